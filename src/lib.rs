@@ -1,0 +1,6 @@
+//! A tutor for metaheuristics and search-based software testing.
+//!
+//! An exercise file becomes a [`topics::Exercise`], which gives a [`lesson::Lesson`] for every
+//! output to draw. `docs/architecture.md` has the map.
+
+pub mod python;

@@ -1,0 +1,91 @@
+//! The budgets of the call that this thread is running.
+//!
+//! They are per thread so that a value can give its memory back when it is dropped.
+
+use super::exception::{Class, Fallible, Stop, raise};
+use std::cell::Cell;
+
+/// The most that a call's values may hold at one time.
+const MEMORY: usize = 256 << 20;
+/// Copying or scanning this many bytes costs one step.
+const BYTES_PER_STEP: usize = 256;
+
+thread_local! {
+    static STEPS_LEFT: Cell<u64> = const { Cell::new(0) };
+    static LIVE_BYTES: Cell<usize> = const { Cell::new(0) };
+    static CEILING: Cell<usize> = const { Cell::new(usize::MAX) };
+    /// Rises with each probe, so that an object knows whether the current probe made it.
+    static EPOCH: Cell<u64> = const { Cell::new(0) };
+    static PROBING: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn start(steps: u64) {
+    STEPS_LEFT.set(steps);
+    CEILING.set(LIVE_BYTES.get() + MEMORY);
+}
+
+pub fn steps_left() -> u64 {
+    STEPS_LEFT.get()
+}
+
+#[inline]
+pub fn spend(steps: u64) -> Fallible<()> {
+    let (left, overdrawn) = STEPS_LEFT.get().overflowing_sub(steps);
+    if overdrawn {
+        return out_of_steps();
+    }
+    STEPS_LEFT.set(left);
+    Ok(())
+}
+
+#[cold]
+fn out_of_steps() -> Fallible<()> {
+    STEPS_LEFT.set(0);
+    Err(Box::new(Stop::OutOfSteps))
+}
+
+pub fn scan(bytes: usize) -> Fallible<()> {
+    spend((bytes / BYTES_PER_STEP) as u64)
+}
+
+/// Call before allocating.
+pub fn reserve(bytes: usize) -> Fallible<()> {
+    if LIVE_BYTES.get().saturating_add(bytes) > CEILING.get() {
+        return raise(Class::MemoryError, "");
+    }
+    scan(bytes)
+}
+
+pub fn hold(bytes: usize) {
+    LIVE_BYTES.set(LIVE_BYTES.get() + bytes);
+}
+
+pub fn release(bytes: usize) {
+    LIVE_BYTES.set(LIVE_BYTES.get() - bytes);
+}
+
+pub fn epoch() -> u64 {
+    EPOCH.get()
+}
+
+/// Runs `work` on its own `steps`, stopping it at its first effect. Returns the steps it used too.
+pub fn probe<T>(steps: u64, work: impl FnOnce() -> T) -> (T, u64) {
+    let saved = STEPS_LEFT.replace(steps);
+    EPOCH.set(EPOCH.get() + 1);
+    PROBING.set(true);
+    let result = work();
+    PROBING.set(false);
+    (result, steps - STEPS_LEFT.replace(saved))
+}
+
+/// Call before changing an object made in the epoch `born`.
+#[inline]
+pub fn change(born: u64) -> Fallible<()> {
+    if born == EPOCH.get() { Ok(()) } else { effect() }
+}
+
+/// Call before anything else that would outlast a probe.
+#[inline]
+pub fn effect() -> Fallible<()> {
+    if PROBING.get() { Err(Box::new(Stop::Effect)) } else { Ok(()) }
+}

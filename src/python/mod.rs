@@ -1,0 +1,59 @@
+//! An interpreter for the Python of exam problems, with CPython 3.11's results.
+//!
+//! Text becomes a [`Listing`], is lowered to a [`Module`] whose names are slots, and is compiled
+//! to closures in a [`Program`]. Nothing here reaches files, the network or processes, and every
+//! call runs under budgets for steps, depth and memory.
+
+mod arithmetic;
+mod compare;
+mod compile;
+mod exception;
+mod format;
+mod iterate;
+mod library;
+mod listing;
+mod lower;
+mod machine;
+mod meter;
+mod program;
+mod repr;
+mod subscript;
+mod tokens;
+mod tree;
+mod value;
+
+pub use listing::Listing;
+pub use machine::{Evaluation, Frame, Tracer};
+pub use program::{Outcome, Program, Returned, Run};
+pub use tokens::{Token, TokenClass, tokens};
+pub use tree::{DecisionSite, Expression, Logic, Module, StatementSite};
+
+/// Why a program cannot be run: it is not Python, or not the subset that runs here.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Refusal {
+    /// Counted from 1 in the code.
+    pub line: usize,
+    pub cause: String,
+    pub remedy: &'static str,
+    /// Whether CPython would refuse it too.
+    pub is_invalid: bool,
+}
+
+impl Refusal {
+    fn syntax(line: usize, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into(), remedy: "correct the Python on this line", is_invalid: true }
+    }
+
+    fn unsupported(line: usize, what: &str) -> Self {
+        Self {
+            line,
+            cause: format!("{what} is outside the Python that evotutor runs"),
+            remedy: "rewrite it with functions, loops, numbers, strings, lists and tuples",
+            is_invalid: false,
+        }
+    }
+
+    fn too_large(line: usize, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into(), remedy: "use a smaller or simpler program", is_invalid: false }
+    }
+}

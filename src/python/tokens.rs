@@ -1,0 +1,45 @@
+//! Python's tokens, for edits that must match whole tokens and for highlighting.
+
+use ruff_python_ast::PySourceType;
+use ruff_python_ast::token::TokenKind;
+use ruff_text_size::Ranged;
+use std::ops::Range;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Token {
+    pub class: TokenClass,
+    /// Byte offsets in the text.
+    pub span: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TokenClass {
+    Keyword,
+    Name,
+    Number,
+    String,
+    Comment,
+    Symbol,
+}
+
+/// The visible tokens of any text, valid Python or not.
+pub fn tokens(text: &str) -> Vec<Token> {
+    super::lower::with_room_to_parse(text, || {
+        let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
+        let visible = parsed.tokens().iter().filter(|token| !text[token.range()].trim().is_empty());
+        visible.map(|token| Token { class: class(token.kind()), span: token.range().into() }).collect()
+    })
+}
+
+fn class(kind: TokenKind) -> TokenClass {
+    match kind {
+        TokenKind::Comment => TokenClass::Comment,
+        TokenKind::Int | TokenKind::Float => TokenClass::Number,
+        TokenKind::String | TokenKind::FStringStart | TokenKind::FStringMiddle | TokenKind::FStringEnd => {
+            TokenClass::String
+        }
+        _ if kind.is_non_soft_keyword() => TokenClass::Keyword,
+        _ if kind.is_operator() => TokenClass::Symbol,
+        _ => TokenClass::Name,
+    }
+}

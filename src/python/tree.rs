@@ -1,0 +1,193 @@
+//! The lowered program: only the supported subset, with every name resolved to a slot.
+
+use super::exception::Class;
+use super::library::{Builtin, Method};
+use num_bigint::BigInt;
+pub(super) use ruff_python_ast::{CmpOp, Operator, UnaryOp};
+
+/// A parsed program. It is plain data, so threads can share it.
+#[derive(Debug, Clone)]
+pub struct Module {
+    /// Every statement of a function body, indexed as a [`super::Tracer`] hears of them.
+    pub statements: Vec<StatementSite>,
+    /// Every decision of a function body, indexed likewise.
+    pub decisions: Vec<DecisionSite>,
+    /// The names of the functions, in source order.
+    pub functions: Vec<String>,
+    pub(super) globals: Vec<String>,
+    pub(super) main: Function,
+}
+
+/// An expression to evaluate among a module's globals, such as a test's call.
+#[derive(Debug, Clone)]
+pub struct Expression(pub(super) Function);
+
+#[derive(Debug, Clone)]
+pub struct StatementSite {
+    pub line: usize,
+    pub label: Option<String>,
+    /// Whether it heads an `if`, `elif`, `while` or `for`.
+    pub is_header: bool,
+    pub(super) offset: usize,
+    pub(super) last_line: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct DecisionSite {
+    pub line: usize,
+    pub label: Option<String>,
+    pub text: String,
+    /// Distinct conditions by their source text. A `for` has none.
+    pub conditions: Vec<String>,
+    pub logic: Option<Logic>,
+    /// Orders decisions as the source does.
+    pub offset: usize,
+    pub(super) last_line: usize,
+}
+
+/// How a decision combines its conditions.
+#[derive(Debug, Clone)]
+pub enum Logic {
+    Condition(usize),
+    Not(Box<Logic>),
+    And(Vec<Logic>),
+    Or(Vec<Logic>),
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Function {
+    pub name: String,
+    /// Parameters first. Comprehension variables have empty names.
+    pub locals: Vec<String>,
+    pub positional_only: usize,
+    pub positional: usize,
+    /// One entry for each parameter.
+    pub defaults: Vec<Option<Expr>>,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Stmt {
+    pub line: usize,
+    pub site: Option<usize>,
+    pub kind: StmtKind,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum StmtKind {
+    Pass,
+    Break,
+    Continue,
+    Expr(Expr),
+    Return(Expr),
+    Assign(Vec<Target>, Expr),
+    Update(Target, Operator, Expr),
+    Delete(Vec<Target>),
+    Define(Target, Box<Function>),
+    If { test: Decision, then: Vec<Stmt>, otherwise: Vec<Stmt> },
+    While { test: Decision, body: Vec<Stmt>, otherwise: Vec<Stmt> },
+    For { site: Option<usize>, target: Target, items: Expr, body: Vec<Stmt>, otherwise: Vec<Stmt> },
+    Raise(Option<Expr>),
+    Assert(Expr, Option<Expr>),
+    Try { body: Vec<Stmt>, handlers: Vec<Handler>, otherwise: Vec<Stmt>, finally: Vec<Stmt> },
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Handler {
+    pub classes: Option<Expr>,
+    pub name: Option<Target>,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Decision {
+    pub site: Option<usize>,
+    pub test: Test,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Test {
+    Condition(usize, Expr),
+    Not(Box<Test>),
+    And(Vec<Test>),
+    Or(Vec<Test>),
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Target {
+    Local(usize),
+    Global(usize),
+    Item(Expr, Expr),
+    Slice(Expr, Bounds),
+    Unpack(Vec<Target>),
+}
+
+/// A slice's start, stop and step; an absent one is `None` the constant.
+pub(super) type Bounds = Box<[Expr; 3]>;
+
+#[derive(Debug, Clone)]
+pub(super) enum Expr {
+    Constant(Constant),
+    Local(usize),
+    /// A global, and the builtin that it hides once it is bound.
+    Global(usize, Option<Constant>),
+    Undefined(String),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(Box<Expr>, Operator, Box<Expr>),
+    Compare(Box<Expr>, Vec<(CmpOp, Expr)>),
+    /// `and` stops at a false operand and `or` at a true one.
+    ShortCircuit {
+        stop_at: bool,
+        operands: Vec<Expr>,
+    },
+    Conditional(Box<(Decision, Expr, Expr)>),
+    List(Vec<Expr>),
+    Tuple(Vec<Expr>),
+    Item(Box<Expr>, Box<Expr>),
+    Slice(Box<Expr>, Bounds),
+    Call(Box<Expr>, Arguments),
+    Method(Box<Expr>, Method, Arguments),
+    Comprehension(Box<Comprehension>),
+    Join(Vec<Expr>),
+    Format {
+        value: Box<Expr>,
+        conversion: Option<Builtin>,
+        spec: Box<Expr>,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Arguments {
+    pub positional: Vec<Expr>,
+    pub keywords: Vec<(String, Expr)>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Comprehension {
+    pub element: Expr,
+    pub loops: Vec<(Target, Expr, Vec<Expr>)>,
+    /// Under `any` or `all`, the truth value after which no more elements are made.
+    pub stop_at: Option<bool>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Constant {
+    None,
+    Bool(bool),
+    Int(BigInt),
+    Float(f64),
+    Str(String),
+    Builtin(Builtin),
+    Class(Class),
+}
+
+impl Test {
+    pub fn logic(&self) -> Logic {
+        match self {
+            Self::Condition(index, _) => Logic::Condition(*index),
+            Self::Not(inner) => Logic::Not(Box::new(inner.logic())),
+            Self::And(operands) => Logic::And(operands.iter().map(Self::logic).collect()),
+            Self::Or(operands) => Logic::Or(operands.iter().map(Self::logic).collect()),
+        }
+    }
+}
