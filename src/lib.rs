@@ -3,4 +3,7 @@
 //! An exercise file becomes a [`topics::Exercise`], which gives a [`lesson::Lesson`] for every
 //! output to draw. `docs/architecture.md` has the map.
 
+pub mod base;
+pub mod lesson;
+pub mod notation;
 pub mod python;

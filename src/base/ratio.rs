@@ -1,0 +1,91 @@
+//! Exact numbers, and how they are written for people.
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+pub type Ratio = num_rational::BigRational;
+
+pub fn whole(number: impl Into<BigInt>) -> Ratio {
+    Ratio::from_integer(number.into())
+}
+
+/// `part / total`, where all of nothing counts as all.
+pub fn share(part: usize, total: usize) -> Ratio {
+    if total == 0 { Ratio::one() } else { Ratio::new(part.into(), total.into()) }
+}
+
+pub fn sum<'a>(values: impl IntoIterator<Item = &'a Ratio>) -> Ratio {
+    values.into_iter().fold(Ratio::zero(), |total, value| total + value)
+}
+
+pub fn mean(values: &[Ratio]) -> Ratio {
+    sum(values) / whole(values.len().max(1))
+}
+
+pub fn float(value: &Ratio) -> f64 {
+    value.to_f64().unwrap_or(f64::NAN)
+}
+
+pub fn power_of_ten(exponent: i32) -> Ratio {
+    whole(10).pow(exponent)
+}
+
+/// How many steps of the numbers' own precision make 1.
+pub fn grid(numbers: &[Ratio]) -> usize {
+    [1, 10, 20]
+        .into_iter()
+        .find(|&steps| numbers.iter().all(|number| (number * whole(steps)).is_integer()))
+        .unwrap_or(100)
+}
+
+/// `0.85` where a short decimal is exact, otherwise `5/6`.
+pub fn exact(value: &Ratio) -> String {
+    terminating(value).unwrap_or_else(|| value.to_string())
+}
+
+/// `0.85`, or `0.833` where it has to be rounded.
+pub fn decimal(value: &Ratio) -> String {
+    terminating(value).unwrap_or_else(|| {
+        let has_three_digits = |places: &i32| (value * power_of_ten(*places)).abs() >= whole(100);
+        fixed(value, (3..400).find(has_three_digits).unwrap_or(3))
+    })
+}
+
+/// `17/20 = 0.85`, `5/6 ≈ 0.833` or `3`.
+pub fn both(value: &Ratio) -> String {
+    match terminating(value) {
+        Some(written) if value.is_integer() || value.abs() > Ratio::one() => written,
+        Some(written) => format!("{value} = {written}"),
+        None => format!("{value} ≈ {}", decimal(value)),
+    }
+}
+
+/// `= 0.85` or `≈ 0.833`, to end a calculation with.
+pub fn equals(value: &Ratio) -> String {
+    format!("{} {}", if terminating(value).is_some() { "=" } else { "≈" }, decimal(value))
+}
+
+/// A float to about four significant digits.
+pub fn approximate(value: f64) -> String {
+    let places = (3 - libm::log10(value.abs()).floor().clamp(-9.0, 3.0) as i32) as usize;
+    let written = format!("{:.places$}", value + 0.0);
+    if written.contains('.') { written.trim_end_matches('0').trim_end_matches('.').into() } else { written }
+}
+
+fn terminating(value: &Ratio) -> Option<String> {
+    let denominator = value.denom().to_u32()?;
+    (0..=6)
+        .find(|&places| 10_u32.pow(places).is_multiple_of(denominator))
+        .map(|places| fixed(value, places as i32))
+}
+
+fn fixed(value: &Ratio, places: i32) -> String {
+    let digits = (value * power_of_ten(places)).round().to_integer().abs().to_string();
+    let padded = format!("{digits:0>width$}", width = places as usize + 1);
+    let (units, fraction) = padded.split_at(padded.len() - places as usize);
+    format!(
+        "{}{units}{}{fraction}",
+        if value.is_negative() { "-" } else { "" },
+        if places > 0 { "." } else { "" }
+    )
+}

@@ -1,0 +1,69 @@
+//! Answers that are a yes or a no, or free text that a rule judges.
+
+use super::Form;
+use crate::lesson::Value;
+
+#[derive(Debug, Clone, Copy)]
+pub struct YesNo;
+
+/// Any text, with what to ask for.
+#[derive(Debug, Clone, Copy)]
+pub struct Text(pub &'static str);
+
+/// Whether the text is a way to write the empty set.
+pub fn means_none(text: &str) -> bool {
+    let text = text.to_lowercase().replace(' ', "");
+    matches!(text.as_str(), "{}" | "[]" | "()" | "∅" | "ø" | "-" | "none" | "nothing" | "empty" | "없음")
+}
+
+impl Form for YesNo {
+    type Answer = bool;
+
+    fn wanted(&self) -> String {
+        "yes or no".into()
+    }
+
+    fn read(&self, text: &str) -> Result<bool, String> {
+        match text.trim().trim_end_matches('.').to_lowercase().as_str() {
+            "yes" | "y" | "true" | "t" | "o" | "예" | "네" => Ok(true),
+            "no" | "n" | "false" | "f" | "x" | "아니오" | "아니요" => Ok(false),
+            _ => Err("that is neither yes nor no".into()),
+        }
+    }
+
+    fn write(&self, answer: &bool) -> String {
+        self.value(answer).to_string()
+    }
+
+    fn value(&self, answer: &bool) -> Value {
+        Value::Bool(*answer)
+    }
+
+    fn spoil(&self, answer: &bool) -> Option<bool> {
+        Some(!answer)
+    }
+}
+
+impl Form for Text {
+    type Answer = String;
+
+    fn wanted(&self) -> String {
+        self.0.into()
+    }
+
+    fn read(&self, text: &str) -> Result<String, String> {
+        if text.trim().is_empty() { Err("there is nothing here".into()) } else { Ok(text.trim().into()) }
+    }
+
+    fn write(&self, answer: &String) -> String {
+        answer.clone()
+    }
+
+    fn value(&self, answer: &String) -> Value {
+        Value::Text(answer.clone())
+    }
+
+    fn spoil(&self, answer: &String) -> Option<String> {
+        Some(format!("[{answer}]"))
+    }
+}

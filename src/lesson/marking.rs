@@ -1,0 +1,178 @@
+//! Marking with follow-through.
+//!
+//! The problem is worked again with more and more of the student's own values carried forward.
+//! An answer is correct if it is right before any wrong value is carried, and follows through if
+//! it is right only after.
+
+use super::question::Judgement;
+use super::sheet::Carry;
+use super::{Depth, Lesson, Sheet};
+use crate::base::words;
+use indexmap::IndexMap;
+use serde::Serialize;
+use std::collections::HashMap;
+
+/// What was typed for each result id.
+pub type Answers = IndexMap<String, String>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Correct,
+    FollowThrough,
+    Wrong,
+    Unreadable,
+    Pending,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Mark {
+    pub verdict: Verdict,
+    pub mistake: Option<&'static str>,
+    pub feedback: String,
+}
+
+/// What stands in for a free choice that the student has not made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FreeChoices {
+    /// Nothing: what depends on it is pending.
+    Awaited,
+    /// The file's own, which the student has been shown.
+    FromFile,
+}
+
+impl Verdict {
+    pub fn earns_the_mark(self) -> bool {
+        matches!(self, Self::Correct | Self::FollowThrough)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Correct => "correct",
+            Self::FollowThrough => "follow-through",
+            Self::Wrong => "wrong",
+            Self::Unreadable => "unreadable",
+            Self::Pending => "pending",
+        }
+    }
+
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Correct => "✓",
+            Self::FollowThrough => "↳",
+            Self::Wrong => "✗",
+            Self::Unreadable => "?",
+            Self::Pending => "…",
+        }
+    }
+}
+
+/// Marks the answers to what `teach` writes, in the order of the working.
+pub fn mark(teach: &dyn Fn(&mut Sheet), answers: &Answers, free: FreeChoices) -> IndexMap<String, Mark> {
+    let work = |rounded, wrong| {
+        let mut sheet = Sheet::carrying(Depth::Questions, answers, Carry { rounded, wrong });
+        teach(&mut sheet);
+        sheet
+    };
+    let Sheet { lesson, judgements, .. } = work(false, false);
+    let needs_more =
+        answers.len() > 1 && judgements.values().any(|judgement| !matches!(judgement, Judgement::Right(_)));
+    let later = |rounded, wrong| if needs_more { work(rounded, wrong).judgements } else { HashMap::new() };
+    let passes = Passes {
+        lesson: &lesson,
+        free,
+        valid: [judgements, later(true, false)],
+        own: [later(true, true), later(false, true)],
+    };
+    lesson.results.keys().filter_map(|id| Some((id.clone(), passes.mark(id)?))).collect()
+}
+
+/// Where the working first goes wrong, and how much merely follows.
+pub fn summarise(lesson: &Lesson, marks: &IndexMap<String, Mark>) -> String {
+    let those = |verdict| marks.iter().filter(move |(_, mark)| mark.verdict == verdict);
+    let Some((first, _)) = those(Verdict::Wrong).next() else { return String::new() };
+    let (followers, others) = (those(Verdict::FollowThrough).count(), those(Verdict::Wrong).count() - 1);
+    let followers = (followers > 0).then(|| {
+        format!(
+            " {} only {} from a slip.",
+            words::count(followers, "later figure"),
+            words::agree(followers, "follows", "follow")
+        )
+    });
+    let others = (others > 0).then(|| {
+        format!(
+            " {} {} wrong on {} own.",
+            words::count(others, "other"),
+            words::agree(others, "is", "are"),
+            words::agree(others, "its", "their")
+        )
+    });
+    format!(
+        "The first slip is in “{}”.{}{}",
+        lesson.results[first].question.label,
+        followers.unwrap_or_default(),
+        others.unwrap_or_default()
+    )
+}
+
+struct Passes<'a> {
+    lesson: &'a Lesson,
+    free: FreeChoices,
+    valid: [HashMap<String, Judgement>; 2],
+    own: [HashMap<String, Judgement>; 2],
+}
+
+impl Passes<'_> {
+    fn mark(&self, id: &str) -> Option<Mark> {
+        let first = self.valid[0].get(id)?;
+        let mark = |verdict, feedback: String| Some(Mark { verdict, mistake: None, feedback });
+        let labels = |ids: Vec<&str>| {
+            words::and(ids.into_iter().map(|id| format!("“{}”", self.lesson.results[id].question.label)))
+        };
+        let mut slips = self.valid.iter().chain(&self.own).filter_map(|pass| match pass.get(id) {
+            Some(Judgement::Wrong(slip)) => Some(slip),
+            _ => None,
+        });
+        let slip = slips.clone().find(|slip| slip.mistake.is_some()).or(slips.next());
+        if let (Judgement::Unreadable(why), None, false) = (first, slip, is_right(&self.own, id)) {
+            return mark(Verdict::Unreadable, why.clone());
+        }
+        let sources = self.lesson.sources(id);
+        let is_awaited =
+            |source: &&str| self.lesson.results[*source].question.is_free && !is_right(&self.valid, source);
+        let awaited: Vec<&str> = sources.iter().copied().filter(is_awaited).collect();
+        if self.free == FreeChoices::Awaited && !awaited.is_empty() {
+            return mark(
+                Verdict::Pending,
+                format!("This depends on your own choice for {}. Give that first.", labels(awaited)),
+            );
+        }
+        if let Some(Judgement::Right(remark)) =
+            self.valid.iter().filter_map(|pass| pass.get(id)).find(|j| matches!(j, Judgement::Right(_)))
+        {
+            return mark(Verdict::Correct, format!("Correct. {remark}").trim_end().into());
+        }
+        if is_right(&self.own, id) {
+            let is_slip = |source: &&str| {
+                self.valid[0].contains_key(*source)
+                    && !is_right(&self.valid, source)
+                    && !is_right(&self.own, source)
+            };
+            let slips: Vec<&str> = sources.into_iter().filter(is_slip).collect();
+            let origin = if slips.is_empty() { "an earlier answer".into() } else { labels(slips) };
+            return mark(
+                Verdict::FollowThrough,
+                format!("The method is right; the value follows from your slip in {origin}."),
+            );
+        }
+        slip.map(|slip| Mark {
+            verdict: Verdict::Wrong,
+            mistake: slip.mistake,
+            feedback: slip.feedback.clone(),
+        })
+    }
+}
+
+fn is_right(passes: &[HashMap<String, Judgement>], id: &str) -> bool {
+    passes.iter().any(|pass| matches!(pass.get(id), Some(Judgement::Right(_))))
+}

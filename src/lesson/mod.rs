@@ -1,0 +1,91 @@
+//! The lesson: where every kind of exercise meets every output.
+//!
+//! A topic writes results and steps on a [`Sheet`]. The finished [`Lesson`] is walked along a
+//! [`Route`], and [`Known`] hides whatever the reader has not reached.
+
+pub mod animation;
+pub mod figure;
+pub mod forms;
+pub mod knob;
+mod known;
+mod marking;
+mod parts;
+pub mod practice;
+mod prose;
+mod question;
+mod route;
+mod sheet;
+mod step;
+mod value;
+
+pub use known::Known;
+pub use marking::{Answers, FreeChoices, Mark, Verdict, mark, summarise};
+pub use parts::{Paper, Part, PartKeys};
+pub use prose::{Emphasis, Paragraph, ParagraphKind, Prose, Span};
+pub use question::{Ask, OTHER_CONVENTION, Question, Slip};
+pub use route::{Route, Stop, Visit};
+pub use sheet::{Depth, Sheet};
+pub use step::{Step, View};
+pub use value::Value;
+
+use indexmap::IndexMap;
+use std::collections::HashSet;
+
+#[derive(Default)]
+pub struct Lesson {
+    pub kind: &'static str,
+    pub title: String,
+    pub results: IndexMap<String, Entry>,
+    /// Results that would cost too much, as a sentence each.
+    pub omissions: Vec<String>,
+    pub parts: Vec<Part>,
+    pub knobs: Vec<knob::Knob>,
+    opening: Vec<Step>,
+    closing: Vec<Step>,
+    /// What an exam would ask, for a file that does not say.
+    usual_questions: Vec<String>,
+}
+
+pub struct Entry {
+    pub value: Value,
+    /// False where `value` is only a sample of a result too large to list.
+    pub is_whole: bool,
+    /// Empty at [`Depth::Results`].
+    pub question: Question,
+    /// The small steps that lead to the result.
+    working: Vec<Step>,
+    /// The step that asks for it and then gives it.
+    explanation: Option<Step>,
+}
+
+impl Lesson {
+    /// Every result that `id` is worked out from, at any remove, in the order of the working.
+    pub fn sources(&self, id: &str) -> Vec<&str> {
+        let (mut found, mut waiting) = (HashSet::new(), vec![id]);
+        while let Some(next) = waiting.pop() {
+            let uses = self.results.get(next).into_iter().flat_map(|entry| &entry.question.uses);
+            let indexed = uses.filter_map(|used| self.results.get_full(used));
+            waiting
+                .extend(indexed.filter(|(index, ..)| found.insert(*index)).map(|(_, used, _)| used.as_str()));
+        }
+        let mut indices: Vec<usize> = found.into_iter().collect();
+        indices.sort_unstable();
+        indices
+            .into_iter()
+            .filter_map(|index| self.results.get_index(index))
+            .map(|(id, _)| id.as_str())
+            .collect()
+    }
+
+    /// The ids that are asked, in order.
+    pub fn asked(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().flat_map(|part| &part.asks).map(String::as_str)
+    }
+
+    /// The id as the lesson spells it.
+    pub fn resolve(&self, written: &str) -> Option<&str> {
+        let squash = |id: &str| id.to_lowercase().replace(' ', "");
+        let exact = self.results.get_key_value(written).map(|(id, _)| id);
+        exact.or_else(|| self.results.keys().find(|id| squash(id) == squash(written))).map(String::as_str)
+    }
+}

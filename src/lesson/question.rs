@@ -1,0 +1,219 @@
+//! How a result is asked for: its wording, its hints, its usual mistakes and what counts as right.
+
+use super::forms::{Form, Reader};
+use std::sync::Arc;
+
+/// The mistake of giving what another textbook's convention gives. It outranks all others.
+pub const OTHER_CONVENTION: &str = "other-convention";
+
+#[derive(Clone, Default)]
+pub struct Question {
+    /// A few words that name the result.
+    pub label: String,
+    pub prompt: String,
+    /// A nudge, the formula, and the formula with the numbers in.
+    pub hints: Vec<String>,
+    /// The results that this one is directly worked out from.
+    pub uses: Vec<String>,
+    /// The answer as a lesson shows it, and as a student could type it.
+    pub shown: String,
+    pub written: String,
+    /// The answer that each usual mistake gives, in order of rank.
+    pub mistakes: Vec<(&'static str, String)>,
+    /// An answer that is certainly wrong.
+    pub spoiled: Option<String>,
+    pub reader: Option<Arc<dyn Reader>>,
+    /// One position of a longer result. A prefix in `ask` passes over it.
+    pub is_detail: bool,
+    /// Part of the problem, and so on show, wherever it is not asked.
+    pub is_given: bool,
+    /// The student's own choice, without which what follows from it cannot be marked.
+    pub is_free: bool,
+}
+
+/// Why an answer is wrong.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Slip {
+    pub mistake: Option<&'static str>,
+    pub feedback: String,
+}
+
+type Test<'a, A> = Box<dyn Fn(&A) -> bool + 'a>;
+type Remark<'a, A> = Box<dyn Fn(&A) -> String + 'a>;
+type Rule<'a, A> = Box<dyn Fn(&A) -> Result<(), Slip> + 'a>;
+
+/// A question being described, over answers of type `A`.
+pub struct Ask<'a, A> {
+    question: Question,
+    mistakes: Vec<Mistake<'a, A>>,
+    rule: Option<Rule<'a, A>>,
+    admits: Option<Test<'a, A>>,
+    remark: Option<Remark<'a, A>>,
+}
+
+struct Mistake<'a, A> {
+    id: &'static str,
+    feedback: String,
+    answer: A,
+    /// Recognises the mistake where it can give more than one answer.
+    test: Option<Test<'a, A>>,
+}
+
+/// What became of one answer in one pass over a lesson.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Judgement {
+    /// With anything that is worth saying of it.
+    Right(String),
+    Wrong(Slip),
+    Unreadable(String),
+}
+
+impl Slip {
+    pub fn named(mistake: &'static str, feedback: impl Into<String>) -> Self {
+        Self { mistake: Some(mistake), feedback: feedback.into() }
+    }
+
+    pub fn plain(feedback: impl Into<String>) -> Self {
+        Self { mistake: None, feedback: feedback.into() }
+    }
+}
+
+impl<'a, A: Clone + PartialEq> Ask<'a, A> {
+    pub(super) fn new() -> Self {
+        Self { question: Question::default(), mistakes: vec![], rule: None, admits: None, remark: None }
+    }
+
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.question.label = label.into();
+        self
+    }
+
+    pub fn prompt(mut self, prompt: impl Into<String>) -> Self {
+        self.question.prompt = prompt.into();
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.question.hints.push(hint.into());
+        self
+    }
+
+    pub fn uses<T: ToString>(mut self, ids: impl IntoIterator<Item = T>) -> Self {
+        self.question.uses.extend(ids.into_iter().map(|id| id.to_string()));
+        self
+    }
+
+    pub fn detail(mut self) -> Self {
+        self.question.is_detail = true;
+        self
+    }
+
+    pub fn given(mut self) -> Self {
+        self.question.is_given = true;
+        self
+    }
+
+    pub fn free(mut self) -> Self {
+        self.question.is_free = true;
+        self
+    }
+
+    /// A usual mistake and the answer that it gives. Earlier ones outrank later ones.
+    pub fn mistake(self, id: &'static str, answer: A, feedback: impl Into<String>) -> Self {
+        self.add(Mistake { id, feedback: feedback.into(), answer, test: None })
+    }
+
+    /// A mistake that can give several answers, of which `example` is one.
+    pub fn mistake_if(
+        self,
+        id: &'static str,
+        example: A,
+        test: impl Fn(&A) -> bool + 'a,
+        feedback: impl Into<String>,
+    ) -> Self {
+        self.add(Mistake { id, feedback: feedback.into(), answer: example, test: Some(Box::new(test)) })
+    }
+
+    /// Records an answer for which the rule of [`Self::accept`] names this mistake.
+    pub fn example(self, id: &'static str, answer: Option<A>) -> Self {
+        answer.into_iter().fold(self, |ask, answer| ask.mistake_if(id, answer, |_| false, ""))
+    }
+
+    /// Marks by the definition, where many answers are right.
+    pub fn accept(self, rule: impl Fn(&A) -> Result<(), Slip> + 'a) -> Self {
+        Self { rule: Some(Box::new(rule)), ..self }
+    }
+
+    /// What to add when an answer is right.
+    pub fn remark(self, remark: impl Fn(&A) -> String + 'a) -> Self {
+        Self { remark: Some(Box::new(remark)), ..self }
+    }
+
+    /// Which wrong answers the lesson can go on with.
+    pub fn admit(self, test: impl Fn(&A) -> bool + 'a) -> Self {
+        Self { admits: Some(Box::new(test)), ..self }
+    }
+
+    /// Adds to the description for each item, which keeps a chain of calls unbroken.
+    pub fn each<T>(self, items: impl IntoIterator<Item = T>, add: impl FnMut(Self, T) -> Self) -> Self {
+        items.into_iter().fold(self, add)
+    }
+
+    fn add(mut self, mistake: Mistake<'a, A>) -> Self {
+        self.mistakes.push(mistake);
+        self.mistakes.sort_by_key(|mistake| mistake.id != OTHER_CONVENTION);
+        self
+    }
+
+    pub(super) fn has_many_answers(&self) -> bool {
+        self.rule.is_some()
+    }
+
+    pub(super) fn admits(&self, given: &A) -> bool {
+        self.admits.as_ref().is_none_or(|test| test(given))
+    }
+
+    pub(super) fn judge<F: Form<Answer = A>>(&self, form: &F, text: &str, given: &A, model: &A) -> Judgement {
+        let right = || Judgement::Right(self.remark.as_ref().map(|remark| remark(given)).unwrap_or_default());
+        let mut slip = match &self.rule {
+            Some(rule) => match rule(given) {
+                Ok(()) => return right(),
+                Err(slip) => slip,
+            },
+            None if form.agrees(text, given, model) => return right(),
+            None => Slip::default(),
+        };
+        let reproduces = |mistake: &&Mistake<A>| match &mistake.test {
+            Some(test) => test(given),
+            None => mistake.answer != *model && form.agrees(text, given, &mistake.answer),
+        };
+        match self.mistakes.iter().find(reproduces) {
+            Some(mistake) if slip.mistake.is_none() || mistake.id == OTHER_CONVENTION => {
+                slip = Slip::named(mistake.id, &mistake.feedback)
+            }
+            _ if slip.feedback.is_empty() => match form.doubt(text) {
+                Some(doubt) => return Judgement::Unreadable(doubt),
+                None => slip.feedback = form.locate(text, given, model),
+            },
+            _ => {}
+        }
+        Judgement::Wrong(slip)
+    }
+
+    pub(super) fn outline(self) -> Question {
+        self.question
+    }
+
+    pub(super) fn finish<F: Form<Answer = A>>(self, form: F, answer: &A) -> Question {
+        let is_wrong = |other: &A| self.rule.as_ref().map_or(other != answer, |rule| rule(other).is_err());
+        let made = self.mistakes.iter().filter(|mistake| is_wrong(&mistake.answer));
+        Question {
+            shown: form.show(answer),
+            written: form.write(answer),
+            mistakes: made.map(|mistake| (mistake.id, form.write(&mistake.answer))).collect(),
+            spoiled: form.spoil(answer).filter(is_wrong).map(|wrong| form.write(&wrong)),
+            reader: Some(Arc::new(form)),
+            ..self.question
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Reading a matrix as it is pasted from a slide, a spreadsheet or Markdown.
+
+use super::{Matrix, blank, empty, numbered};
+use crate::base::words::{count, shorten};
+use crate::notation::fault::Fault;
+use crate::notation::names::Names;
+use std::borrow::Cow;
+
+/// A fault, and its line in the block.
+type Misread = (usize, Fault);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Blank,
+    Yes,
+    No,
+    /// Yes, unless the matrix also has a ring.
+    Cross,
+    /// Yes, unless the matrix also has a disc.
+    Ring,
+    Disc,
+    Other,
+}
+
+struct Row<'a> {
+    line: usize,
+    text: &'a str,
+    first: String,
+    marks: Vec<Mark>,
+}
+
+pub fn read(text: &str, prefix: &str) -> Result<Matrix, Misread> {
+    let is_ruling = |line: &str| line.chars().all(|c| c.is_whitespace() || "|+-:=,;\"".contains(c));
+    let lines: Vec<(usize, &str)> = (1..).zip(text.lines()).filter(|(_, line)| !is_ruling(line)).collect();
+    if let Some(sets) = as_sets(&lines) {
+        return Matrix::from_sets(sets).map_err(|fault| (1, fault));
+    }
+    let is_usual = |separator: &char| {
+        lines.iter().filter(|(_, line)| line.contains(*separator)).count() * 2 > lines.len()
+    };
+    match ['|', '\t', ';', ','].into_iter().find(is_usual) {
+        // Tabs may only be lining up columns that spaces separate too.
+        Some('\t') => read_cells(&lines, Some('\t'), prefix)
+            .or_else(|misread| read_cells(&lines, None, prefix).map_err(|_| misread)),
+        separator => read_cells(&lines, separator, prefix),
+    }
+}
+
+pub fn is_mark(cell: &str) -> bool {
+    mark(cell) != Mark::Other
+}
+
+/// Lines such as `T1: {S1, S2}`, or `T1: S1, S2`.
+fn as_sets(lines: &[(usize, &str)]) -> Option<Vec<(String, Vec<String>)>> {
+    let set = |line: &str| {
+        let (name, members) = line.split_once([':', '=']).filter(|(_, members)| !members.starts_with(':'))?;
+        let members: Vec<String> = members
+            .split(|c: char| c.is_whitespace() || ",;{}[]\"∅".contains(c))
+            .filter(|m| !m.is_empty())
+            .map(Into::into)
+            .collect();
+        Some((name.trim_matches(|c: char| c.is_whitespace() || "•-*".contains(c)).to_string(), members))
+    };
+    let sets: Vec<(String, Vec<String>)> = lines.iter().map(|(_, line)| set(line)).collect::<Option<_>>()?;
+    let has_names = sets.iter().flat_map(|(_, members)| members).any(|member| !is_mark(member));
+    (has_names && sets.iter().all(|(name, _)| !name.contains([',', ';', '\t', '|']))).then_some(sets)
+}
+
+fn cells(line: &str, separator: Option<char>) -> Vec<Cow<'_, str>> {
+    match separator {
+        None => line.split_whitespace().map(Cow::from).collect(),
+        Some('|') => line
+            .trim()
+            .strip_prefix('|')
+            .unwrap_or(line)
+            .split('|')
+            .map(|cell| cell.trim().trim_matches(['*', '`']).into())
+            .collect(),
+        Some(separator) if line.contains('"') => {
+            let mut reader = csv::ReaderBuilder::new()
+                .has_headers(false)
+                .delimiter(separator as u8)
+                .from_reader(line.trim_matches(' ').as_bytes());
+            let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
+            record.iter().map(|cell| cell.trim().trim_matches('"').to_string().into()).collect()
+        }
+        Some(separator) => line.split(separator).map(|cell| cell.trim().into()).collect(),
+    }
+}
+
+fn mark(cell: &str) -> Mark {
+    match cell {
+        "1" => Mark::Yes,
+        "0" => Mark::No,
+        "" => Mark::Blank,
+        _ => match cell.to_lowercase().trim_end_matches('\u{fe0f}') {
+            "1.0" | "1.00" | "1,0" | "1,00" | "true" | "yes" | "y" | "t" | "✓" | "✔" | "✅" | "√" => {
+                Mark::Yes
+            }
+            "0.0" | "0.00" | "0,0" | "0,00" | "false" | "no" | "n" | "f" | "-" | "–" | "." | "·" | "✗"
+            | "✘" | "❌" => Mark::No,
+            "x" | "×" => Mark::Cross,
+            "o" | "○" => Mark::Ring,
+            "●" | "•" => Mark::Disc,
+            _ => Mark::Other,
+        },
+    }
+}
+
+impl Row<'_> {
+    fn filled(&self) -> usize {
+        self.marks.iter().rposition(|&mark| mark != Mark::Blank).map_or(0, |last| last + 1)
+    }
+
+    /// Whether most of what follows its name is marks, so that one mistyped cell is still an error.
+    fn is_data(&self) -> bool {
+        let others = self.marks.iter().skip(1).filter(|&&mark| mark == Mark::Other).count();
+        let marks = self.marks.iter().skip(1).filter(|&&mark| mark != Mark::Blank).count() - others;
+        marks > others && !self.first.is_empty()
+    }
+}
+
+fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) -> Result<Matrix, Misread> {
+    let blanks_before = |line: &str| cells(line, separator).iter().take_while(|cell| cell.is_empty()).count();
+    let mut margins = lines.iter().map(|(_, line)| blanks_before(line));
+    let margin =
+        margins.try_fold(usize::MAX, |least, margin| (margin > 0).then_some(least.min(margin))).unwrap_or(0);
+    let split = |line| cells(line, separator).split_off(margin);
+    let row = |&(line, text)| {
+        let cells = split(text);
+        Row {
+            line,
+            text,
+            first: cells[0].trim_end_matches(':').into(),
+            marks: cells.iter().map(|cell| mark(cell)).collect(),
+        }
+    };
+    let rows: Vec<Row> = lines.iter().map(row).collect();
+    let mut widths: Vec<usize> = rows.iter().filter(|row| row.is_data()).map(Row::filled).collect();
+    widths.sort_unstable();
+    let has = |wanted: Mark| rows.iter().any(|row| row.is_data() && row.marks[1..].contains(&wanted));
+    let (has_no, has_ring, has_disc) = (has(Mark::No), has(Mark::Ring), has(Mark::Disc));
+    let width = if has_no { widths.get(widths.len().saturating_sub(1) / 2) } else { widths.last() }
+        .copied()
+        .unwrap_or(0);
+
+    let is_title = |row: &Row| match separator {
+        Some(_) => row.filled() <= 1,
+        None => !row.is_data() && !(width.saturating_sub(1)..=width).contains(&row.filled()),
+    };
+    let titles = rows.iter().take_while(|row| is_title(row)).count();
+    let titles = if rows.get(titles).is_some_and(|next| !next.is_data()) { titles } else { 0 };
+    let (header, body) = match rows[titles..].split_first() {
+        Some((first, rest)) if !first.is_data() => (Some(split(first.text)[..first.filled()].to_vec()), rest),
+        Some(_) => (None, &rows[..]),
+        None => return Err((1, empty())),
+    };
+    let is_unnamed = body.iter().all(|row| matches!(row.first.as_str(), "0" | "1"))
+        && header.as_ref().is_none_or(|names| !names[0].is_empty() && names.len() == width);
+    let skipped = usize::from(!is_unnamed);
+    let columns = match &header {
+        None => Names::numbered(prefix, width.saturating_sub(skipped)),
+        Some(names) => {
+            let stem = |at: usize| names.get(at).and_then(|name| numbered(name)).map(|(stem, _)| stem);
+            let starts_with_a_column = is_unnamed
+                || (stem(0).is_some() && stem(0) == stem(1))
+                || (names.len() + 1 == width && !names[0].is_empty());
+            Names::new(&names[usize::from(!starts_with_a_column).min(names.len())..])
+        }
+    };
+    if columns.iter().any(str::is_empty) {
+        return Err((
+            rows[titles].line,
+            Fault::new("a column of the matrix has no name", "name every column in the header"),
+        ));
+    }
+
+    let mut matrix = blank(body.len(), columns.len()).map_err(|fault| (1, fault))?;
+    let names = if is_unnamed {
+        Names::numbered("T", body.len())
+    } else {
+        Names::new(body.iter().map(|row| &row.first))
+    };
+    for (index, (row, name)) in body.iter().zip(names.iter()).enumerate() {
+        let refuse = |cause: String, remedy: &str| Err((row.line, Fault::new(cause, remedy)));
+        let (given, filled) = (row.marks.len() - skipped, row.filled().saturating_sub(skipped));
+        if name.is_empty() {
+            return refuse(
+                "a row of the matrix has no name".into(),
+                "start each row with the name of its test",
+            );
+        }
+        if let Some(at) = row.marks[skipped..].iter().position(|&mark| mark == Mark::Other) {
+            let cell = shorten(&split(row.text)[at + skipped], 30);
+            return refuse(
+                format!("row {name} has the cell `{cell}`"),
+                "write each cell as 1 or 0, or as ✓ against a blank",
+            );
+        }
+        if filled > columns.len() || (given < columns.len() && (has_no || separator.is_none())) {
+            let cause = format!(
+                "row {name} has {}, but the matrix has {}",
+                count(filled, "cell"),
+                count(columns.len(), "column")
+            );
+            return refuse(
+                cause,
+                "give each row one cell for each column; blank cells need commas, tabs or pipes between them",
+            );
+        }
+        for (column, mark) in row.marks[skipped..][..filled].iter().enumerate() {
+            let is_hit = match mark {
+                Mark::Cross => !has_ring,
+                Mark::Ring => !has_disc,
+                _ => matches!(mark, Mark::Yes | Mark::Disc),
+            };
+            matrix.set(index, column, is_hit);
+        }
+    }
+    Ok(Matrix { rows: names, columns, cells: matrix })
+}

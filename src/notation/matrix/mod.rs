@@ -1,0 +1,166 @@
+//! A matrix with a row per test: a pasted block, a table of sets, or a file.
+
+mod block;
+
+use super::fault::Fault;
+use super::names::Names;
+use super::shape::{Never, Sequence, Shape};
+use super::source::Source;
+use crate::base::bits::BitMatrix;
+use crate::key;
+use indexmap::{IndexMap, IndexSet};
+use unicode_width::UnicodeWidthStr;
+
+const MAX_CELLS: usize = 250_000_000;
+
+pub type WrittenMatrix = Shape<Never, IndexMap<String, Sequence>>;
+
+#[derive(Debug, Clone)]
+pub struct Matrix {
+    pub rows: Names,
+    pub columns: Names,
+    pub cells: BitMatrix,
+}
+
+impl Matrix {
+    /// `declared` fixes the columns. Unnamed ones are numbered after `prefix`.
+    pub fn read(
+        written: &WrittenMatrix,
+        declared: Option<&Sequence>,
+        prefix: &str,
+        source: &Source,
+    ) -> Result<Self, Fault> {
+        let matrix = match written {
+            Shape::Table(sets) => {
+                Self::from_sets(sets.iter().map(|(row, set)| (row.clone(), set.items())).collect())?
+            }
+            Shape::Word(word) if names_a_file(&word.text) => {
+                let name = word.text.trim();
+                let in_file = |(line, fault): (usize, Fault)| {
+                    Fault::new(format!("{name}, line {line}: {}", fault.cause), fault.remedy)
+                };
+                block::read(&source.read_beside(name)?, prefix).map_err(in_file)?
+            }
+            Shape::Word(word) => {
+                block::read(&word.text, prefix).map_err(|(line, fault)| fault.on_line(line))?
+            }
+            Shape::List(_) => return Err(empty()),
+        };
+        let matrix = match declared {
+            Some(declared) => matrix.with_columns(Names::new(declared.items()))?,
+            None => matrix,
+        };
+        if matrix.rows.is_empty() || matrix.columns.is_empty() {
+            return Err(empty());
+        }
+        match matrix.rows.repeated().or(matrix.columns.repeated()) {
+            Some(name) => Err(Fault::new(
+                format!("the matrix names `{name}` twice"),
+                "give each row and column a name of its own",
+            )),
+            None => Ok(matrix),
+        }
+    }
+
+    /// The same matrix over other rows. A row that it lacks is empty.
+    pub fn with_rows(&self, rows: &Names) -> Result<Self, Fault> {
+        let mut cells = blank(rows.len(), self.columns.len())?;
+        for (old, name) in self.rows.iter().enumerate() {
+            let unknown = || Fault::new(format!("there is no test `{name}`"), rows.remedy()).at(key![name]);
+            let new = rows.find(name).ok_or_else(unknown)?;
+            self.cells.hits(old).for_each(|column| cells.set(new, column, true));
+        }
+        Ok(Self { rows: rows.clone(), columns: self.columns.clone(), cells })
+    }
+
+    /// The block that a file would hold.
+    pub fn to_block(&self) -> String {
+        let is_plain = |name: &str| !name.contains([' ', '\t', ',', ';', '"']) && !block::is_mark(name);
+        let gap = if self.rows.iter().chain(self.columns.iter()).all(is_plain) { " " } else { " | " };
+        let margin = self.rows.iter().map(UnicodeWidthStr::width).max().unwrap_or(0).max(3);
+        let line = |first: &str, cell: &dyn Fn(usize) -> String| {
+            let pad = |text: &str, width: usize| {
+                format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+            };
+            let cells =
+                self.columns.iter().enumerate().map(|(column, name)| pad(&cell(column), name.width()));
+            let opening = if gap == " " { "" } else { "| " };
+            format!(
+                "{opening}{}{gap}{}\n",
+                pad(first, margin),
+                cells.collect::<Vec<_>>().join(gap).trim_end()
+            )
+        };
+        let rows = self
+            .rows
+            .iter()
+            .enumerate()
+            .map(|(row, name)| line(name, &|column| u8::from(self.cells.get(row, column)).to_string()));
+        std::iter::once(line("", &|column| self.columns[column].clone())).chain(rows).collect()
+    }
+
+    fn from_sets(sets: Vec<(String, Vec<String>)>) -> Result<Self, Fault> {
+        let mut spellings = IndexMap::new();
+        for name in sets.iter().flat_map(|(_, set)| set) {
+            spellings.entry(name.to_lowercase()).or_insert(name.as_str());
+        }
+        let mut columns: IndexSet<&str> = sets.iter().flat_map(|(_, set)| set).map(String::as_str).collect();
+        // `s1` beside `S1` is a slip of the hand, where `a.py` beside `A.py` may not be.
+        columns.retain(|name| numbered(name).is_none() || spellings[&name.to_lowercase()] == *name);
+        if columns.iter().all(|name| numbered(name).is_some()) {
+            columns.sort_by_cached_key(|name| numbered(name));
+        }
+        let columns = Names::new(columns);
+        let mut cells = blank(sets.len(), columns.len())?;
+        for (row, (_, set)) in sets.iter().enumerate() {
+            set.iter().filter_map(|name| columns.find(name)).for_each(|column| cells.set(row, column, true));
+        }
+        Ok(Self { rows: Names::new(sets.iter().map(|(row, _)| row)), columns, cells })
+    }
+
+    fn with_columns(self, columns: Names) -> Result<Self, Fault> {
+        let undeclared =
+            |name| Fault::new(format!("`{name}` is not among the declared columns"), columns.remedy());
+        let moved: Vec<usize> = self
+            .columns
+            .iter()
+            .map(|name| columns.find(name).ok_or_else(|| undeclared(name)))
+            .collect::<Result<_, _>>()?;
+        let mut cells = blank(self.rows.len(), columns.len())?;
+        for row in 0..self.rows.len() {
+            self.cells.hits(row).for_each(|column| cells.set(row, moved[column], true));
+        }
+        Ok(Self { rows: self.rows, columns, cells })
+    }
+}
+
+/// `S12` as `("s", 12)`.
+fn numbered(name: &str) -> Option<(String, u64)> {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    stem.chars().all(char::is_alphabetic).then_some((stem.to_lowercase(), name[stem.len()..].parse().ok()?))
+}
+
+fn names_a_file(text: &str) -> bool {
+    let text = text.trim();
+    !text.contains('\n')
+        && std::path::Path::new(text)
+            .extension()
+            .is_some_and(|ending| ending.to_string_lossy().chars().all(char::is_alphabetic))
+}
+
+fn blank(rows: usize, columns: usize) -> Result<BitMatrix, Fault> {
+    if rows.saturating_mul(columns) > MAX_CELLS {
+        return Err(Fault::new(
+            format!("a {rows} × {columns} matrix has more than {MAX_CELLS} cells"),
+            "use fewer tests or columns",
+        ));
+    }
+    Ok(BitMatrix::new(rows, columns))
+}
+
+fn empty() -> Fault {
+    Fault::new(
+        "the matrix has no rows or no columns",
+        "give a header of column names, then a row for each test",
+    )
+}
