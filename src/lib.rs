@@ -7,3 +7,5 @@ pub mod base;
 pub mod lesson;
 pub mod notation;
 pub mod python;
+pub mod search;
+pub mod testing;

@@ -1,0 +1,135 @@
+//! Running tests on a program, under a budget for the whole exercise.
+
+use crate::base::work::Progress;
+use crate::notation::call::{Expected, WrittenTest};
+use crate::python::{Listing, Module, Outcome, Program, Refusal, Tracer};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+pub const DEFAULT_MAX_STEPS: u64 = 10_000_000;
+pub const MOST_STEPS: u64 = 200_000_000;
+/// What all the calls of one piece of work may take together.
+const TOTAL_STEPS: u64 = 400_000_000;
+
+#[derive(Debug, Clone)]
+pub struct Test {
+    pub name: String,
+    pub written: WrittenTest,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TestResult {
+    /// The `repr`, `raises IndexError` or `timeout`.
+    pub returns: String,
+    /// An exception's message.
+    pub message: String,
+    pub ending: Ending,
+    pub passes: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Returned,
+    Raised,
+    TimedOut,
+}
+
+/// Why a test could not be given a result.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Trouble {
+    Code(Refusal),
+    Test { name: String, cause: String, remedy: &'static str },
+    OverBudget,
+    Cancelled,
+}
+
+pub struct Runner {
+    pub max_steps: u64,
+    spent: AtomicU64,
+    pub progress: Progress,
+}
+
+impl Runner {
+    pub fn new(max_steps: u64, progress: &Progress) -> Self {
+        Self { max_steps, spent: AtomicU64::new(0), progress: progress.clone() }
+    }
+
+    pub fn run(
+        &self,
+        module: &Module,
+        program: &Program,
+        test: &Test,
+        steps: u64,
+        tracer: Option<&mut dyn Tracer>,
+    ) -> Result<TestResult, Trouble> {
+        let in_test = |cause: String, remedy| Trouble::Test { name: test.name.clone(), cause, remedy };
+        let evaluate = |text: &str, steps: u64, tracer: Option<&mut dyn Tracer>| {
+            self.progress.check().map_err(|_| Trouble::Cancelled)?;
+            if self.spent.load(Relaxed) >= TOTAL_STEPS {
+                return Err(Trouble::OverBudget);
+            }
+            let expression =
+                module.expression(text).map_err(|refusal| in_test(refusal.cause, refusal.remedy))?;
+            let run = program.run(&expression, steps, tracer).map_err(Trouble::Code)?;
+            // Parsing and compiling cost about as much as this many steps.
+            self.spent.fetch_add(run.steps + 500, Relaxed);
+            Ok(run.outcome)
+        };
+        let outcome = evaluate(&test.written.call, steps, tracer)?;
+        let passes = match (&test.written.expected, &outcome) {
+            (Expected::Anything, _) => matches!(outcome, Outcome::Returned(_)),
+            (Expected::Raises(class), _) if Outcome::is_exception_class(class) => outcome.raises(class),
+            (Expected::Raises(class), _) => {
+                return Err(in_test(
+                    format!("`{class}` is not a built-in exception"),
+                    "name one such as ValueError or IndexError",
+                ));
+            }
+            (Expected::Value(text), Outcome::Returned(value)) => {
+                match evaluate(text, self.max_steps, None)? {
+                    Outcome::Returned(expected) => value.equals(&expected),
+                    other => {
+                        return Err(in_test(
+                            format!("the expected value `{text}` gives {other}"),
+                            "write the value itself",
+                        ));
+                    }
+                }
+            }
+            (Expected::Value(text), _) => module
+                .expression(text)
+                .map(|_| false)
+                .map_err(|refusal| in_test(refusal.cause, refusal.remedy))?,
+        };
+        let (ending, message) = match &outcome {
+            Outcome::Returned(_) => (Ending::Returned, String::new()),
+            Outcome::Raised { message, .. } => (Ending::Raised, message.clone()),
+            Outcome::OutOfSteps => (Ending::TimedOut, String::new()),
+        };
+        Ok(TestResult { returns: outcome.to_string(), message, ending, passes })
+    }
+
+    pub fn run_all(&self, module: &Module, tests: &[Test]) -> Result<Vec<TestResult>, Trouble> {
+        let program = Program::new(module);
+        tests.iter().map(|test| self.run(module, &program, test, self.max_steps, None)).collect()
+    }
+
+    /// Whether every test passes. Short runs come first, since a patch that loops for ever on one
+    /// test nearly always fails another one quickly.
+    pub fn passes_all(&self, module: &Module, tests: &[Test]) -> Result<bool, Trouble> {
+        let (program, mut slow) = (Program::new(module), vec![]);
+        for test in tests {
+            match self.run(module, &program, test, self.max_steps.min(10_000), None)? {
+                result if result.ending == Ending::TimedOut => slow.push(test),
+                result if !result.passes => return Ok(false),
+                _ => {}
+            }
+        }
+        slow.into_iter().try_fold(true, |so_far, test| {
+            Ok(so_far && self.run(module, &program, test, self.max_steps, None)?.passes)
+        })
+    }
+}
+
+pub fn parse(code: &str) -> Result<Module, Refusal> {
+    Module::parse(&Listing::new(code)?)
+}
