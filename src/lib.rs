@@ -9,3 +9,4 @@ pub mod notation;
 pub mod python;
 pub mod search;
 pub mod testing;
+pub mod topics;

@@ -1,0 +1,107 @@
+//! The kinds of exercise. Each is one module, and one line in [`TOPICS`].
+
+mod coverage;
+mod decision;
+mod exercise;
+pub mod form;
+pub mod lint;
+mod prioritisation;
+mod repair;
+mod replacement;
+mod search;
+mod shared;
+pub mod variant;
+
+pub use exercise::Exercise;
+
+use crate::base::dice::Dice;
+use crate::base::words;
+use crate::base::work::Progress;
+use crate::lesson::{Paper, Sheet};
+use crate::notation::document::{Document, schema_of};
+use crate::notation::edit::Edit;
+use crate::notation::fault::Fault;
+use crate::notation::source::Source;
+use schemars::{Schema, json_schema};
+use variant::Difficulty;
+
+pub const TOPICS: &[Topic] = &[
+    prioritisation::TOPIC,
+    replacement::TOPIC,
+    repair::TOPIC,
+    coverage::TOPIC,
+    decision::TOPIC,
+    search::TOPIC,
+];
+
+pub struct Topic {
+    /// The value of `kind` in a file.
+    pub kind: &'static str,
+    /// The title of an exercise that has none.
+    pub name: &'static str,
+    pub about: &'static str,
+    /// What Check mode asks for in place of a file.
+    pub fields: &'static [form::Field],
+    /// The kind's top-level keys, in one or more groups.
+    keys: &'static [fn() -> Schema],
+    load: fn(&Reading) -> Loaded,
+    /// The keys of a random exercise, with comments. Drafts are made until one is instructive, all
+    /// with the same large number, from which a topic can take its style of problem.
+    draft: fn(&mut Dice, Difficulty, usize) -> String,
+}
+
+type Loaded = Result<Box<dyn Problem>, Fault>;
+
+/// What a topic has at hand while it loads an exercise.
+struct Reading<'a> {
+    document: &'a Document<'a>,
+    source: &'a Source,
+    seed: u64,
+    progress: &'a Progress,
+}
+
+/// A checked problem, with its costly results worked out once.
+trait Problem: Send + Sync {
+    /// Works the problem from start to end. Marking does so several times over.
+    fn teach(&self, sheet: &mut Sheet);
+
+    /// Whether it shows its kind's point, with no accidental ties.
+    fn is_instructive(&self) -> bool;
+
+    /// Edits that give another problem of the same size. The author's `wording` must stay true.
+    fn vary(&self, dice: &mut Dice, wording: &str) -> Vec<Edit>;
+}
+
+pub fn topic(kind: &str) -> Result<&'static Topic, Fault> {
+    TOPICS.iter().find(|topic| topic.kind.eq_ignore_ascii_case(kind.trim())).ok_or_else(|| {
+        Fault::new(
+            format!("there is no kind `{kind}`"),
+            words::suggest(kind, TOPICS.iter().map(|topic| topic.kind)),
+        )
+    })
+}
+
+impl Topic {
+    fn schemas(&self) -> Vec<Schema> {
+        std::iter::once(schema_of::<Paper>()).chain(self.keys.iter().map(|keys| keys())).collect()
+    }
+
+    fn schema(&self) -> Schema {
+        let (mut properties, mut required) = (serde_json::Map::new(), vec![]);
+        for group in self.schemas() {
+            properties.extend(
+                group.get("properties").and_then(|keys| keys.as_object()).cloned().unwrap_or_default(),
+            );
+            required
+                .extend(group.get("required").and_then(|keys| keys.as_array()).cloned().unwrap_or_default());
+        }
+        properties["kind"] = serde_json::json!({ "const": self.kind, "description": self.about });
+        json_schema!({ "title": self.name, "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+    }
+}
+
+/// A JSON Schema of every exercise file, for completion in editors.
+pub fn schema() -> Schema {
+    let kinds: Vec<Schema> = TOPICS.iter().map(Topic::schema).collect();
+    json_schema!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "An evotutor exercise", "oneOf": kinds })
+}

@@ -1,0 +1,249 @@
+//! Reading the genes and the candidates, and trying every genotype.
+
+use super::patches::Patches;
+use super::{Candidate, Census, Repair};
+use crate::base::words::{self, count};
+use crate::key;
+use crate::notation::call::split_outside_brackets;
+use crate::notation::edit;
+use crate::notation::fault::Fault;
+use crate::notation::shape::{Sequence, Shape, Word};
+use crate::search::Genome;
+use crate::testing::repair::{Gene, Genes, RepairProblem, is_plausible, matches_on_line, try_out};
+use crate::testing::suite::{self, Runner, Test, Trouble};
+use crate::topics::shared::code::{Code, troubled};
+use crate::topics::shared::distinct_names;
+use crate::topics::shared::evolution::{AlgorithmKeys, Defaults, Evolution, Subject};
+use crate::topics::{Loaded, Reading};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::sync::Arc;
+
+pub const MOST_GENOTYPES: usize = 20_000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Keys {
+    /// The places that a patch may change, each with its choices.
+    genes: Vec<GeneKeys>,
+    /// A choice, or its number from 1, for each gene; or a whole program.
+    #[serde(default)]
+    candidates: IndexMap<String, Sequence>,
+    /// Tests that the search never sees.
+    #[serde(default)]
+    held_out: IndexMap<String, String>,
+    /// The GA that searches the genotypes.
+    algorithm: Option<AlgorithmKeys>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct GeneKeys {
+    /// Counted from 1 in `code`.
+    line: usize,
+    /// Whole tokens on that line.
+    replace: Word,
+    /// Which match is meant, from 1, where there are several.
+    occurrence: Option<usize>,
+    with: Sequence,
+}
+
+pub fn load(reading: &Reading) -> Loaded {
+    let (keys, code): (Keys, _) = (reading.document.read()?, Code::read(reading)?);
+    let genes = genes(&keys.genes, &code.text).map_err(|fault| fault.at(key!["genes"]))?;
+    let held_out = code.read_tests(&keys.held_out).map_err(|fault| fault.at(key!["held_out"]))?;
+    let runner = code.runner(reading);
+    let original = runner.run_all(&code.module, &code.tests).map_err(|trouble| troubled(trouble, "tests"))?;
+    runner.run_all(&code.module, &held_out).map_err(|trouble| troubled(trouble, "held_out"))?;
+    let patches =
+        Arc::new(Patches(Arc::new(RepairProblem::new(genes, code.tests.clone(), code.runner(reading)))));
+    distinct_names(keys.candidates.keys()).map_err(|fault| fault.at(key!["candidates"]))?;
+    let candidates = keys
+        .candidates
+        .iter()
+        .map(|(name, written)| candidate(name, written, &keys.genes, &patches, &runner));
+    let candidates = candidates.collect::<Result<_, _>>()?;
+    let census = match census(&patches, &held_out, &code.runner(reading)) {
+        Err(Trouble::OverBudget) => None,
+        result => result.map_err(|trouble| troubled(trouble, "tests"))?,
+    };
+    // As in GenProg, the search starts from copies of the buggy program.
+    let population = 4 + 2 * keys.genes.len().min(8);
+    let defaults = Defaults {
+        population,
+        generations: 30,
+        target: Some(1.0),
+        initial: patches.0.genes.original().map_or(vec![], |genotype| vec![genotype; 1000]),
+    };
+    let evolution =
+        match Evolution::new(patches.clone(), &keys.algorithm.clone().unwrap_or_default(), defaults, reading)
+        {
+            Err(fault) if keys.algorithm.is_some() => return Err(fault),
+            result => result.map(Arc::new).map_err(|fault| fault.cause),
+        };
+    reading.progress.check()?;
+    Ok(Box::new(Repair { code, patches, candidates, held_out, original, census, evolution }))
+}
+
+fn genes(written: &[GeneKeys], code: &str) -> Result<Genes, Fault> {
+    if written.is_empty() {
+        return Err(Fault::new(
+            "there are no genes",
+            "add one such as { line = 2, replace = \"<\", with = [\"<\", \"<=\"] }",
+        ));
+    }
+    let mut genes: Vec<Gene> = vec![];
+    for (index, GeneKeys { line, replace, occurrence, with }) in written.iter().enumerate() {
+        let refuse = |cause: String, remedy: String| Err(Fault::new(cause, remedy).at(key![index]));
+        let (text, matches) = (&replace.text, matches_on_line(code, *line, &replace.text));
+        let span = match (&matches[..], occurrence) {
+            ([], _) => {
+                let elsewhere = (1..=code.lines().count().min(200))
+                    .find(|&other| !matches_on_line(code, other, text).is_empty());
+                let remedy = elsewhere
+                    .map_or("`replace` must match whole tokens of one line".into(), |other| {
+                        format!("did you mean line {other}? Lines count from 1 in `code`")
+                    });
+                return refuse(format!("line {line} of the code has no `{text}`"), remedy);
+            }
+            ([only], None) => only.clone(),
+            (several, _) => match occurrence.and_then(|number| several.get(number.checked_sub(1)?)) {
+                Some(span) => span.clone(),
+                None => {
+                    return refuse(
+                        format!("`{text}` stands {} on line {line}", count(several.len(), "time")),
+                        format!("say which with `occurrence`, from 1 to {}", several.len()),
+                    );
+                }
+            },
+        };
+        let choices = if let Shape::Word(word) = with { vec![word.text.clone()] } else { with.items() };
+        if choices.is_empty()
+            || !crate::topics::shared::are_distinct(&choices)
+            || choices.iter().any(|choice| choice.contains('\n'))
+        {
+            return refuse(
+                "a gene's choices are missing, repeated or longer than a line".into(),
+                "list each once in `with`".into(),
+            );
+        }
+        if genes.iter().any(|other| other.span.start < span.end && span.start < other.span.end) {
+            return refuse(
+                format!("two genes change the same `{text}` on line {line}"),
+                "merge them into one gene".into(),
+            );
+        }
+        genes.push(Gene { line: *line, span, choices });
+    }
+    Ok(Genes { code: code.into(), genes })
+}
+
+fn candidate(
+    name: &str,
+    written: &Sequence,
+    genes: &[GeneKeys],
+    patches: &Arc<Patches>,
+    runner: &Runner,
+) -> Result<Candidate, Fault> {
+    let here = |fault: Fault| fault.at(key!["candidates", name]);
+    let (genotype, source) = match written {
+        Shape::Word(word) if word.text.contains("def ") => {
+            suite::parse(&word.text).map_err(|refusal| {
+                here(
+                    Fault::new(
+                        format!("on line {} of {name}, {}", refusal.line, refusal.cause),
+                        refusal.remedy,
+                    )
+                    .on_line(refusal.line),
+                )
+            })?;
+            (
+                None,
+                crate::python::Listing::new(&word.text)
+                    .map_or(word.text.clone(), |listing| listing.text().into()),
+            )
+        }
+        _ => {
+            let genotype = numbered(written, genes, patches)
+                .map_or_else(|| (patches.clone() as Arc<dyn Subject>).genome(written), Ok)
+                .map_err(here)?;
+            (Some(genotype.clone()), patches.0.genes.express(&genotype).0)
+        }
+    };
+    let results = try_out(&source, &patches.0.tests, runner).map_err(|trouble| {
+        let fault = troubled(trouble, "tests");
+        here(Fault::new(format!("with {name}, {}", fault.cause), fault.remedy))
+    })?;
+    Ok(Candidate { name: name.into(), genotype, source, results })
+}
+
+/// A bare `2` is the second choice even beside a choice `"2"`, unless the choices are bare numbers too.
+fn numbered(written: &Sequence, genes: &[GeneKeys], patches: &Patches) -> Option<Genome> {
+    let words = match written {
+        Shape::List(words) => &words[..],
+        Shape::Word(word) => std::slice::from_ref(word),
+        Shape::Table(_) => &[],
+    };
+    let choice = |(at, (word, keys)): (usize, (&Word, &GeneKeys))| {
+        let has_bare_choices =
+            matches!(&keys.with, Shape::List(choices) if choices.iter().any(|choice| !choice.is_quoted));
+        let number = word.text.parse::<usize>().ok().filter(|number| {
+            !word.is_quoted && !has_bare_choices && (1..=patches.genes()[at].choices.len()).contains(number)
+        });
+        number.map(|number| number as u32 - 1).or_else(|| patches.find(at, &word.text))
+    };
+    (words.len() == genes.len()).then(|| words.iter().zip(genes).enumerate().map(choice).collect())?
+}
+
+fn census(patches: &Patches, held_out: &[Test], runner: &Runner) -> Result<Option<Census>, Trouble> {
+    let genes = &patches.0.genes;
+    let size = genes.genes.iter().try_fold(1_usize, |size, gene| size.checked_mul(gene.choices.len()));
+    let Some(size) = size.filter(|&size| size <= MOST_GENOTYPES) else { return Ok(None) };
+    let mut census = Census { plausible: vec![], overfitting: vec![] };
+    for (done, genotype) in genes.all().enumerate() {
+        runner.progress.report(done, size).map_err(|_| Trouble::Cancelled)?;
+        let source = genes.express(&genotype).0;
+        if is_plausible(&source, &patches.0.tests, runner)? {
+            census.overfitting.extend((!is_plausible(&source, held_out, runner)?).then(|| genotype.clone()));
+            census.plausible.push(genotype);
+        }
+    }
+    Ok(Some(census))
+}
+
+/// Genes as a form takes them, one a line: `line 2: < -> <, <=`, or `2.2: + -> -, *` for a second match.
+pub fn read_genes(text: &str) -> Result<toml_edit::Value, Fault> {
+    let gene = |written: &str| {
+        let (place, edit) =
+            written.trim().trim_start_matches(|c: char| c.is_alphabetic() || c == ' ').split_once(':')?;
+        let (replace, choices) = edit.split_once("->").or(edit.split_once('→'))?;
+        let mut numbers = place.trim().split('.').map(str::parse::<i64>);
+        let mut table = toml_edit::InlineTable::from_iter([
+            ("line", toml_edit::Value::from(numbers.next()?.ok()?)),
+            ("replace", replace.trim().into()),
+        ]);
+        table.extend(numbers.next().transpose().ok()?.map(|occurrence| ("occurrence", occurrence)));
+        let separator = if choices.contains(',') { "," } else { " " };
+        table.insert(
+            "with",
+            edit::list(
+                split_outside_brackets(choices, &[separator])
+                    .into_iter()
+                    .map(str::trim)
+                    .filter(|choice| !choice.is_empty()),
+            ),
+        );
+        Some(table)
+    };
+    let refuse = |line: &str| {
+        Fault::new(
+            format!("`{}` is not a gene", words::shorten(line.trim(), 40)),
+            "write it as `line 2: < -> <, <=, >`",
+        )
+    };
+    text.lines()
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| gene(line).ok_or_else(|| refuse(line)))
+        .collect::<Result<Vec<_>, _>>()
+        .map(edit::list)
+}

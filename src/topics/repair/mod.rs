@@ -1,0 +1,108 @@
+//! `repair`: patching a program with genes, and scoring the patches by their tests.
+
+mod generate;
+mod lesson;
+mod load;
+mod patches;
+
+use super::form::{Field, Style};
+use super::shared::code::{Code, CodeKeys};
+use super::shared::evolution::Evolution;
+use super::{Problem, Topic};
+use crate::base::dice::Dice;
+use crate::lesson::Sheet;
+use crate::notation::document::schema_of;
+use crate::notation::edit::Edit;
+use crate::search::Genome;
+use crate::testing::suite::{Test, TestResult};
+use patches::Patches;
+use std::sync::Arc;
+
+pub const TOPIC: Topic = Topic {
+    kind: "repair",
+    name: "Repairing a program",
+    about: "Genotype, patch, test results and fitness in automated program repair",
+    fields: &[
+        Field::new(
+            "Buggy Python code",
+            "code",
+            Style::Block,
+            "def fee(kg):\n    if kg < 5:\n        return 0\n    return 10",
+        ),
+        Field::new("Tests, one call a line", "tests", Style::Lines("T"), "fee(5) -> 0\nfee(6) -> 10"),
+        Field::new(
+            "Genes: line, text and its choices",
+            "genes",
+            Style::Custom(load::read_genes),
+            "line 2: < -> <, <=, >, >=",
+        ),
+        Field::new("Candidates: a choice for each gene", "candidates", Style::Lines("C"), "C1 = <\nC2 = <="),
+    ],
+    keys: &[schema_of::<CodeKeys>, schema_of::<load::Keys>],
+    load: load::load,
+    draft: generate::draft,
+};
+
+struct Repair {
+    code: Code,
+    patches: Arc<Patches>,
+    candidates: Vec<Candidate>,
+    held_out: Vec<Test>,
+    /// How the program fares as it is.
+    original: Vec<TestResult>,
+    /// `None` where there are too many genotypes, or too slow ones, to try them all.
+    census: Option<Census>,
+    /// The GA's run, or why there is none.
+    evolution: Result<Arc<Evolution>, String>,
+}
+
+struct Candidate {
+    name: String,
+    /// `None` for a whole program.
+    genotype: Option<Genome>,
+    source: String,
+    results: Vec<TestResult>,
+}
+
+/// The genotypes that pass every test, and those of them that fail a held-out one.
+struct Census {
+    plausible: Vec<Genome>,
+    overfitting: Vec<Genome>,
+}
+
+fn passed(results: &[TestResult]) -> usize {
+    results.iter().filter(|result| result.passes).count()
+}
+
+impl Repair {
+    /// The plausible genotypes that nothing shows to be wrong.
+    fn sound(&self) -> Vec<&Genome> {
+        self.census
+            .iter()
+            .flat_map(|census| {
+                census.plausible.iter().filter(|genotype| !census.overfitting.contains(genotype))
+            })
+            .collect()
+    }
+}
+
+impl Problem for Repair {
+    fn teach(&self, sheet: &mut Sheet) {
+        lesson::teach(self, sheet);
+    }
+
+    /// There is a real bug that some tests miss, the genes can mend it, and the candidates differ.
+    fn is_instructive(&self) -> bool {
+        let has_bug = (1..self.original.len()).contains(&passed(&self.original));
+        let overfits = self.held_out.is_empty()
+            || self.census.as_ref().is_some_and(|census| !census.overfitting.is_empty());
+        let candidates_differ =
+            super::shared::are_distinct(self.candidates.iter().map(|candidate| passed(&candidate.results)));
+        let calls_differ = super::shared::are_distinct(self.code.tests.iter().map(|test| &test.written.call));
+        has_bug && overfits && candidates_differ && calls_differ && (1..=2).contains(&self.sound().len())
+    }
+
+    fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
+        generate::vary(self, dice)
+    }
+}

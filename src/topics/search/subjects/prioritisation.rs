@@ -1,0 +1,160 @@
+//! Ordering tests for early coverage.
+
+use super::Setting;
+use crate::base::dice::Dice;
+use crate::base::ratio::{self, approximate};
+use crate::base::words::count;
+use crate::key;
+use crate::lesson::figure::{Figure, Point, Role, Series, Stroke};
+use crate::lesson::forms::Number;
+use crate::lesson::knob::Knob;
+use crate::lesson::{Ask, OTHER_CONVENTION};
+use crate::notation::edit::Edit;
+use crate::notation::fault::Fault;
+use crate::notation::matrix::{Matrix, WrittenMatrix};
+use crate::notation::names::Names;
+use crate::search::Genome;
+use crate::search::problem::Problem;
+use crate::search::problems::Prioritisation;
+use crate::testing::prioritisation::{FirstHits, greedy_additional};
+use crate::topics::Reading;
+use crate::topics::shared::evolution::Subject;
+use crate::topics::shared::matrices::{self, running_shares};
+use crate::topics::shared::operators::genome;
+use crate::topics::shared::{MOST_SHOWN, mean_formula};
+use crate::topics::variant::Difficulty;
+use std::sync::Arc;
+
+pub struct Ordering {
+    matrix: Matrix,
+    problem: Arc<Prioritisation>,
+}
+
+impl Ordering {
+    pub fn read(written: &WrittenMatrix, reading: &Reading) -> Result<Self, Fault> {
+        let matrix =
+            Matrix::read(written, None, "S", reading.source).map_err(|fault| fault.at(key!["coverage"]))?;
+        Ok(Self { problem: Arc::new(Prioritisation::new(&matrix.cells)), matrix })
+    }
+
+    fn hits(&self, genome: &[u32]) -> FirstHits {
+        FirstHits::new(&self.matrix.cells, &genome.iter().map(|&test| test as usize).collect::<Vec<_>>())
+    }
+}
+
+impl Subject for Ordering {
+    fn problem(&self) -> Arc<dyn Problem> {
+        self.problem.clone()
+    }
+
+    fn gene(&self, _: usize, allele: u32) -> String {
+        self.matrix.rows[allele as usize].clone()
+    }
+
+    fn find(&self, _: usize, text: &str) -> Option<u32> {
+        self.matrix.rows.find(text).map(|test| test as u32)
+    }
+
+    fn read(&self, text: &str) -> Result<Genome, String> {
+        self.matrix
+            .rows
+            .read(text)
+            .map(|order| genome(&order))
+            .map_err(|name| format!("there is no test `{name}`"))
+    }
+
+    fn scale(&self) -> Option<(Number, usize)> {
+        Some((Number::Share, self.matrix.rows.len() * self.matrix.columns.len()))
+    }
+
+    fn range(&self) -> Option<(f64, f64)> {
+        Some((0.0, 1.0))
+    }
+
+    fn phenotype(&self, genome: &[u32]) -> Figure {
+        let mut covered = 0;
+        let points = self.hits(genome).gains.into_iter().enumerate().map(|(index, gain)| {
+            covered += gain;
+            Point::new(index as f64 + 1.0, covered as f64 / self.matrix.columns.len() as f64)
+        });
+        let points = points.step_by(genome.len().div_ceil(MOST_SHOWN)).collect();
+        let series = Series { name: String::new(), role: Role::Series(0), stroke: Stroke::Area, points };
+        Figure::new("Its coverage curve", matrices::progression_chart(genome.len(), vec![series]))
+    }
+
+    fn assess(&self, genome: &[u32]) -> String {
+        let hits = self.hits(genome);
+        let complete = hits.gains.iter().rposition(|&gain| gain > 0).map_or(0, |last| last + 1);
+        format!(
+            "it covers {} with its first test, and all {} after {}.",
+            count(hits.gains[0], "statement"),
+            hits.found(),
+            count(complete, "test")
+        )
+    }
+
+    fn tutor<'a>(&self, q: Ask<'a, f64>, genome: &[u32]) -> Ask<'a, f64> {
+        let (hits, columns) = (self.hits(genome), self.matrix.columns.len());
+        let shares = running_shares(hits.gains.iter().copied(), columns);
+        let twice =
+            running_shares(genome.iter().map(|&test| self.matrix.cells.count(test as usize)), columns);
+        q.hint("Go down the order, keeping count of the distinct statements so far.")
+            .hint("Early coverage is the mean, over the positions, of the share covered so far.")
+            .hint(mean_formula(&shares))
+            .mistake(OTHER_CONVENTION, ratio::float(&hits.apfd()), "That is APSC, which credits a test with only half of its own gain. Fitness here is the plain mean of the progression.")
+            .mistake("not-averaged", ratio::float(&ratio::sum(&shares)), "That is the sum of the progression. Divide it by the number of tests.")
+            .mistake("counted-twice", ratio::float(&ratio::mean(&twice)), "That counts a statement twice. Each counts once, however many tests reach it.")
+    }
+}
+
+impl Setting for Ordering {
+    fn introduction(&self) -> String {
+        format!(
+            "Find an order of {} that covers {} early. An individual is a permutation of the tests, and its fitness is its early coverage: the mean, over the positions, of the share covered so far.",
+            count(self.matrix.rows.len(), "test"),
+            count(self.matrix.columns.len(), "statement")
+        )
+    }
+
+    fn figure(&self) -> Figure {
+        Figure::new("Coverage", matrices::table(&self.matrix))
+    }
+
+    fn yardstick(&self) -> String {
+        let greedy = self.greedy().and_then(|order| self.problem.fitness(&order).ok()).unwrap_or(0.0);
+        format!("The additional greedy strategy scores {}.", approximate(greedy))
+    }
+
+    fn knobs(&self) -> Vec<Knob> {
+        matrices::knob("Coverage matrix", key!["problem", "coverage"], &self.matrix).into_iter().collect()
+    }
+
+    fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
+        self.knobs()
+            .into_iter()
+            .map(|knob| Edit::set(knob.path, matrices::like(&self.matrix, dice).to_block()))
+            .collect()
+    }
+
+    fn permuted(&self) -> Option<&Names> {
+        Some(&self.matrix.rows)
+    }
+
+    fn greedy(&self) -> Option<Genome> {
+        Some(genome(&greedy_additional(&self.matrix.cells)))
+    }
+}
+
+pub fn draft(dice: &mut Dice, difficulty: Difficulty) -> (String, String) {
+    let (tests, statements) = difficulty.pick((4, 5), (5, 6), (6, 10));
+    let matrix =
+        matrices::random(&Names::numbered("T", tests), &Names::numbered("S", statements), 0.35, dice);
+    let crossover = *dice.pick(difficulty.pick(&["order"][..], &["order"], &["order", "pmx", "cycle"]));
+    let mutation = dice.pick(&["swap", "insert", "inversion"]);
+    (
+        format!("type = \"prioritisation\"\ncoverage = \"\"\"\n{}\"\"\"\n", matrix.to_block()),
+        format!(
+            "crossover = {{ operator = \"{crossover}\", rate = 0.9 }}\nmutation = {{ operator = \"{mutation}\", rate = 0.5 }}\n"
+        ),
+    )
+}

@@ -1,0 +1,230 @@
+//! A Python program with its tests, as every kind with `code` reads, shows and varies it.
+
+pub mod inputs;
+pub mod programs;
+
+use super::{distinct_names, first_rows, tick};
+use crate::base::words::shorten;
+use crate::key;
+use crate::lesson::figure::{Cell, CodeLine, Figure, Listing, Role, Row, Table};
+use crate::lesson::knob::{Control, Knob};
+use crate::notation::call::{Expected, WrittenTest};
+use crate::notation::fault::Fault;
+use crate::python::{self, Module, Refusal, TokenClass};
+use crate::testing::suite::{DEFAULT_MAX_STEPS, MOST_STEPS, Runner, Test, TestResult, Trouble};
+use crate::topics::Reading;
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::ops::Range;
+
+/// A longer listing shows only this many lines around the one that matters.
+const MOST_LINES: usize = 300;
+const MOST_CHARACTERS: usize = 60;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CodeKeys {
+    /// Python. Lines count from 1 here, and the last function is the entry point.
+    code: String,
+    /// Calls, each with an optional expected value: "fee(5) -> 0" or "fee(-1) -> raises ValueError".
+    #[serde(default)]
+    tests: IndexMap<String, String>,
+    /// How many steps a call may take. The default is 10,000,000.
+    max_steps: Option<u64>,
+}
+
+pub struct Code {
+    pub text: String,
+    pub module: Module,
+    pub tests: Vec<Test>,
+    pub max_steps: u64,
+    /// Each line, highlighted.
+    lines: Vec<Cell>,
+}
+
+impl Code {
+    pub fn read(reading: &Reading) -> Result<Self, Fault> {
+        let keys: CodeKeys = reading.document.read()?;
+        let listing = python::Listing::new(&keys.code).map_err(refused)?;
+        let module = Module::parse(&listing).map_err(refused)?;
+        let max_steps = keys.max_steps.unwrap_or(DEFAULT_MAX_STEPS);
+        if !(1..=MOST_STEPS).contains(&max_steps) {
+            return Err(Fault::new(
+                format!("`max_steps` is {max_steps}"),
+                format!("give a number from 1 to {MOST_STEPS}"),
+            )
+            .at(key!["max_steps"]));
+        }
+        if module.functions.is_empty() {
+            return Err(Fault::new(
+                "the code defines no function",
+                "put it in one, starting with a line such as `def f(x):`",
+            )
+            .at(key!["code"]));
+        }
+        if keys.tests.is_empty() {
+            return Err(Fault::new(
+                "there are no tests",
+                "add calls under [tests], such as T1 = \"f(1) -> 2\"",
+            )
+            .at(key!["tests"]));
+        }
+        let mut code = Self {
+            lines: highlight(listing.text(), &[]),
+            text: listing.text().into(),
+            module,
+            tests: vec![],
+            max_steps,
+        };
+        code.tests = code.read_tests(&keys.tests).map_err(|fault| fault.at(key!["tests"]))?;
+        Ok(code)
+    }
+
+    pub fn read_tests(&self, written: &IndexMap<String, String>) -> Result<Vec<Test>, Fault> {
+        distinct_names(written.keys())?;
+        let entry_point = self.module.functions.last().map_or("", String::as_str);
+        let test = |(name, text): (&String, &String)| {
+            let written = WrittenTest::read(text, entry_point);
+            match self.module.expression(&written.call) {
+                Ok(_) if written.call.contains('(') => Ok(Test { name: name.clone(), written }),
+                Ok(_) => Err(Fault::new(
+                    format!("test {name} calls nothing"),
+                    format!("write a call, such as {entry_point}({})", written.call),
+                )),
+                Err(refusal) => Err(Fault::new(format!("in test {name}, {}", refusal.cause), refusal.remedy)),
+            }
+            .map_err(|fault| fault.at(key![name]))
+        };
+        written.iter().map(test).collect()
+    }
+
+    pub fn runner(&self, reading: &Reading) -> Runner {
+        Runner::new(self.max_steps, reading.progress)
+    }
+
+    /// The listing, around the line `near` if it is long. `annotate` fills in each line's margin.
+    pub fn listing(&self, near: usize, annotate: impl Fn(&mut CodeLine)) -> Listing {
+        listing(&self.lines, near, annotate)
+    }
+
+    pub fn figure(&self) -> Figure {
+        Figure::new("Code", self.listing(0, |_| {}))
+    }
+
+    pub fn knobs(&self) -> Vec<Knob> {
+        let tests: Vec<(String, String)> = self
+            .tests
+            .iter()
+            .take(super::MOST_SHOWN)
+            .map(|test| (test.name.clone(), test.written.to_string()))
+            .collect();
+        std::iter::once(Knob::new("Code", key!["code"], Control::Block(self.text.clone())))
+            .chain(Knob::entries("test", "tests", "T", &tests))
+            .collect()
+    }
+}
+
+pub fn refused(refusal: Refusal) -> Fault {
+    Fault::new(format!("on line {} of the code, {}", refusal.line, refusal.cause), refusal.remedy)
+        .at(key!["code"])
+        .on_line(refusal.line)
+}
+
+/// `table` is the key of the tests that were running.
+pub fn troubled(trouble: Trouble, table: &str) -> Fault {
+    match trouble {
+        Trouble::Code(refusal) => refused(refusal),
+        Trouble::Test { name, cause, remedy } => {
+            Fault::new(format!("in test {name}, {cause}"), remedy).at(key![table, name])
+        }
+        Trouble::OverBudget => Fault::new(
+            "the tests together take too many steps",
+            "set a lower `max_steps`, or use fewer tests that never end",
+        )
+        .at(key![table]),
+        Trouble::Cancelled => crate::base::work::Cancelled.into(),
+    }
+}
+
+/// Each line of code as one cell, with the `changed` bytes marked.
+pub fn highlight(text: &str, changed: &[Range<usize>]) -> Vec<Cell> {
+    let mut roles = vec![Role::Plain; text.len()];
+    for token in python::tokens(text) {
+        roles[token.span].fill(match token.class {
+            TokenClass::Keyword => Role::Keyword,
+            TokenClass::Number | TokenClass::String => Role::Literal,
+            TokenClass::Comment => Role::Muted,
+            TokenClass::Name | TokenClass::Symbol => Role::Plain,
+        });
+    }
+    changed.iter().for_each(|span| roles[span.clone()].fill(Role::Mutated));
+    let characters: Vec<(char, Role)> =
+        text.trim_end().char_indices().map(|(at, character)| (character, roles[at])).collect();
+    let run = |run: &[(char, Role)]| {
+        (run.iter().map(|(character, _)| character).collect::<String>().replace('\t', "    "), run[0].1)
+    };
+    characters
+        .split(|(character, _)| *character == '\n')
+        .map(|line| Cell::joined(line.chunk_by(|a, b| a.1 == b.1).map(run)))
+        .collect()
+}
+
+pub fn listing(lines: &[Cell], near: usize, annotate: impl Fn(&mut CodeLine)) -> Listing {
+    let skipped = near.saturating_sub(MOST_LINES / 2).min(lines.len().saturating_sub(MOST_LINES));
+    let line = |(index, code): (usize, &Cell)| {
+        let mut line = CodeLine { number: index + 1, code: code.clone(), ..CodeLine::default() };
+        annotate(&mut line);
+        line
+    };
+    Listing { lines: lines.iter().enumerate().skip(skipped).take(MOST_LINES).map(line).collect() }
+}
+
+pub fn brief(text: &str) -> String {
+    shorten(text, MOST_CHARACTERS)
+}
+
+/// The tests with what each expects, and with the cells that `outcome` gives for each.
+pub fn tests_table(
+    tests: &[Test],
+    focus: Option<usize>,
+    headings: &[&str],
+    outcome: impl Fn(usize) -> Vec<Cell>,
+) -> Table {
+    let expects = tests.iter().any(|test| test.written.expected != Expected::Anything);
+    let row = |(index, test): (usize, &Test)| {
+        let expected = expects.then(|| brief(&test.written.expected.to_string()));
+        Row::new(
+            [test.name.clone(), brief(&test.written.call)]
+                .into_iter()
+                .chain(expected)
+                .map(Cell::from)
+                .chain(outcome(index)),
+        )
+        .focus(focus == Some(index))
+    };
+    let header = ["", "call"].into_iter().chain(expects.then_some("want")).chain(headings.iter().copied());
+    Table::new(header, first_rows(tests.iter().enumerate().map(row)))
+}
+
+/// What a test gave, and whether it passed.
+pub fn result_cells(result: &TestResult) -> Vec<Cell> {
+    vec![brief(&result.returns).into(), tick(result.passes)]
+}
+
+/// `T2 returns 10, but expects 0, so it fails.`
+pub fn verdict(test: &Test, result: &TestResult) -> String {
+    use crate::testing::suite::Ending;
+    let ending = match result.ending {
+        Ending::Returned => format!("returns {}", brief(&result.returns)),
+        Ending::Raised if result.message.is_empty() => result.returns.clone(),
+        Ending::Raised => format!("{} ({})", result.returns, brief(&result.message)),
+        Ending::TimedOut => "runs out of steps".into(),
+    };
+    let judgement = match (&test.written.expected, result.passes) {
+        (Expected::Anything, true) => String::new(),
+        (Expected::Anything, false) => ", so it fails".into(),
+        (_, true) => ", as it should".into(),
+        (expected, false) => format!(", but the test expects {}, so it fails", brief(&expected.to_string())),
+    };
+    format!("{} {ending}{judgement}.", brief(&test.written.call))
+}

@@ -1,0 +1,115 @@
+//! A search algorithm at work on a problem: its keys, its charts and its animation.
+
+mod charts;
+mod forms;
+mod generation;
+mod keys;
+mod scenes;
+
+pub use charts::progress_figures;
+pub use forms::{Fitness, Genotype};
+pub use generation::{Mating, member};
+pub use keys::{AlgorithmKeys, Defaults};
+pub use scenes::Evolution;
+
+use crate::base::{ratio, words};
+use crate::lesson::Ask;
+use crate::lesson::figure::{Cell, Figure, Role};
+use crate::lesson::forms::Number;
+use crate::notation::fault::Fault;
+use crate::notation::shape::{Sequence, Shape};
+use crate::search::Genome;
+use crate::search::problem::{Problem, Space};
+use std::sync::Arc;
+
+/// A problem as a lesson speaks of it.
+pub trait Subject: Send + Sync {
+    fn problem(&self) -> Arc<dyn Problem>;
+
+    fn gene(&self, position: usize, allele: u32) -> String;
+
+    /// The allele that a text names at a position.
+    fn find(&self, position: usize, text: &str) -> Option<u32>;
+
+    /// The genes in a text, however many they are.
+    fn read(&self, text: &str) -> Result<Genome, String>;
+
+    /// What stands between genes when a genotype is written out.
+    fn separator(&self) -> &'static str {
+        " "
+    }
+
+    /// How fitness is read, and the denominator that makes it exact, if one does.
+    fn scale(&self) -> Option<(Number, usize)>;
+
+    /// The lowest and highest fitness that there can be.
+    fn range(&self) -> Option<(f64, f64)>;
+
+    /// What a genotype stands for.
+    fn phenotype(&self, genome: &[u32]) -> Figure;
+
+    /// Why a genotype has its fitness.
+    fn assess(&self, genome: &[u32]) -> String;
+
+    /// Whether a screen may evaluate a genotype just to show its fitness.
+    fn is_quick(&self) -> bool {
+        true
+    }
+
+    /// Adds the hints and the usual mistakes of working out a fitness by hand.
+    fn tutor<'a>(&self, q: Ask<'a, f64>, _genome: &[u32]) -> Ask<'a, f64> {
+        q
+    }
+}
+
+impl dyn Subject {
+    pub fn write(&self, genome: &[u32]) -> String {
+        words::join(genome.iter().enumerate().map(|(at, &allele)| self.gene(at, allele)), self.separator())
+    }
+
+    /// A genotype short enough for a sentence.
+    pub fn brief(&self, genome: &[u32]) -> String {
+        words::shorten(&self.write(&genome[..genome.len().min(60)]), 60)
+    }
+
+    pub fn gauge(&self, fitness: f64, (low, high): (f64, f64), role: Role) -> Cell {
+        Cell::new(ratio::approximate(fitness), role).with_bar(if high > low {
+            (fitness - low) / (high - low)
+        } else {
+            1.0
+        })
+    }
+
+    /// Why genes are not a member of the problem's space.
+    pub fn flaw(&self, genome: &[u32]) -> Option<String> {
+        let problem = self.problem();
+        let (space, length) = (problem.space(), genome.len());
+        if length != space.genes() {
+            return Some(format!("it has {}, and not {}", words::count(length, "gene"), space.genes()));
+        }
+        (matches!(space, Space::Permutation(_)) && !super::are_distinct(genome))
+            .then(|| "it repeats a gene".into())
+    }
+
+    /// A genotype in a file.
+    pub fn genome(&self, written: &Sequence) -> Result<Genome, Fault> {
+        let genome = match written {
+            Shape::List(words) => words
+                .iter()
+                .enumerate()
+                .map(|(at, word)| {
+                    self.find(at, &word.text).ok_or_else(|| format!("`{}` is not a gene here", word.text))
+                })
+                .collect(),
+            Shape::Word(word) => self.read(&word.text),
+            Shape::Table(never) => match *never {},
+        };
+        genome.and_then(|genome| self.flaw(&genome).map_or(Ok(genome), Err)).map_err(|why| {
+            let example = self.brief(&self.problem().space().random(&mut crate::base::dice::Dice::new(1)));
+            Fault::new(
+                format!("this is not an individual of the problem: {why}"),
+                format!("write one such as \"{example}\""),
+            )
+        })
+    }
+}

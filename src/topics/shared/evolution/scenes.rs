@@ -1,0 +1,439 @@
+//! The GA as an animation: a scene for every evaluation, choice of parent, crossover and mutation.
+
+use super::generation::{Mating, child, member};
+use super::keys::{self, AlgorithmKeys, Defaults};
+use super::{Subject, charts, progress_figures};
+use crate::base::ratio::approximate;
+use crate::base::words::{self, agree, capitalise, count};
+use crate::key;
+use crate::lesson::Step;
+use crate::lesson::animation::{Animation, Moment};
+use crate::lesson::figure::{Cell, Figure, Role, Row, Strips, Table};
+use crate::lesson::knob::Knob;
+use crate::notation::fault::Fault;
+use crate::search::ga::{Ga, Generation, Population};
+use crate::search::replacement::Policy;
+use crate::search::run::{Budget, Checkpoint, Run, StopReason};
+use crate::search::selection::Reason;
+use crate::search::variation::{Origin, Traced, alleles, traced};
+use crate::topics::Reading;
+use crate::topics::shared::operators::{self, gene_cells, strip};
+use crate::topics::shared::{MOST_SHOWN, first_rows, policies};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// A genotype in a table is cut short after this many characters.
+const MOST_CHARACTERS: usize = 30;
+
+pub struct Evolution {
+    pub subject: Arc<dyn Subject>,
+    pub run: Run<Ga>,
+    pub budget: Budget,
+    seed: u64,
+    extent: (f64, f64),
+    latest: Mutex<Option<Arc<Round>>>,
+}
+
+/// A generation, and the breeding of the next.
+pub struct Round {
+    number: usize,
+    pub born: Generation,
+    /// `None` in the last round.
+    pub breeding: Option<Generation>,
+    after: Checkpoint<Population>,
+}
+
+impl Round {
+    /// The members that are new in this generation. The others were scored before.
+    fn newcomers(&self) -> std::ops::Range<usize> {
+        self.born.survivors.partition_point(|&survivor| survivor < self.born.parents)
+            ..self.born.survivors.len()
+    }
+
+    fn mutated(&self) -> Vec<usize> {
+        let mutations = self.breeding.iter().flat_map(|log| log.mutations.iter().enumerate());
+        mutations
+            .filter(|(_, mutation)| mutation.is_some())
+            .map(|(child, _)| child)
+            .take(MOST_SHOWN)
+            .collect()
+    }
+}
+
+impl Evolution {
+    pub fn new(
+        subject: Arc<dyn Subject>,
+        keys: &AlgorithmKeys,
+        defaults: Defaults,
+        reading: &Reading,
+    ) -> Result<Self, Fault> {
+        let (ga, budget) = keys.ga(&*subject, defaults).map_err(|fault| fault.at(key!["algorithm"]))?;
+        let run = Run::new(ga, subject.problem(), budget, reading.seed, reading.progress);
+        let run = run.map_err(|cause| {
+            Fault::new(cause, "change the algorithm's keys to suit the problem").at(key!["algorithm"])
+        })?;
+        let extent = charts::extent(&run.history.rounds);
+        Ok(Self { subject, run, budget, seed: reading.seed, extent, latest: Mutex::default() })
+    }
+
+    pub fn knobs(&self) -> Vec<Knob> {
+        keys::knobs(&self.run.algorithm.settings, &self.budget, self.run.problem.space(), self.seed)
+    }
+
+    pub fn round(&self, number: usize) -> Arc<Round> {
+        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(round) = latest.as_ref().filter(|round| round.number == number) {
+            return round.clone();
+        }
+        let (born, after) = self.run.replay(number, latest.as_ref().map(|round| &round.after));
+        let breeding = (number < self.run.last_round()).then(|| self.run.replay(number + 1, Some(&after)).0);
+        latest.insert(Arc::new(Round { number, born, breeding, after })).clone()
+    }
+
+    /// The whole run on paper, which a screen animates instead.
+    pub fn step(self: &Arc<Self>, heading: &str) -> Step {
+        Step::new(heading)
+            .figures(self.charts(self.run.history.rounds.len()))
+            .say(self.ending())
+            .animate(self.clone())
+    }
+
+    pub fn charts(&self, shown: usize) -> [Figure; 2] {
+        progress_figures(&self.run.history.rounds, shown, self.extent)
+    }
+
+    pub fn ending(&self) -> String {
+        let history = &self.run.history;
+        let reason = match history.stop_reason {
+            StopReason::Target => "The target is reached",
+            StopReason::Generations => "The generations run out",
+            StopReason::Evaluations => "The evaluations run out",
+        };
+        let (best, spent) = (&history.ledger.best, count(history.ledger.evaluations, "evaluation"));
+        format!(
+            "{reason} in generation {}, after {spent}. The best found is {}, with fitness {}.",
+            self.run.last_round(),
+            self.subject.brief(&best.genome),
+            approximate(best.fitness)
+        )
+    }
+
+    fn namer(&self) -> impl Fn(usize, u32) -> String {
+        |at, allele| {
+            self.subject
+                .gene(at, allele)
+                .replace(' ', if self.subject.separator().is_empty() { "␣" } else { " " })
+        }
+    }
+
+    /// A genotype in one cell. With `coloured`, each gene has its parent's colour.
+    fn genotype(&self, genes: &[Traced], coloured: bool) -> Cell {
+        let (mut pieces, mut width) = (vec![], 0);
+        for cell in gene_cells(&genes[..genes.len().min(MOST_CHARACTERS + 1)], &self.namer()) {
+            pieces.extend((width > 0).then(|| (self.subject.separator().to_string(), Role::Plain)));
+            width += cell.text.chars().count() + self.subject.separator().len();
+            if width > MOST_CHARACTERS {
+                pieces.push(("…".into(), Role::Muted));
+                break;
+            }
+            pieces.push((cell.text, if coloured { cell.role } else { Role::Plain }));
+        }
+        Cell::joined(pieces)
+    }
+
+    pub fn gauge(&self, fitness: f64, role: Role) -> Cell {
+        self.subject.gauge(fitness, self.subject.range().unwrap_or(self.extent), role)
+    }
+
+    /// The population, with the fitness of the first `scored` and a note on each member.
+    pub fn population(
+        &self,
+        round: &Round,
+        scored: usize,
+        focus: &[usize],
+        note: impl Fn(usize) -> Cell,
+    ) -> Figure {
+        let (log, is_evaluating) = (&round.born, scored < usize::MAX);
+        let row = |(place, &survivor): (usize, &usize)| {
+            let birth = survivor.checked_sub(log.parents).filter(|_| is_evaluating && round.number > 0);
+            let genes = birth.map_or_else(
+                || traced(&log.pool[survivor].genome, Origin::First),
+                |child| Mating::new(log, child / 2).finished(child),
+            );
+            let fitness = if place < scored {
+                self.gauge(log.pool[survivor].fitness, Role::Series(0))
+            } else {
+                Cell::new("?", Role::Muted)
+            };
+            Row::new([
+                Cell::new(member(place), Role::Muted),
+                self.genotype(&genes, birth.is_some()),
+                fitness,
+                note(place),
+            ])
+            .focus(focus.contains(&place))
+        };
+        Figure::new(
+            format!("Generation {}", round.number),
+            Table::bare(first_rows(log.survivors.iter().enumerate().map(row))),
+        )
+    }
+
+    fn evaluate(&self, round: &Round, operation: usize) -> Step {
+        let newcomers = round.newcomers();
+        let is_last = operation + 1 >= newcomers.len().min(MOST_SHOWN);
+        let place = (newcomers.start + operation).min(newcomers.end - 1);
+        let individual = &round.born.pool[round.born.survivors[place]];
+        let kept = |other: usize| Cell::new(if other < newcomers.start { "kept" } else { "" }, Role::Muted);
+        let summary = &self.run.history.rounds[round.number];
+        let standing = match &round.breeding {
+            _ if !is_last => String::new(),
+            Some(_) => format!(
+                "Best {}, mean {}. {:.0}% of genes differ from the best one's.",
+                approximate(summary.best),
+                approximate(summary.mean),
+                summary.diversity * 100.0
+            ),
+            None => self.ending(),
+        };
+        Step::new("Evaluate")
+            .figures([
+                self.population(round, if is_last { newcomers.end } else { place + 1 }, &[place], kept),
+                self.subject.phenotype(&individual.genome),
+            ])
+            .figures(self.charts(round.number + usize::from(is_last)))
+            .say(format!(
+                "{} scores {}: {}",
+                member(place),
+                approximate(individual.fitness),
+                self.subject.assess(&individual.genome)
+            ))
+            .say(standing)
+    }
+
+    fn select(&self, round: &Round, log: &Generation, pick: usize) -> Step {
+        let ((winner, reason), side) = (&log.chosen[pick], ["first", "second"][pick % 2]);
+        let scored = |member_index: usize| {
+            format!("{} ({})", member(member_index), approximate(log.pool[member_index].fitness))
+        };
+        let (rivals, how) = match reason {
+            Reason::Tournament(members) => (
+                members.clone(),
+                format!(
+                    "A tournament draws {} at random, and {} wins.",
+                    words::and(members.iter().map(|&rival| scored(rival))),
+                    member(*winner)
+                ),
+            ),
+            Reason::Pointer(pointer) => {
+                (vec![], format!("The wheel stops at {pointer:.2}, in the slice of {}.", scored(*winner)))
+            }
+            Reason::Script => (vec![], format!("{} is chosen.", scored(*winner))),
+        };
+        let note = |place: usize| match () {
+            () if place == *winner => Cell::new("wins", Role::Good),
+            () if rivals.contains(&place) => Cell::new("loses", Role::Bad),
+            () => Cell::default(),
+        };
+        let chosen = |(index, (parent, _)): (usize, &(usize, Reason))| {
+            let genes = traced(&log.pool[*parent].genome, [Origin::First, Origin::Second][index % 2]);
+            let pair = if index % 2 == 0 { format!("pair {}", index / 2 + 1) } else { String::new() };
+            Row::new([
+                Cell::new(pair, Role::Muted),
+                Cell::new(member(*parent), Role::Muted),
+                self.genotype(&genes, true),
+            ])
+            .focus(index == pick)
+        };
+        Step::new("Select")
+            .figures([
+                self.population(round, usize::MAX, &[*winner], note),
+                Figure::new("Parents", Table::bare(log.chosen[..=pick].iter().enumerate().map(chosen))),
+            ])
+            .say(format!("{how} It is the {side} parent of pair {}.", pick / 2 + 1))
+    }
+
+    fn would_score(&self, genes: &[Traced]) -> Cell {
+        let fitness =
+            self.subject.is_quick().then(|| self.run.problem.fitness(&alleles(genes)).ok()).flatten();
+        Cell::new(
+            fitness.map(|fitness| format!("→ {}", approximate(fitness))).unwrap_or_default(),
+            Role::Muted,
+        )
+    }
+
+    fn parents_in_population(&self, round: &Round, mating: &Mating) -> Figure {
+        let parents = mating.parents();
+        let note = |place| {
+            parents
+                .iter()
+                .position(|&parent| parent == place)
+                .map_or_else(Cell::default, |side| Cell::new("parent", [Role::ParentA, Role::ParentB][side]))
+        };
+        self.population(round, usize::MAX, &parents, note)
+    }
+
+    /// Each mating takes two beats: the genes that stay, then those that cross over.
+    fn cross(&self, round: &Round, log: &Generation, operation: usize) -> Step {
+        let (mating, is_done, name) = (Mating::new(log, operation / 2), operation % 2 == 1, self.namer());
+        let crossover = mating.crossover();
+        let parents = mating.parents().into_iter().zip([Origin::First, Origin::Second]);
+        let copies = || Strips {
+            strips: parents
+                .map(|(parent, origin)| {
+                    strip(&member(parent), gene_cells(&traced(&log.pool[parent].genome, origin), &name))
+                })
+                .collect(),
+            cuts: vec![],
+        };
+        let mut strips = crossover.as_ref().map_or_else(copies, |crossover| crossover.strips(&name, &[]));
+        strips.strips.iter_mut().zip(mating.parents()).for_each(|(strip, parent)| {
+            strip.note = Cell::new(format!("→ {}", approximate(log.pool[parent].fitness)), Role::Muted)
+        });
+        for index in mating.children() {
+            let (genes, own) = (mating.crossed(index), [Role::ParentA, Role::ParentB][index % 2]);
+            let placed = |cell: Cell| {
+                if is_done || (cell.role == own && crossover.is_some()) {
+                    cell
+                } else {
+                    Cell::new("·", Role::Muted)
+                }
+            };
+            let mut row = strip(&child(index), gene_cells(&genes, &name).into_iter().map(placed).collect());
+            row.note = if is_done { self.would_score(&genes) } else { Cell::default() };
+            strips.strips.push(row);
+        }
+        let (title, sentence) = match &crossover {
+            Some(crossover) if is_done => {
+                (operators::title(crossover.variation.operator), operators::rule(&crossover.variation).into())
+            }
+            Some(crossover) => (
+                operators::title(crossover.variation.operator),
+                format!("{}. First, the genes that stay.", capitalise(&crossover.describe(&name))),
+            ),
+            None => (
+                "no crossover".into(),
+                format!(
+                    "At a crossover rate of {}, this pair is not crossed. The children are copies.",
+                    approximate(self.run.algorithm.settings.crossover.rate)
+                ),
+            ),
+        };
+        Step::new("Cross")
+            .figures([
+                self.parents_in_population(round, &mating),
+                Figure::new(format!("Pair {}: {title}", mating.index + 1), strips),
+            ])
+            .say(sentence)
+    }
+
+    fn mutate(&self, round: &Round, log: &Generation, operation: usize) -> Step {
+        let (mutated, name) = (round.mutated(), self.namer());
+        let Some((index, mating, mutation)) = mutated.get(operation).and_then(|&index| {
+            let mating = Mating::new(log, index / 2);
+            mating.mutation(index).map(|mutation| (index, mating, mutation))
+        }) else {
+            let rate = approximate(self.run.algorithm.settings.mutation.rate);
+            let figures = [
+                self.population(round, usize::MAX, &[], |_| Cell::default()),
+                self.brood(log, |_| Cell::default()),
+            ];
+            return Step::new("Mutate").figures(figures).say(format!(
+                "At a mutation rate of {rate}, no child mutates this time, so no new gene enters."
+            ));
+        };
+        let row = |label: &str, genes: Vec<Traced>| crate::lesson::figure::Strip {
+            note: self.would_score(&genes),
+            ..strip(label, gene_cells(&genes, &name))
+        };
+        let strips = Strips {
+            strips: vec![row("before", mating.crossed(index)), row("after", mating.finished(index))],
+            cuts: mutation.variation.cuts.clone(),
+        };
+        Step::new("Mutate")
+            .figures([
+                self.parents_in_population(round, &mating),
+                Figure::new(
+                    format!(
+                        "{}: {}",
+                        capitalise(&child(index)),
+                        operators::title(mutation.variation.operator)
+                    ),
+                    strips,
+                ),
+            ])
+            .say(format!(
+                "{}. {}",
+                capitalise(&mutation.describe(&name)),
+                operators::rule(&mutation.variation)
+            ))
+    }
+
+    fn brood(&self, log: &Generation, note: impl Fn(usize) -> Cell) -> Figure {
+        let row = |index: usize| {
+            Row::new([
+                Cell::new(child(index), Role::Muted),
+                self.genotype(&Mating::new(log, index / 2).finished(index), true),
+                note(log.parents + index),
+            ])
+        };
+        Figure::new("Offspring", Table::bare(first_rows((0..log.mutations.len()).map(row))))
+    }
+
+    fn replace(&self, round: &Round, log: &Generation) -> Step {
+        let rule = self.run.algorithm.settings.replacement;
+        let fate = |index: usize| match (log.survivors.binary_search(&index).is_ok(), index < log.parents) {
+            (true, true) => Cell::new("✓ stays", Role::Good),
+            (true, false) if rule.policy == Policy::Pool => {
+                Cell::new(format!("✓ in ({})", approximate(log.pool[index].fitness)), Role::Good)
+            }
+            (true, false) => Cell::new("✓ in", Role::Good),
+            (false, _) => Cell::new("· out", Role::Muted),
+        };
+        let entering = log.survivors.iter().filter(|&&survivor| survivor >= log.parents).count();
+        Step::new("Replace")
+            .figures([self.population(round, usize::MAX, &[], fate), self.brood(log, fate)])
+            .say(format!(
+                "{} {entering} offspring {}.",
+                policies::definition(rule, log.parents),
+                agree(entering, "gets in", "get in")
+            ))
+    }
+}
+
+impl Animation for Evolution {
+    fn unit(&self) -> &'static str {
+        "generation"
+    }
+
+    fn phases(&self) -> &[&'static str] {
+        &["evaluate", "select", "cross", "mutate", "replace"]
+    }
+
+    fn last_round(&self) -> usize {
+        self.run.last_round()
+    }
+
+    fn outline(&self, number: usize) -> Vec<usize> {
+        let round = self.round(number);
+        let breeding = round
+            .breeding
+            .iter()
+            .flat_map(|log| [log.chosen.len(), log.chosen.len(), round.mutated().len(), 1]);
+        std::iter::once(round.newcomers().len())
+            .chain(breeding)
+            .map(|operations| operations.clamp(1, MOST_SHOWN))
+            .collect()
+    }
+
+    fn scene(&self, Moment { round, phase, operation }: Moment) -> Step {
+        let round = self.round(round);
+        let step = match (phase, &round.breeding) {
+            (0, _) | (_, None) => return self.evaluate(&round, operation),
+            (1, Some(log)) => self.select(&round, log, operation),
+            (2, Some(log)) => self.cross(&round, log, operation),
+            (3, Some(log)) => self.mutate(&round, log, operation),
+            (_, Some(log)) => self.replace(&round, log),
+        };
+        step.figures(self.charts(round.number + 1))
+    }
+}

@@ -1,0 +1,192 @@
+//! The lesson on one decision and its tests, whether the decision is given alone or lies in code.
+
+mod adequacy;
+mod figures;
+mod forms;
+mod pairs;
+
+pub use forms::Vectors;
+
+use crate::base::words;
+use crate::key;
+use crate::lesson::figure::Figure;
+use crate::lesson::knob::Knob;
+use crate::notation::names::Names;
+use crate::testing::logic::{self, Case, Decision, MAX_CONDITIONS, Pair, Variant, Vector, complete_suite};
+use std::sync::OnceLock;
+
+/// A condition with more pairs than this can be asked about, but they are not all listed.
+const MOST_PAIRS: usize = 40_000;
+
+pub struct Study {
+    /// The decision's name in code, which its result ids carry. Empty where it stands alone.
+    name: String,
+    pub text: String,
+    pub conditions: Names,
+    pub own: Reading,
+    /// The names of the tests that gave each case.
+    pub labels: Vec<String>,
+    /// The same decision and tests under the other variants.
+    pub rivals: Vec<Reading>,
+    /// Empty where the decision is too large for a truth table.
+    pairs: Vec<Vec<Pair>>,
+}
+
+/// A decision and its tests under one variant of MC/DC.
+pub struct Reading {
+    pub logic: Decision,
+    pub tests: Vec<Case>,
+    additions: OnceLock<Option<Vec<Case>>>,
+    smallest: OnceLock<Option<Vec<Case>>>,
+}
+
+/// What the working of a decision goes on with.
+#[derive(Default)]
+pub struct Context<'a> {
+    /// Full vectors whose outcome the student has the other way round.
+    pub mistaken_rows: Vec<u32>,
+    /// The result that gives the outcomes, where there is one.
+    pub outcomes: Option<&'static str>,
+    /// What to show beside the tests or the truth table.
+    pub beside: Vec<&'a dyn Fn() -> Figure>,
+}
+
+impl Reading {
+    pub fn new(logic: Decision, tests: Vec<Case>) -> Self {
+        Self { logic, tests, additions: OnceLock::new(), smallest: OnceLock::new() }
+    }
+
+    fn has_table(&self) -> bool {
+        self.logic.conditions <= MAX_CONDITIONS
+    }
+
+    pub fn additions(&self) -> Option<&[Case]> {
+        self.additions
+            .get_or_init(|| self.has_table().then(|| complete_suite(&self.logic, &self.tests))?)
+            .as_deref()
+    }
+
+    pub fn smallest(&self) -> Option<&[Case]> {
+        self.smallest.get_or_init(|| complete_suite(&self.logic, &[])).as_deref()
+    }
+
+    /// The test that a typed vector stands for. A `-` needs a variant or a real test that has it.
+    fn case(&self, vector: Vector) -> Option<Case> {
+        let is_allowed = vector.known == self.logic.all() || self.logic.variant == Variant::ShortCircuit;
+        self.tests
+            .iter()
+            .copied()
+            .find(|test| test.vector == vector)
+            .or_else(|| self.logic.case(vector).filter(|_| is_allowed))
+    }
+
+    fn cases(&self, vectors: &[Vector]) -> Vec<Case> {
+        vectors
+            .iter()
+            .filter_map(|&vector| self.case(vector))
+            .collect::<indexmap::IndexSet<_>>()
+            .into_iter()
+            .collect()
+    }
+}
+
+impl Context<'_> {
+    pub fn carry(&self, mut case: Case) -> Case {
+        case.outcome ^= self.mistaken_rows.contains(&case.vector.values);
+        case
+    }
+}
+
+impl Study {
+    /// `under` gives the decision and its tests under any variant.
+    pub fn new(
+        name: &str,
+        text: &str,
+        conditions: &[String],
+        variant: Variant,
+        labels: Vec<String>,
+        under: impl Fn(Variant) -> Reading,
+    ) -> Self {
+        let own = under(variant);
+        own.additions();
+        Self {
+            name: name.into(),
+            text: text.into(),
+            conditions: Names::new(conditions),
+            pairs: (0..conditions.len())
+                .filter(|_| own.has_table())
+                .map(|condition| own.logic.pairs(condition, MOST_PAIRS + 1))
+                .collect(),
+            rivals: Variant::ALL
+                .iter()
+                .filter(|&&other| other != variant)
+                .map(|&other| under(other))
+                .collect(),
+            own,
+            labels,
+        }
+    }
+
+    pub fn id(&self, quantity: &str) -> String {
+        if self.is_in_code() { format!("{quantity}.{}", self.name) } else { quantity.into() }
+    }
+
+    pub fn condition_id(&self, quantity: &str, condition: usize) -> String {
+        format!("{}.{}", self.id(quantity), self.conditions[condition])
+    }
+
+    pub fn is_adequate(&self) -> bool {
+        self.own.logic.shown(&self.own.tests).len() == self.conditions.len()
+    }
+
+    pub fn has_both_outcomes(&self) -> bool {
+        logic::outcomes_taken(&self.own.tests) == [true; 2]
+    }
+
+    /// The conditions that have a pair at all.
+    pub fn showable(&self) -> Vec<usize> {
+        (0..self.pairs.len()).filter(|&condition| !self.pairs[condition].is_empty()).collect()
+    }
+
+    fn is_in_code(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    /// ` in D1`, or nothing.
+    fn place(&self, preposition: &str) -> String {
+        if self.is_in_code() { format!(" {preposition} {}", self.name) } else { String::new() }
+    }
+
+    fn write(&self, vector: Vector) -> String {
+        vector.write(self.conditions.len())
+    }
+
+    fn list(&self, conditions: u32) -> String {
+        words::and(
+            crate::base::bits::ones([u64::from(conditions)]).map(|condition| &self.conditions[condition]),
+        )
+    }
+}
+
+/// The convention in force, as a question states it.
+pub fn convention(variant: Variant) -> &'static str {
+    match variant {
+        Variant::UniqueCause => {
+            "Unique-cause MC/DC: a condition flips, the outcome flips, and every other condition stays the same."
+        }
+        Variant::Masking => {
+            "Masking MC/DC: a condition flips, the outcome flips, and in both tests that condition decides the outcome. Others may change."
+        }
+        Variant::ShortCircuit => {
+            "Short-circuit MC/DC: a condition flips, the outcome flips, and the others that both tests evaluate stay the same. A skipped one is -."
+        }
+    }
+}
+
+pub fn variant_knob(variant: Variant) -> Knob {
+    Knob::choice("MC/DC variant", key!["mcdc"], Variant::NAMES, variant.name()).convention()
+}
+
+pub fn truth(is_true: bool) -> &'static str {
+    if is_true { "true" } else { "false" }
+}

@@ -1,0 +1,96 @@
+//! Fresh problems: new ones of a kind, and an author's own with other numbers.
+
+use super::{Exercise, Topic};
+use crate::base::dice::Dice;
+use crate::base::work::Progress;
+use crate::notation::document::Document;
+use crate::notation::edit;
+use crate::notation::fault::{Fault, InputError};
+use crate::notation::source::Source;
+
+const MOST_DRAFTS: usize = 3000;
+const MOST_VARIATIONS: usize = 300;
+/// Varying a larger problem is costly, and nobody works one by hand.
+const MOST_BYTES_TO_POLISH: usize = 8000;
+const GENERATED: &str = "# Made by: evotutor new ";
+
+crate::named_choices! {
+    Difficulty { Easy "easy" Exam "exam" Hard "hard" }
+}
+
+impl Difficulty {
+    /// The first, second or third of three.
+    pub fn pick<T>(self, easy: T, exam: T, hard: T) -> T {
+        match self {
+            Self::Easy => easy,
+            Self::Exam => exam,
+            Self::Hard => hard,
+        }
+    }
+}
+
+/// A seed from the clock, short enough to tell a friend.
+pub fn fresh_seed() -> u64 {
+    let now = std::time::SystemTime::now().duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
+    Dice::new(now.as_nanos() as u64).below(1_000_000) as u64
+}
+
+/// The first draft that shows the kind's point.
+pub fn generate(
+    topic: &Topic,
+    seed: u64,
+    difficulty: Difficulty,
+    progress: &Progress,
+) -> Result<Exercise, InputError> {
+    let kind = topic.kind;
+    let mut dice = Dice::for_purpose(seed, &format!("{kind} {difficulty}"));
+    let head = format!(
+        "{GENERATED}{kind} --seed {seed} --difficulty {difficulty}\n\
+         # Optional for every kind: title, statement, ask, seed and [[parts]].\nkind = \"{kind}\"\n"
+    );
+    // The style of problem is drawn first, or the one that is easiest to draft would crowd out the rest.
+    let style = dice.below(usize::MAX);
+    for _ in 0..MOST_DRAFTS {
+        progress.check().map_err(Fault::from)?;
+        let source = Source::new(
+            format!("{kind}-{seed}"),
+            &(head.clone() + &(topic.draft)(&mut dice, difficulty, style)),
+        );
+        match Exercise::load(source, progress) {
+            Ok(exercise) if exercise.problem.is_instructive() => return Ok(exercise),
+            _ => {}
+        }
+    }
+    Err(Fault::new(format!("seed {seed} gives no {kind} problem that is worth doing"), "try another seed")
+        .into())
+}
+
+/// The same problem with other numbers. A generated one is simply generated again.
+pub fn vary(exercise: &Exercise, seed: u64, progress: &Progress) -> Result<Exercise, InputError> {
+    let text = exercise.source.text();
+    let wording = Document::parse(text)?.wording();
+    let heading = text.lines().next().and_then(|line| line.strip_prefix(GENERATED));
+    let heading = heading.filter(|_| wording.is_empty() && exercise.paper.ask.is_none());
+    if let Some(&difficulty) =
+        Difficulty::ALL.iter().find(|level| heading.is_some_and(|line| line.ends_with(level.name())))
+    {
+        return generate(exercise.topic, seed, difficulty, progress);
+    }
+    let (mut dice, mut fallback) = (Dice::for_purpose(seed, "variant"), None);
+    // A problem that misses its kind's usual point may be meant to, or be too small to show it.
+    let patience = if exercise.problem.is_instructive() { MOST_VARIATIONS } else { MOST_VARIATIONS / 10 };
+    for attempt in 0..patience {
+        progress.report(attempt, patience).map_err(Fault::from)?;
+        let varied = edit::apply(text, &exercise.problem.vary(&mut dice, &wording))?;
+        let is_large = varied.len() > MOST_BYTES_TO_POLISH;
+        match (varied != text).then(|| Exercise::load(exercise.source.with_text(&varied), progress)) {
+            Some(Ok(variant)) if is_large || variant.problem.is_instructive() => return Ok(variant),
+            Some(Ok(variant)) => fallback = fallback.or(Some(variant)),
+            _ => {}
+        }
+    }
+    let remedy = format!("make a new one instead: evotutor new {}", exercise.topic.kind);
+    fallback.ok_or_else(|| {
+        Fault::new("nothing in this problem can be varied without making its wording false", remedy).into()
+    })
+}
