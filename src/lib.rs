@@ -4,9 +4,13 @@
 //! output to draw. `docs/architecture.md` has the map.
 
 pub mod base;
+pub mod catalogue;
+pub mod cli;
+pub mod export;
 pub mod lesson;
 pub mod notation;
 pub mod python;
 pub mod search;
 pub mod testing;
 pub mod topics;
+pub mod tui;

@@ -1,0 +1,134 @@
+//! The command line, a file to a command.
+
+mod check;
+mod lint;
+mod list;
+mod new;
+mod solve;
+
+use crate::base::work::Progress;
+use crate::catalogue;
+use crate::notation::fault::{Fault, InputError};
+use crate::topics::{self, Exercise};
+use crate::tui::{self, Appearance, Mode, Start};
+use clap::{Parser, Subcommand, ValueEnum};
+use std::io::{BufWriter, ErrorKind, StdoutLock, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+const NOT_RIGHT: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// A tutor for metaheuristics and search-based software testing.
+///
+/// EXERCISE is a file, the id of a bundled exercise, or - for standard input.
+/// Exit status: 0 fine, 1 an answer is not right, 2 bad input.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// An exercise to practise, or files and folders to choose from. The default is the bundled ones
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    appearance: Appearance,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show worked solutions, a step to a key press
+    Present {
+        #[arg(value_name = "EXERCISE", required = true)]
+        exercises: Vec<PathBuf>,
+    },
+    /// Print the worked solution
+    Solve(solve::Options),
+    /// Mark answers, or with none open Check mode
+    Check(check::Options),
+    /// List the bundled exercises, or those in files and folders
+    List(list::Options),
+    /// Print a generated exercise, commented as a template
+    New(new::Options),
+    /// Check that exercises load, solve, and accept their own answers
+    Lint(lint::Options),
+    /// Print the JSON Schema of exercise files, for completion in editors
+    Schema,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+type Outcome = Result<ExitCode, InputError>;
+
+pub fn run() -> ExitCode {
+    let Arguments { command, paths, appearance } = Arguments::parse();
+    let outcome = match command {
+        None => practise(&paths, &appearance),
+        Some(Command::Present { exercises }) => present(&exercises, &appearance),
+        Some(Command::Solve(options)) => options.run(&appearance),
+        Some(Command::Check(options)) => options.run(&appearance),
+        Some(Command::List(options)) => options.run(),
+        Some(Command::New(options)) => options.run(),
+        Some(Command::Lint(options)) => options.run(),
+        Some(Command::Schema) => print_json(&topics::schema()),
+    };
+    outcome.unwrap_or_else(|error| {
+        complain(&error);
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn practise(paths: &[PathBuf], appearance: &Appearance) -> Outcome {
+    let start = match paths {
+        [] => Start::Home(catalogue::bundled()),
+        [only] if !only.is_dir() => Start::Open(Mode::Practise, vec![catalogue::find(only)?]),
+        _ => Start::Home(catalogue::gather(paths)?),
+    };
+    open(start, appearance)
+}
+
+fn present(names: &[PathBuf], appearance: &Appearance) -> Outcome {
+    open(
+        Start::Open(Mode::Present, catalogue::gather(names)?.into_iter().map(|entry| entry.source).collect()),
+        appearance,
+    )
+}
+
+fn open(start: Start, appearance: &Appearance) -> Outcome {
+    tui::run(start, appearance).map(|()| ExitCode::SUCCESS)
+}
+
+fn load(name: &Path, seed: Option<u64>) -> Result<Exercise, InputError> {
+    Exercise::load_with_seed(catalogue::find(name)?, seed, &Progress::default())
+}
+
+fn complain(error: &InputError) {
+    // There is nowhere left to report a failure to report.
+    let _ = writeln!(std::io::stderr(), "{error}");
+}
+
+/// A reader that has gone away, as `head` does, is not an error.
+fn write_out(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> std::io::Result<()>) -> Outcome {
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Fault::new(format!("cannot write the output: {error}"), "check that there is room for it")
+                .into())
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+fn print(text: &str) -> Outcome {
+    write_out(|out| out.write_all(text.as_bytes()))
+}
+
+fn print_json(value: &impl serde::Serialize) -> Outcome {
+    write_out(|out| {
+        serde_json::to_writer_pretty(&mut *out, value).map_err(Into::into).and_then(|()| writeln!(out))
+    })
+}

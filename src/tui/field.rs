@@ -1,0 +1,106 @@
+//! A place to type, of one line or of many.
+
+use super::canvas::Canvas;
+use crate::notation::source::normalise;
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+use ratatui_textarea::{CursorMove, TextArea};
+
+#[derive(Debug, Clone)]
+pub enum Typed {
+    Key(KeyEvent),
+    Paste(String),
+}
+
+#[derive(Clone)]
+pub struct Field {
+    area: TextArea<'static>,
+    is_multiline: bool,
+}
+
+impl Field {
+    pub fn line(text: &str) -> Self {
+        let mut field = Self::new(text, false);
+        field.area.move_cursor(CursorMove::End);
+        field
+    }
+
+    pub fn block(text: &str) -> Self {
+        Self::new(text, true)
+    }
+
+    fn new(text: &str, is_multiline: bool) -> Self {
+        let mut area = TextArea::new(clean(text, is_multiline).split('\n').map(Into::into).collect());
+        // The terminal's own cursor is used, as an input method composes there.
+        area.set_cursor_style(Style::new());
+        area.set_cursor_line_style(Style::new());
+        Self { area, is_multiline }
+    }
+
+    pub fn text(&self) -> String {
+        normalise(self.area.lines().join("\n"))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.area.is_empty()
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.area.lines().len()
+    }
+
+    pub fn cursor_line(&self) -> usize {
+        self.area.cursor().0
+    }
+
+    /// Counted from 1.
+    pub fn go_to_line(&mut self, line: usize) {
+        self.area.move_cursor(CursorMove::Jump(u16::try_from(line.saturating_sub(1)).unwrap_or(u16::MAX), 0));
+    }
+
+    pub fn undo(&mut self, is_redo: bool) {
+        if is_redo {
+            self.area.redo()
+        } else {
+            self.area.undo()
+        };
+    }
+
+    pub fn take(&mut self, typed: Typed) {
+        let is_newline = |key: &KeyEvent| {
+            key.code == KeyCode::Enter
+                || (matches!(key.code, KeyCode::Char('m' | 'j')) && !key.modifiers.is_empty())
+        };
+        match typed {
+            Typed::Paste(text) => drop(self.area.insert_str(clean(&text, self.is_multiline))),
+            Typed::Key(key) if matches!(key.code, KeyCode::Char(character) if character.is_control()) => {}
+            Typed::Key(key) if !self.is_multiline && (is_newline(&key) || key.code == KeyCode::Tab) => {}
+            Typed::Key(key) => drop(self.area.input(key)),
+        }
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, has_focus: bool, is_numbered: bool) {
+        if is_numbered {
+            self.area.set_line_number_style(canvas.theme.muted());
+        }
+        canvas.put(&self.area, area);
+        if has_focus && !area.is_empty() {
+            let (cursor, (top, left)) = (self.area.screen_cursor(), self.area.scroll_offset());
+            let x = (cursor.col as u16)
+                .saturating_add(self.area.line_number_width())
+                .saturating_sub(left)
+                .min(area.width - 1);
+            canvas.cursor = Some(Position::new(
+                area.x + x,
+                area.y + (cursor.row as u16).saturating_sub(top).min(area.height - 1),
+            ));
+        }
+    }
+}
+
+/// Tabs stay, as they separate a spreadsheet's cells. A column pasted into one line becomes a list.
+fn clean(text: &str, is_multiline: bool) -> String {
+    let text = normalise(text.into()).replace(|c: char| c.is_control() && c != '\n' && c != '\t', "");
+    if is_multiline { text } else { text.trim_matches('\n').replace('\n', "; ") }
+}

@@ -1,0 +1,196 @@
+//! Charts: shaded areas, lines in Braille dots, and a marker of its own for each series.
+
+use super::Drawing;
+use crate::base::ratio::approximate;
+use crate::lesson::figure::{Axis, Chart, Role, Series, Stroke, Ticks};
+use crate::tui::text::{gap, span};
+use crate::tui::theme::Theme;
+use ratatui::layout::Size;
+use ratatui::style::Style;
+use ratatui::text::Line;
+
+const MARKERS: [char; 6] = ['●', '○', '◆', '▲', '■', '□'];
+const BRAILLE: u32 = 0x2800;
+/// The bit of each dot of a Braille cell, by row and then column.
+const DOTS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+
+/// The last row is the horizontal axis, and stands for the lowest value.
+struct Plot<'a> {
+    chart: &'a Chart,
+    width: usize,
+    rows: usize,
+    cells: Vec<Vec<(char, Style)>>,
+}
+
+pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
+    let rows = usize::from(room.height).saturating_sub(1).max(1);
+    // Fifths of a share then fall exactly on rows.
+    let rows = if chart.y.ticks == Ticks::Percent && rows > 10 { rows - rows % 5 } else { rows };
+    let y_ticks = ticks(&chart.y, (rows / 2).clamp(2, 6));
+    let margin = y_ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
+    let width = usize::from(room.width).saturating_sub(margin + 2).max(1);
+    let mut plot = Plot { chart, width, rows, cells: vec![vec![(' ', Style::new()); width]; rows + 1] };
+    plot.cells[rows].fill(('─', theme.border(false)));
+    chart
+        .series
+        .iter()
+        .filter(|series| series.stroke == Stroke::Area)
+        .for_each(|series| plot.shade(series, theme));
+    chart
+        .series
+        .iter()
+        .filter(|series| series.stroke != Stroke::Area)
+        .for_each(|series| plot.trace(series, theme));
+    plot.label_x(theme);
+    chart.series.iter().rev().for_each(|series| plot.mark(series, theme));
+
+    let line = |(row, cells): (usize, &Vec<(char, Style)>)| {
+        let label = y_ticks
+            .iter()
+            .rfind(|(value, _)| plot.row(*value).round() as usize == row)
+            .map(|(_, label)| label.as_str());
+        let edge = if row == rows {
+            "└"
+        } else if label.is_some() {
+            "┤"
+        } else {
+            "│"
+        };
+        let runs = cells
+            .chunk_by(|a, b| a.1 == b.1)
+            .map(|run| span(run.iter().map(|(character, _)| character).collect::<String>(), run[0].1));
+        Line::from_iter(
+            [
+                span(format!("{:>margin$} ", label.unwrap_or("")), theme.muted()),
+                span(edge, theme.border(false)),
+            ]
+            .into_iter()
+            .chain(runs),
+        )
+    };
+    let named = chart.series.iter().filter(|series| !series.name.is_empty());
+    let legend = named.flat_map(|series| {
+        [span(format!(" {} {}", marker(series), series.name), theme.style(series.role)), gap(1)]
+    });
+    let caption = if chart.y.label.is_empty() {
+        chart.x.label.clone()
+    } else {
+        format!("{} against {}", chart.y.label, chart.x.label)
+    };
+    Drawing {
+        body: plot.cells.iter().enumerate().map(line).collect(),
+        legend: Line::from_iter(legend),
+        caption,
+        ..Drawing::default()
+    }
+}
+
+fn marker(series: &Series) -> char {
+    if let Role::Series(index) = series.role { MARKERS[index % MARKERS.len()] } else { '★' }
+}
+
+/// Round values along an axis, in at most about `most` steps.
+fn ticks(axis: &Axis, most: usize) -> Vec<(f64, String)> {
+    let rough = (axis.high - axis.low) / most as f64;
+    let magnitude = 10_f64.powf(rough.log10().floor());
+    let step = [1.0, 2.0, 5.0, 10.0]
+        .into_iter()
+        .map(|multiple| multiple * magnitude)
+        .find(|&step| step >= rough * 0.999)
+        .unwrap_or(rough);
+    let step = if axis.ticks == Ticks::Whole { step.max(1.0) } else { step };
+    let first = (axis.low / step - 1e-9).ceil();
+    let values: Vec<f64> = (0..=most)
+        .map(|index| (first + index as f64) * step)
+        .filter(|&value| value <= axis.high + step * 1e-9)
+        .collect();
+    let label = |value: f64| match axis.ticks {
+        Ticks::Percent => format!("{:.0}%", value.abs() * 100.0),
+        _ if value.abs() >= 1e7 => format!("{value:.1e}"),
+        _ => approximate(value),
+    };
+    (if values.len() < 2 { vec![axis.low, axis.high] } else { values })
+        .into_iter()
+        .map(|value| (value, label(value)))
+        .collect()
+}
+
+impl Plot<'_> {
+    fn column(&self, x: f64) -> f64 {
+        let axis = &self.chart.x;
+        ((x - axis.low) / (axis.high - axis.low)).clamp(0.0, 1.0) * (self.width - 1) as f64
+    }
+
+    fn row(&self, y: f64) -> f64 {
+        let axis = &self.chart.y;
+        (1.0 - ((y - axis.low) / (axis.high - axis.low)).clamp(0.0, 1.0)) * self.rows as f64
+    }
+
+    fn shade(&mut self, series: &Series, theme: Theme) {
+        for (index, point) in series.points.iter().enumerate() {
+            // A long curve is sampled, so a column reaches as far as the next point.
+            let end = series
+                .points
+                .get(index + 1)
+                .filter(|_| series.points.len() > 20)
+                .map_or(point.x + 0.5, |next| next.x - 0.5);
+            let columns = self.column(point.x - 0.5).round() as usize..=self.column(end).round() as usize;
+            for row in self.row(point.y).round() as usize..self.rows {
+                self.cells[row][columns.clone()].fill(('░', theme.style(series.role)));
+            }
+        }
+    }
+
+    fn trace(&mut self, series: &Series, theme: Theme) {
+        let style = theme.style(series.role);
+        let place = |x: f64, y: f64| match series.stroke {
+            Stroke::Marked => (self.column(x).round(), self.row(y).round()),
+            _ => (self.column(x), self.row(y)),
+        };
+        let places = series.points.iter().map(|point| place(point.x, point.y));
+        let dots: Vec<(f64, f64)> =
+            places.map(|(column, row)| (2.0 * column + 0.5, 4.0 * row + 1.5)).collect();
+        for pair in dots.windows(2) {
+            let ((x, y), (across, down)) = (pair[0], (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1));
+            let steps = across.abs().max(down.abs()).ceil().max(1.0);
+            for along in (0..=steps as usize).map(|step| step as f64 / steps) {
+                let (x, y) = ((x + across * along).round() as usize, (y + down * along).round() as usize);
+                let cell = &mut self.cells[(y / 4).min(self.rows)][(x / 2).min(self.width - 1)];
+                let earlier = u32::from(cell.0).checked_sub(BRAILLE).filter(|dots| *dots < 256).unwrap_or(0);
+                *cell = (char::from_u32(BRAILLE | earlier | DOTS[y % 4][x % 2]).unwrap_or('.'), style);
+            }
+        }
+    }
+
+    /// Markers that fall together stand side by side. A line has one only where it ends.
+    fn mark(&mut self, series: &Series, theme: Theme) {
+        let is_sparse = series.stroke != Stroke::Line && series.points.len() * 2 <= self.width;
+        for point in &series.points[if is_sparse { 0 } else { series.points.len().saturating_sub(1) }..] {
+            let (column, row) = (self.column(point.x).round() as usize, self.row(point.y).round() as usize);
+            let is_free = |column: &usize| {
+                self.cells[row]
+                    .get(*column)
+                    .is_some_and(|(there, _)| !MARKERS.contains(there) && !there.is_ascii_digit())
+            };
+            let column = [column, column + 1, column.saturating_sub(1), column + 2]
+                .into_iter()
+                .find(is_free)
+                .unwrap_or(column);
+            self.cells[row][column] = (marker(series), theme.style(series.role).bold());
+        }
+    }
+
+    fn label_x(&mut self, theme: Theme) {
+        for (value, label) in
+            ticks(&self.chart.x, (self.width / if self.chart.x.high > 99.0 { 9 } else { 5 }).clamp(1, 12))
+        {
+            let start = (self.column(value).round() as usize)
+                .saturating_sub(label.len() / 2)
+                .min(self.width.saturating_sub(label.len()));
+            self.cells[self.rows][start..]
+                .iter_mut()
+                .zip(label.chars())
+                .for_each(|(cell, character)| *cell = (character, theme.muted()));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! A list to choose from.
+
+use super::Overlay;
+use crate::tui::canvas::{Canvas, Target, centred};
+use crate::tui::command::{Command, MenuItem, Screen, moved};
+use crate::tui::keys::{self, Action, Context};
+use crate::tui::text::{fit, span};
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
+
+pub struct Menu {
+    title: &'static str,
+    items: Vec<MenuItem>,
+    chosen: usize,
+}
+
+impl Menu {
+    pub fn new(title: &'static str, items: Vec<MenuItem>) -> Self {
+        Self { title, items, chosen: 0 }
+    }
+
+    /// Everything that can be done in a context, apart from moving about.
+    pub fn of_actions(context: Context) -> Self {
+        use Action::{Down, Left, Menu, Right, ScrollDown, ScrollLeft, ScrollRight, ScrollUp, Up};
+        let worthwhile = keys::bindings(context).into_iter().filter(|binding| {
+            ![Up, Down, Left, Right, ScrollUp, ScrollDown, ScrollLeft, ScrollRight, Menu]
+                .contains(&binding.action)
+        });
+        let item = |binding: &keys::Binding| MenuItem {
+            label: binding.help.into(),
+            note: binding.key_names(context).into_iter().next().unwrap_or_default(),
+            command: Command::Act(binding.action),
+        };
+        Self::new("Actions", worthwhile.map(item).collect())
+    }
+
+    fn choose(&self) -> Command {
+        self.items
+            .get(self.chosen)
+            .map_or(Command::Close, |item| Command::CloseAnd(Box::new(item.command.clone())))
+    }
+}
+
+impl Overlay for Menu {}
+
+impl Screen for Menu {
+    fn context(&self) -> Context {
+        Context::Menu
+    }
+
+    fn act(&mut self, action: Action) -> Option<Command> {
+        if action == Action::Confirm {
+            return Some(self.choose());
+        }
+        self.chosen = moved(self.chosen, self.items.len(), action)?;
+        Some(Command::Nothing)
+    }
+
+    fn click(&mut self, target: Target) -> Command {
+        let Target::Item(item) = target else { return Command::Nothing };
+        self.chosen = item;
+        self.choose()
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
+        let widest = |text: fn(&MenuItem) -> &String| {
+            self.items.iter().map(|item| text(item).width()).max().unwrap_or(0)
+        };
+        let notes = widest(|item| &item.note);
+        let labels = widest(|item| &item.label)
+            .max(self.title.width())
+            .min(usize::from(area.width).saturating_sub(notes + 10));
+        let panel = centred(
+            area,
+            (labels + notes + 8) as u16,
+            (self.items.len().min(999) as u16 + 2).min(area.height.saturating_sub(1)),
+        );
+        let inner = canvas.panel(panel, self.title, true);
+        let line = |(index, item): (usize, &MenuItem)| {
+            let style = if index == self.chosen { canvas.theme.accent() } else { Style::new() };
+            (
+                Line::from(vec![
+                    canvas.marker(index == self.chosen),
+                    span(fit(&item.label, labels) + "  ", style),
+                    span(&item.note, canvas.theme.muted()),
+                ]),
+                Some(index),
+            )
+        };
+        canvas.list(self.items.iter().enumerate().map(line).collect(), self.chosen, panel, inner);
+    }
+}

@@ -1,0 +1,315 @@
+//! Drawing a step: its figures above, and its words and question below.
+
+use super::Session;
+use crate::base::ratio;
+use crate::lesson::animation::{Animation, Stride};
+use crate::lesson::figure::Role;
+use crate::lesson::practice::Standing;
+use crate::lesson::{Verdict, Visit};
+use crate::tui::Mode;
+use crate::tui::canvas::{Canvas, Target, centred, split_left, split_top};
+use crate::tui::figures::Arrangement;
+use crate::tui::text::{self, clip, gap, span};
+use crate::tui::theme::Theme;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
+
+const WIDEST_STEP: u16 = 170;
+const WIDEST_PROSE: u16 = 96;
+/// Kept for the words whatever they need, so that the figures hold still from step to step.
+const PROSE_ROWS: u16 = 9;
+const CAPTION_ROWS: u16 = 3;
+const LEAST_FIGURE_ROWS: u16 = 8;
+
+/// The words of a step, and where things are among them.
+#[derive(Default)]
+struct Words {
+    lines: Vec<Line<'static>>,
+    /// The line of the answer field, and the note beside it.
+    field: Option<(usize, String)>,
+    /// The line of each choice or point of a rubric.
+    items: Vec<usize>,
+    /// The last line that has to be in sight.
+    anchor: usize,
+}
+
+impl Session {
+    pub(super) fn draw_step(&mut self, canvas: &mut Canvas, area: Rect) {
+        let (header, mut body) = split_top(area, 1);
+        self.draw_header(canvas, header);
+        let run = self.view.animation.clone();
+        body = centred(body, if run.is_some() { body.width } else { WIDEST_STEP }, body.height);
+        let is_roomy = body.height >= 32;
+        if let Some(run) = &run {
+            let bar;
+            (bar, body) = split_top(body, 1);
+            self.draw_phases(canvas, &**run, bar);
+        }
+        let width =
+            body.width.saturating_sub(4).min(if run.is_some() { 2 * WIDEST_PROSE } else { WIDEST_PROSE });
+        let words = self.words(canvas.theme, width.into(), is_roomy);
+        let kept = if run.is_some() {
+            CAPTION_ROWS
+        } else {
+            (PROSE_ROWS + 5 * u16::from(is_roomy)).min(body.height * 9 / 22)
+        };
+        let rows = body
+            .height
+            .saturating_sub(kept.max(words.lines.len().min(999) as u16))
+            .max(LEAST_FIGURE_ROWS.min(body.height * 2 / 3));
+        let arrangement = if run.is_some() { Arrangement::Steady } else { Arrangement::Flowing };
+        let used = self.gallery.draw(canvas, &self.view.figures, arrangement, split_top(body, rows).0);
+        let breath = u16::from(
+            usize::from(body.height - used) > words.lines.len().max(kept.into())
+                || (is_roomy && run.is_none()),
+        );
+        let prose = split_left(split_left(split_top(body, used + breath).1, 2).1, width).0;
+        let top = self.gallery.draw_prose(
+            canvas,
+            words.lines,
+            (words.anchor + 1).saturating_sub(prose.height.into()),
+            prose,
+        );
+        let row = |line: usize| line.checked_sub(top).and_then(|row| prose.rows().nth(row));
+        canvas.zones.extend(
+            words.items.iter().enumerate().filter_map(|(item, &line)| Some((row(line)?, Target::Item(item)))),
+        );
+        if let Some((row, note)) = words.field.and_then(|(line, note)| Some((row(line)?, note))) {
+            let place = split_left(row, 2).1;
+            let note =
+                clip(&note, usize::from(place.width).saturating_sub(self.field.text().width() + 3).max(1));
+            self.field.draw(canvas, place, true, false);
+            let note = Line::from(span(if note == "…" { String::new() } else { note }, canvas.theme.muted()));
+            canvas
+                .put(if self.field.is_empty() { note } else { note.right_aligned() }, split_left(place, 1).1);
+        }
+    }
+
+    fn draw_header(&self, canvas: &mut Canvas, area: Rect) {
+        let part = self
+            .stop()
+            .and_then(|stop| stop.part)
+            .map(|part| &self.lesson.parts[part])
+            .filter(|part| !part.label.is_empty());
+        let detail = match part {
+            Some(part) if self.view.heading.is_empty() => {
+                let marks = part.marks.as_ref().map(|marks| {
+                    format!(
+                        ", {} {}",
+                        ratio::exact(marks),
+                        if *marks == ratio::whole(1) { "mark" } else { "marks" }
+                    )
+                });
+                format!("Part {}{}", part.label, marks.unwrap_or_default())
+            }
+            Some(part) => format!("{}. {}", part.label, self.view.heading),
+            None => self.view.heading.clone(),
+        };
+        // In Practise the number of steps would give away how long a working is, so questions are counted.
+        let question = self
+            .stop()
+            .and_then(|stop| self.lesson.asked().position(|id| Some(id) == stop.question.as_deref()));
+        let position = match (&self.view.animation, self.mode) {
+            (Some(run), _) => format!("{} {}/{}", run.unit(), self.player.moment.round, run.last_round()),
+            (None, Mode::Present) if self.player.due.is_some() => {
+                format!("{} {}/{}", self.player.status(), self.at + 1, self.route.stops.len())
+            }
+            (None, Mode::Present) => format!("{}/{}", self.at + 1, self.route.stops.len()),
+            (None, _) => question
+                .map(|index| format!("{}/{}", index + 1, self.lesson.asked().count()))
+                .unwrap_or_default(),
+        };
+        canvas.header(area, &self.lesson.title, &detail, self.mode.name(), &position);
+    }
+
+    fn draw_phases(&self, canvas: &mut Canvas, run: &dyn Animation, area: Rect) {
+        let theme = canvas.theme;
+        let phase = |(index, name): (usize, &&str)| {
+            let name = if index == self.player.moment.phase {
+                span(format!("[{name}]"), theme.accent().reversed())
+            } else {
+                span(*name, theme.muted())
+            };
+            [span(if index == 0 { " " } else { " → " }, theme.muted()), name]
+        };
+        canvas.put(Line::from_iter(run.phases().iter().enumerate().flat_map(phase)), area);
+        let stride = match self.player.stride {
+            Stride::Operation => "operation",
+            Stride::Phase => "phase",
+            Stride::Round => run.unit(),
+        };
+        canvas.put(
+            Line::from(vec![
+                span(format!("by {stride}  "), theme.muted()),
+                span(self.player.status(), theme.accent()),
+                gap(1),
+            ])
+            .right_aligned(),
+            area,
+        );
+    }
+
+    fn words(&self, theme: Theme, width: usize, is_roomy: bool) -> Words {
+        let (view, mut words) = (&self.view, Words::default());
+        let breathe =
+            |words: &mut Words| words.lines.extend((is_roomy && !words.lines.is_empty()).then(Line::default));
+        let Some(stop) = self.stop() else { return words };
+        let is_whole_question =
+            matches!(stop.visit, Visit::Prompt(_)) || stop.asks().is_some_and(|id| id.starts_with("part."));
+        words.lines = text::prose(
+            &view.part_prompt,
+            if is_whole_question { theme.style(Role::Heading) } else { theme.style(Role::Series(5)) },
+            theme,
+            width,
+        );
+        words.lines.extend(text::prose(&view.lead, Style::new(), theme, width));
+        match (&stop.visit, self.mode) {
+            (Visit::Prompt(_), Mode::Practise) => {
+                words.lines.push(Line::default());
+                self.add_field(
+                    &mut words,
+                    "your answer in a few words, or just think it through".into(),
+                    theme,
+                );
+            }
+            (Visit::ModelAnswer(part), Mode::Practise) => {
+                let own = self.practice.essay(*part).map_or("", |essay| essay.text.trim());
+                words.lines.extend(text::signed("You: ", own, theme.muted(), theme.muted(), width));
+            }
+            _ => {}
+        }
+        if let Some(id) = stop.asks().filter(|_| self.mode == Mode::Practise) {
+            breathe(&mut words);
+            self.add_question(&mut words, id, theme, width);
+        }
+        if !view.working.is_empty() {
+            breathe(&mut words);
+            words.lines.extend(text::prose(&view.working, Style::new(), theme, width));
+        }
+        if let Some(question) = stop
+            .result()
+            .filter(|_| self.mode == Mode::Present || stop.asks().is_none())
+            .map(|id| &self.lesson.results[id].question)
+        {
+            breathe(&mut words);
+            words.lines.extend(text::signed(
+                &format!("{}: ", question.label),
+                &question.shown,
+                theme.style(Role::Heading),
+                theme.style(Role::Good),
+                width,
+            ));
+        }
+        if let Some(part) = self.rubric_part() {
+            breathe(&mut words);
+            self.add_rubric(&mut words, part, theme, width);
+        }
+        words
+    }
+
+    fn add_field(&self, words: &mut Words, note: String, theme: Theme) {
+        (words.field, words.anchor) = (Some((words.lines.len(), note)), words.lines.len());
+        words.lines.push(Line::from(span("› ", theme.accent())));
+    }
+
+    fn add_question(&self, words: &mut Words, id: &str, theme: Theme, width: usize) {
+        let (question, attempt) = (&self.lesson.results[id].question, self.practice.attempt(id));
+        let last = attempt.and_then(|attempt| attempt.last.as_ref());
+        if let Some(standing) = attempt.and_then(|attempt| attempt.standing) {
+            let (sign, style) = match (standing, last) {
+                (Standing::Revealed, _) | (_, None) => ("▸", theme.accent()),
+                (_, Some((_, mark))) => (mark.verdict.sign(), text::verdict_style(mark.verdict, theme)),
+            };
+            let answer = [
+                span(format!("{}: ", question.label), theme.style(Role::Heading)),
+                span(&question.shown, style),
+                span(format!("  ({})", standing.name()), theme.muted()),
+            ];
+            words.lines.extend(text::wrap(span(format!("{sign} "), style), &answer, width));
+            let follows = last
+                .filter(|(_, mark)| mark.verdict == Verdict::FollowThrough && standing != Standing::Revealed);
+            words.lines.extend(follows.into_iter().flat_map(|(text, mark)| {
+                text::signed(
+                    "  ",
+                    &format!("Your {text} earns the mark. {}", mark.feedback),
+                    style,
+                    style.not_bold(),
+                    width,
+                )
+            }));
+            return;
+        }
+        words.lines.extend(text::paragraph(
+            &question.prompt,
+            if id.starts_with("part.") { theme.muted() } else { theme.style(Role::Heading) },
+            width,
+        ));
+        let typed = self.field.text();
+        for (number, option) in self.options() {
+            let is_picked = typed.split([' ', ',']).any(|piece| piece == number);
+            words.items.push(words.lines.len());
+            words.lines.extend(text::signed(
+                &format!("{} {number}. ", if is_picked { "▸" } else { " " }),
+                &option,
+                theme.accent(),
+                if is_picked { theme.accent() } else { Style::new() },
+                width,
+            ));
+        }
+        let note = question.reader.as_ref().map(|reader| match reader.echo(&typed) {
+            _ if typed.is_empty() => reader.describe(),
+            echo => echo.map(|echo| format!("read as {echo}")).unwrap_or_default(),
+        });
+        self.add_field(words, note.unwrap_or_default(), theme);
+        words.lines.extend(last.into_iter().flat_map(|(_, mark)| text::feedback(mark, theme, width)));
+        for (number, hint) in (1..).zip(&question.hints).take(attempt.map_or(0, |attempt| attempt.hints_seen))
+        {
+            words.lines.extend(text::signed(
+                &format!("Hint {number}: "),
+                hint,
+                theme.style(Role::Asked),
+                Style::new(),
+                width,
+            ));
+        }
+        words.anchor = words.lines.len() - 1;
+    }
+
+    fn add_rubric(&self, words: &mut Words, part: usize, theme: Theme, width: usize) {
+        let is_marking = self.mode == Mode::Practise;
+        words.lines.push(Line::from(span(
+            if is_marking {
+                "Mark yourself. Tick each point that your answer made:"
+            } else {
+                "The marks are for:"
+            },
+            theme.style(Role::Heading),
+        )));
+        let points = if is_marking {
+            self.practice.rubric(&self.lesson, part)
+        } else {
+            self.lesson.parts[part].rubric.clone()
+        };
+        for (index, point) in points.iter().enumerate() {
+            let is_ticked = self.practice.essay(part).is_some_and(|essay| essay.ticked.contains(&index));
+            let sign = if is_marking {
+                format!(
+                    "{} [{}] ",
+                    if index == self.point { "▸" } else { " " },
+                    if is_ticked { "✓" } else { " " }
+                )
+            } else {
+                "• ".into()
+            };
+            words.items.push(words.lines.len());
+            words.lines.extend(text::signed(&sign, &point.to_string(), theme.accent(), Style::new(), width));
+            words.anchor = if is_marking && index == self.point && index > 0 {
+                words.lines.len() - 1
+            } else {
+                words.anchor
+            };
+        }
+    }
+}

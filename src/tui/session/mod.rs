@@ -1,0 +1,314 @@
+//! One exercise on the screen: its lesson, the reader's place in it, and the edits made to it.
+
+mod draw;
+mod navigate;
+mod player;
+mod results;
+
+use super::Mode;
+use super::canvas::{Canvas, Target};
+use super::check::Check;
+use super::command::{Command, Screen};
+use super::field::{Field, Typed};
+use super::figures::Gallery;
+use super::keys::{Action, Context};
+use crate::lesson::practice::Practice;
+use crate::lesson::{Answers, Depth, FreeChoices, Lesson, Mark, Route, Stop, Verdict, View, Visit};
+use crate::notation::source::Source;
+use crate::topics::Exercise;
+use indexmap::IndexMap;
+use player::Player;
+use ratatui::layout::Rect;
+use std::sync::Arc;
+
+pub struct Session {
+    pub exercise: Arc<Exercise>,
+    pub lesson: Lesson,
+    pub mode: Mode,
+    pub player: Player,
+    pub check: Check,
+    /// What is to be presented, and this exercise's place in it.
+    pub playlist: (Vec<Source>, usize),
+    /// The file as it was before each edit, and after each undone one.
+    pub undone: Vec<Source>,
+    pub earlier: Vec<Source>,
+    /// The text as it was opened or last saved, if it can be had again without saving.
+    pub kept: Option<Source>,
+    /// The file as it was last read or written.
+    pub on_disk: Option<Source>,
+    route: Route,
+    /// One past the last stop is the page of results.
+    at: usize,
+    view: View,
+    practice: Practice,
+    field: Field,
+    /// The chosen line of a rubric.
+    point: usize,
+    gallery: Gallery,
+}
+
+/// An exercise worked with a student's answers, off the drawing thread.
+pub struct Worked {
+    pub exercise: Arc<Exercise>,
+    pub lesson: Lesson,
+    pub marks: IndexMap<String, Mark>,
+}
+
+impl Worked {
+    /// The lesson goes on with those of the answers that are right.
+    pub fn new(exercise: Arc<Exercise>, answers: &Answers, free: FreeChoices) -> Self {
+        let marks = if answers.is_empty() { IndexMap::new() } else { exercise.mark(answers, free) };
+        Self { lesson: exercise.lesson(Depth::Steps, answers), exercise, marks }
+    }
+}
+
+impl Session {
+    pub fn new(Worked { exercise, lesson, marks }: Worked, mode: Mode, check: Check) -> Self {
+        let mut session = Self {
+            route: Route::new(&lesson),
+            kept: Some(exercise.source.clone()),
+            on_disk: Some(exercise.source.clone()),
+            exercise,
+            lesson,
+            mode,
+            player: Player::default(),
+            check,
+            playlist: (vec![], 0),
+            undone: vec![],
+            earlier: vec![],
+            at: 0,
+            view: View::default(),
+            practice: Practice::default(),
+            field: Field::line(""),
+            point: 0,
+            gallery: Gallery::default(),
+        };
+        session.check.marked(&session.lesson, marks);
+        session.go_to(0);
+        session
+    }
+
+    pub fn heading(&self) -> &str {
+        &self.view.heading
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.kept.as_ref().is_none_or(|kept| kept.text() != self.exercise.source.text())
+    }
+
+    /// What the lesson is worked with, and what stands in for a free choice that is not among it.
+    pub fn answers(&self, with_typed: bool) -> (Answers, FreeChoices) {
+        match (self.mode, self.open_question().filter(|_| with_typed)) {
+            (Mode::Check, _) => (self.check.answers.clone(), FreeChoices::Awaited),
+            (_, Some(id)) => (self.practice.working_with(id, &self.field.text()), FreeChoices::FromFile),
+            (_, None) => (self.practice.choices(), FreeChoices::FromFile),
+        }
+    }
+
+    pub fn marked(&mut self, mut worked: Worked) {
+        if let Some((id, mark)) = self.open_question().and_then(|id| worked.marks.shift_remove_entry(id)) {
+            self.practice.record(&self.lesson, &id, &self.field.text(), mark);
+        }
+        let typed = self.field.clone();
+        self.take(worked);
+        self.field = typed;
+    }
+
+    /// Shows an edited exercise at the same step.
+    pub fn rebuilt(&mut self, worked: Worked) {
+        self.practice.keep_unchanged(&self.lesson, &worked.lesson);
+        self.take(worked);
+    }
+
+    /// Shows another problem from its start.
+    pub fn replaced(&mut self, worked: Worked) {
+        (self.practice, self.check, self.at) = (Practice::default(), Check::new(), 0);
+        self.kept = Some(worked.exercise.source.clone());
+        self.take(worked);
+    }
+
+    fn take(&mut self, Worked { exercise, lesson, marks }: Worked) {
+        let route = Route::new(&lesson);
+        let at = self.stop().map_or(route.stops.len(), |stop| route.find(stop, self.at));
+        (self.exercise, self.lesson, self.route) = (exercise, lesson, route);
+        if self.mode == Mode::Check {
+            self.check.marked(&self.lesson, marks);
+        }
+        let moment = self.player.moment;
+        self.go_to(at);
+        self.seek(moment);
+    }
+
+    fn stop(&self) -> Option<&Stop> {
+        self.route.stops.get(self.at)
+    }
+
+    /// The question that is waiting for an answer here.
+    fn open_question(&self) -> Option<&str> {
+        self.stop()?.asks().filter(|id| self.mode == Mode::Practise && !self.practice.is_settled(id))
+    }
+
+    fn options(&self) -> Vec<(String, String)> {
+        self.open_question()
+            .and_then(|id| self.lesson.results[id].question.reader.as_ref())
+            .map(|reader| reader.offered())
+            .unwrap_or_default()
+    }
+
+    fn rubric_part(&self) -> Option<usize> {
+        match self.stop()?.visit {
+            Visit::ModelAnswer(part) if !self.lesson.parts[part].rubric.is_empty() => Some(part),
+            _ => None,
+        }
+    }
+
+    fn pick(&mut self, option: usize) {
+        let typed = self.field.text();
+        let is_set = self
+            .open_question()
+            .is_some_and(|id| matches!(self.lesson.results[id].value, crate::lesson::Value::Set(_)));
+        let mut picked: Vec<String> =
+            typed.split([' ', ',']).filter(|number| is_set && !number.is_empty()).map(Into::into).collect();
+        let Some((number, _)) = self.options().into_iter().nth(option) else { return };
+        if picked.contains(&number) {
+            picked.retain(|other| *other != number)
+        } else {
+            picked.push(number)
+        }
+        self.field = Field::line(&picked.join(", "));
+    }
+
+    fn answer(&mut self, action: Action) -> Option<Command> {
+        let id = self.open_question()?.to_string();
+        let is_repeat = self
+            .practice
+            .attempt(&id)
+            .and_then(|attempt| attempt.last.as_ref())
+            .is_some_and(|(text, mark)| *text == self.field.text() && mark.verdict == Verdict::Wrong);
+        match action {
+            Action::Confirm if self.field.text().trim().is_empty() => {
+                return Some(Command::Say(
+                    "Type an answer first. Tab gives a hint, and PgDn shows the working.".into(),
+                ));
+            }
+            Action::Confirm if is_repeat => {
+                return Some(Command::Say(
+                    "That is the same answer. Change it, or press Tab for a hint.".into(),
+                ));
+            }
+            Action::Confirm => return Some(Command::Mark),
+            Action::Hint if !self.practice.hint(&self.lesson, &id) => {
+                return Some(Command::Say("There are no more hints. PgDn shows the working.".into()));
+            }
+            Action::Hint => {}
+            Action::Next => {
+                self.practice.reveal(&id);
+                self.go_to(self.start_of_working());
+            }
+            Action::Up | Action::Down => {
+                let options = self.options();
+                let current = options.iter().position(|(label, _)| label == self.field.text().trim());
+                let option = current
+                    .map_or(Some(0), |current| super::command::moved(current, options.len(), action))?;
+                self.field = Field::line(&options.get(option)?.0);
+            }
+            _ => return None,
+        }
+        Some(Command::Nothing)
+    }
+
+    fn tick_rubric(&mut self, action: Action) -> Option<Command> {
+        let part = self.rubric_part().filter(|_| self.mode == Mode::Practise)?;
+        let points = self.lesson.parts[part].rubric.len();
+        match action {
+            Action::Toggle => {
+                let ticked = &mut self.practice.essay_mut(part).ticked;
+                if !ticked.remove(&self.point) {
+                    ticked.insert(self.point);
+                    self.point = (self.point + 1).min(points - 1);
+                }
+            }
+            Action::Up | Action::Down => self.point = super::command::moved(self.point, points, action)?,
+            _ => return None,
+        }
+        Some(Command::Nothing)
+    }
+}
+
+impl Screen for Session {
+    fn context(&self) -> Context {
+        match (self.mode, self.stop()) {
+            (Mode::Check, _) => Context::Check,
+            (_, None) => Context::Results,
+            _ if self.view.animation.is_some() => Context::Run,
+            (Mode::Present, _) => Context::Present,
+            _ if self.open_question().is_some() => {
+                if self.options().is_empty() {
+                    Context::Question
+                } else {
+                    Context::Choice
+                }
+            }
+            (_, Some(Stop { visit: Visit::Prompt(_), .. })) => Context::Essay,
+            _ if self.rubric_part().is_some() => Context::Rubric,
+            (_, Some(stop)) if stop.asks().is_some() && self.start_of_working() < self.at => {
+                Context::Answered
+            }
+            _ => Context::Reading,
+        }
+    }
+
+    fn act(&mut self, action: Action) -> Option<Command> {
+        if self.mode == Mode::Check {
+            return self.check.act(&self.lesson, action).or_else(|| self.switch_mode(action));
+        }
+        if self.gallery.act(action) {
+            return Some(Command::Nothing);
+        }
+        self.answer(action)
+            .or_else(|| self.tick_rubric(action))
+            .or_else(|| self.navigate(action))
+            .or_else(|| self.switch_mode(action))
+    }
+
+    fn type_in(&mut self, typed: Typed) -> Command {
+        match self.context() {
+            Context::Check => self.check.type_in(typed),
+            Context::Question | Context::Choice | Context::Essay => self.field.take(typed),
+            _ => {}
+        }
+        Command::Nothing
+    }
+
+    fn click(&mut self, target: Target) -> Command {
+        match (self.context(), target) {
+            (Context::Check, _) => return self.check.click(&self.lesson, target),
+            (Context::Choice, Target::Item(option)) => self.pick(option),
+            (Context::Rubric, Target::Item(point)) => {
+                self.point = point;
+                return Command::Act(Action::Toggle);
+            }
+            (_, Target::Panel(panel)) => self.gallery.focus_on(panel),
+            _ => {}
+        }
+        Command::Nothing
+    }
+
+    fn wheel(&mut self, target: Option<Target>, upwards: bool) -> Command {
+        if self.mode == Mode::Check {
+            return Command::Act(if upwards { Action::Up } else { Action::Down });
+        }
+        if let Some(Target::Panel(panel)) = target {
+            self.gallery.focus_on(panel);
+        }
+        Command::Act(if upwards { Action::ScrollUp } else { Action::ScrollDown })
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
+        match self.context() {
+            Context::Check => self.check.draw(canvas, &self.lesson, &self.route, area),
+            Context::Results => self.draw_results(canvas, area),
+            _ => self.draw_step(canvas, area),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The real terminal: taking it over, waiting for something to happen, and always giving it back.
+
+use super::{App, Appearance, Start};
+use crate::base::work::Progress;
+use crate::notation::fault::{Fault, InputError};
+use crate::topics::Exercise;
+use crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event,
+};
+use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
+use crossterm::{cursor, execute};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use std::io::{self, BufWriter, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+/// Windows hands over a paste key by key, with short gaps.
+const BURST_GAP: Duration = Duration::from_millis(if cfg!(windows) { 3 } else { 0 });
+
+enum Wake {
+    Input(Vec<Event>),
+    FileChanged,
+    Stop,
+}
+
+/// Gives the terminal back when it is dropped.
+struct Takeover;
+
+pub fn run(start: Start, appearance: &Appearance) -> Result<(), InputError> {
+    if !io::stdout().is_terminal() {
+        if let Start::Open(_, sources) = start {
+            sources
+                .into_iter()
+                .try_for_each(|source| Exercise::load(source, &Progress::default()).map(drop))?;
+        }
+        return Err(Fault::new(
+            "the app needs a terminal",
+            "run it in one, or use `evotutor solve` and `evotutor check --answer`",
+        )
+        .into());
+    }
+    let (sender, receiver) = mpsc::channel();
+    let broken = |error: io::Error| {
+        Fault::new(
+            format!("the terminal cannot be used: {error}"),
+            "try another terminal, or use `evotutor solve`",
+        )
+    };
+    #[cfg(unix)]
+    listen_for_signals(sender.clone()).map_err(broken)?;
+    let mut app = App::new(start, appearance.detect());
+    if !app.has_quit() {
+        let _takeover = Takeover::new().map_err(broken)?;
+        serve(&mut app, &sender, &receiver).map_err(broken)?;
+    }
+    app.into_failure().map_or(Ok(()), Err)
+}
+
+fn serve(app: &mut App, sender: &Sender<Wake>, receiver: &mpsc::Receiver<Wake>) -> io::Result<()> {
+    let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+    read_input(sender.clone());
+    let mut watched: Option<(PathBuf, Option<RecommendedWatcher>)> = None;
+    while !app.has_quit() {
+        terminal.draw(|frame| app.draw(frame))?;
+        if app.open_file() != watched.as_ref().map(|(path, _)| path.as_path()) {
+            watched = app.open_file().map(|path| (path.into(), watch(path, sender.clone())));
+        }
+        let wake = match app.next_wake() {
+            Some(due) => receiver.recv_timeout(due.saturating_duration_since(Instant::now())),
+            None => receiver.recv().map_err(|_| RecvTimeoutError::Disconnected),
+        };
+        match wake {
+            Ok(Wake::Input(events)) => app.handle(events),
+            Ok(Wake::FileChanged) => app.file_changed(),
+            Ok(Wake::Stop) | Err(RecvTimeoutError::Disconnected) => break,
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        app.tick(Instant::now());
+    }
+    Ok(())
+}
+
+fn read_input(sender: Sender<Wake>) {
+    let burst = || -> io::Result<Vec<Event>> {
+        let mut events = vec![event::read()?];
+        while event::poll(BURST_GAP)? {
+            events.push(event::read()?);
+        }
+        // The pointer merely moving changes nothing, and must not cause a frame.
+        events.retain(|event| !matches!(event, Event::Mouse(mouse) if matches!(mouse.kind, event::MouseEventKind::Moved | event::MouseEventKind::Drag(_))));
+        Ok(events)
+    };
+    std::thread::spawn(move || {
+        while let Ok(events) = burst() {
+            if !events.is_empty() && sender.send(Wake::Input(events)).is_err() {
+                return;
+            }
+        }
+        let _ = sender.send(Wake::Stop);
+    });
+}
+
+/// Editors often save by renaming a new file over the old one, so it is the folder that is watched.
+fn watch(path: &Path, sender: Sender<Wake>) -> Option<RecommendedWatcher> {
+    let path = path.canonicalize().ok()?;
+    let (folder, name) = (path.parent()?, path.file_name()?.to_owned());
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        if event.is_ok_and(|event| {
+            !event.kind.is_access() && event.paths.iter().any(|changed| changed.file_name() == Some(&name))
+        }) {
+            let _ = sender.send(Wake::FileChanged);
+        }
+    })
+    .ok()?;
+    watcher.watch(folder, RecursiveMode::NonRecursive).ok().map(|()| watcher)
+}
+
+#[cfg(unix)]
+fn listen_for_signals(sender: Sender<Wake>) -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT])?;
+    std::thread::spawn(move || signals.forever().try_for_each(|_| sender.send(Wake::Stop)).is_ok());
+    Ok(())
+}
+
+impl Takeover {
+    fn new() -> io::Result<Self> {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            drop(Self);
+            report(panic);
+        }));
+        let takeover = Self;
+        enable_raw_mode()?;
+        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+        // An old Windows console has no bracketed paste. Its pastes are known by their speed.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
+        Ok(takeover)
+    }
+}
+
+impl Drop for Takeover {
+    fn drop(&mut self) {
+        // Each is tried whatever becomes of the others.
+        let _ = execute!(io::stdout(), DisableBracketedPaste);
+        let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+        let _ = disable_raw_mode();
+    }
+}

@@ -1,0 +1,132 @@
+//! Styles by role, for dark and light backgrounds, for no colour at all, and in plain ASCII.
+//!
+//! The hues follow Okabe and Ito's palette for colour-blind eyes, from the 256 colours that every
+//! terminal has.
+
+use crate::lesson::figure::Role;
+use ratatui::style::{Color, Style};
+use std::time::Duration;
+
+#[derive(Debug, Clone, Default, clap::Args)]
+pub struct Appearance {
+    /// Draw with ASCII only, for consoles that show symbols double width
+    #[arg(long, global = true)]
+    pub ascii: bool,
+    /// The terminal's background. The default is to ask the terminal
+    #[arg(long, global = true, value_enum, env = "EVOTUTOR_THEME")]
+    pub theme: Option<Background>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Background {
+    Dark,
+    Light,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Theme {
+    /// `None` for no colour.
+    pub background: Option<Background>,
+    pub is_ascii: bool,
+}
+
+/// Each for a dark background, then for a light one.
+const BLUE: [u8; 2] = [75, 26];
+const ORANGE: [u8; 2] = [215, 130];
+const GREEN: [u8; 2] = [78, 29];
+const RED: [u8; 2] = [210, 160];
+const PURPLE: [u8; 2] = [177, 91];
+const YELLOW: [u8; 2] = [221, 94];
+const TEAL: [u8; 2] = [80, 30];
+const GREY: [u8; 2] = [246, 242];
+const FAINT: [u8; 2] = [240, 249];
+
+impl Appearance {
+    pub fn spell(&self, text: String) -> String {
+        if self.ascii { text.chars().map(ascii).collect() } else { text }
+    }
+
+    pub(super) fn detect(&self) -> Theme {
+        let is_colourless = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        Theme {
+            background: (!is_colourless).then(|| self.theme.unwrap_or_else(ask_the_terminal)),
+            is_ascii: self.ascii,
+        }
+    }
+}
+
+fn ask_the_terminal() -> Background {
+    // A local terminal answers at once or never; a remote one takes a round trip.
+    let mut options = terminal_colorsaurus::QueryOptions::default();
+    options.timeout = Duration::from_millis(if std::env::var_os("SSH_TTY").is_some() { 400 } else { 25 });
+    match terminal_colorsaurus::theme_mode(options) {
+        Ok(terminal_colorsaurus::ThemeMode::Light) => Background::Light,
+        _ => Background::Dark,
+    }
+}
+
+impl Theme {
+    fn colour(self, shades: [u8; 2]) -> Style {
+        self.background
+            .map_or(Style::new(), |background| Style::new().fg(Color::Indexed(shades[background as usize])))
+    }
+
+    pub fn style(self, role: Role) -> Style {
+        match role {
+            Role::Plain => Style::new(),
+            Role::Muted if self.background.is_none() => Style::new().dim(),
+            Role::Muted => self.colour(GREY),
+            Role::Heading => Style::new().bold(),
+            Role::Focus => self.colour(BLUE).bold(),
+            Role::New | Role::Good => self.colour(GREEN).bold(),
+            Role::Bad => self.colour(RED).bold(),
+            Role::ParentA => self.colour(BLUE).bold(),
+            Role::ParentB => self.colour(ORANGE).bold().underlined(),
+            Role::Mutated => self.colour(PURPLE).bold().reversed(),
+            Role::Asked => self.colour(YELLOW).bold(),
+            Role::Keyword => self.colour(PURPLE),
+            Role::Literal => self.colour(ORANGE),
+            Role::Series(index) => self.colour([BLUE, ORANGE, GREEN, PURPLE, YELLOW, TEAL][index % 6]),
+        }
+    }
+
+    pub fn muted(self) -> Style {
+        self.style(Role::Muted)
+    }
+
+    pub fn accent(self) -> Style {
+        self.style(Role::Focus)
+    }
+
+    pub fn border(self, has_focus: bool) -> Style {
+        if has_focus { self.colour(BLUE) } else { self.colour(FAINT) }
+    }
+}
+
+/// One ASCII character for each symbol that the app draws. Letters of any script stay.
+pub fn ascii(character: char) -> char {
+    match character {
+        '─' | '━' | '−' | '–' | '—' => '-',
+        '│' | '┃' | '▌' | '⏸' => '|',
+        '\u{2500}'..='\u{257f}' | '✓' => '+',
+        '░' => ':',
+        '\u{2580}'..='\u{259f}' | '■' | '◆' => '#',
+        '●' | '•' | '×' | '★' => '*',
+        '○' | '□' => 'o',
+        '▲' | '↑' => '^',
+        '▼' | '↓' => 'v',
+        '→' | '▸' | '▶' | '›' | '↳' => '>',
+        '←' | '◀' | '‹' | '⏎' => '<',
+        '✗' => 'x',
+        '·' | '…' | '\u{2800}'..='\u{28ff}' => '.',
+        '≈' => '~',
+        '′' | '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        '␣' => '_',
+        'μ' => 'u',
+        'λ' => 'l',
+        'Σ' => 'S',
+        '\u{fffd}' => '?',
+        other => other,
+    }
+}
