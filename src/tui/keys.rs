@@ -166,7 +166,6 @@ const BINDINGS: &[Binding] = bindings! {
         Last [bare End] "" "Go to the end of the run"
     }
     &[C::Present] => {
-        Play [bare F(5)] "play" "Let the steps play by themselves, or pause"
         Faster [bare Char('+'), bare Char('=')] "" "Play faster"
         Slower [bare Char('-')] "" "Play slower"
         First [bare Home] "" "Go to the first step"
@@ -188,6 +187,7 @@ const BINDINGS: &[Binding] = bindings! {
         Convention [bare F(7)] "convention" "Switch convention, such as the MC/DC variant"
         WhatIf [bare F(3)] "what if" "What if: change the problem, and see everything follow"
     }
+    &[C::Present] => { Play [bare F(5)] "play" "Let the steps play by themselves, or pause" }
     STEPS => {
         Variant [bare F(4)] "variant" "Set a fresh variant of this problem"
         Outline [bare F(12)] "" "Go to a part or a question"

@@ -64,10 +64,10 @@ fn serve(app: &mut App, sender: &Sender<Wake>, receiver: &mpsc::Receiver<Wake>) 
     read_input(sender.clone());
     let mut watched: Option<(PathBuf, Option<RecommendedWatcher>)> = None;
     while !app.has_quit() {
-        terminal.draw(|frame| app.draw(frame))?;
         if app.open_file() != watched.as_ref().map(|(path, _)| path.as_path()) {
             watched = app.open_file().map(|path| (path.into(), watch(path, sender.clone())));
         }
+        terminal.draw(|frame| app.draw(frame))?;
         let wake = match app.next_wake() {
             Some(due) => receiver.recv_timeout(due.saturating_duration_since(Instant::now())),
             None => receiver.recv().map_err(|_| RecvTimeoutError::Disconnected),

@@ -117,14 +117,20 @@ impl Compiler<'_> {
                     (self.operand(container), bounds.each_ref().map(|b| self.operand(b)));
                 Box::new(move |m| subscript::slice(&container.get(m)?, &evaluate_bounds(&bounds, m)?))
             }
-            Expr::Call(callee, arguments) => {
-                self.call(callee, arguments, |m, callee, start, keywords| m.call(callee, start, keywords))
-            }
+            Expr::Call(callee, arguments) => self.call(
+                callee,
+                arguments,
+                |_| Ok(()),
+                |m, callee, start, keywords| m.call(callee, start, keywords),
+            ),
             Expr::Method(receiver, method, arguments) => {
                 let method = *method;
-                self.call(receiver, arguments, move |m, receiver, start, keywords| {
-                    method.call(m, receiver, start, keywords)
-                })
+                self.call(
+                    receiver,
+                    arguments,
+                    move |receiver| method.look_up(receiver),
+                    move |m, receiver, start, keywords| method.call(m, receiver, start, keywords),
+                )
             }
             Expr::Comprehension(comprehension) => self.comprehension(comprehension),
             Expr::Join(parts) => {
@@ -197,6 +203,7 @@ impl Compiler<'_> {
         &self,
         subject: &Expr,
         arguments: &Arguments,
+        check: impl Fn(&Value) -> Fallible<()> + 'static,
         invoke: impl Fn(&mut Machine, &Value, usize, Keywords) -> Fallible<Value> + 'static,
     ) -> Evaluate {
         let (subject, positional) = (self.operand(subject), self.operands(&arguments.positional));
@@ -204,6 +211,7 @@ impl Compiler<'_> {
             arguments.keywords.iter().map(|(name, value)| (name.clone(), self.operand(value))).collect();
         Box::new(move |m| {
             let (subject, start) = (subject.get(m)?, m.stack.len());
+            check(&subject)?;
             let mut keywords = vec![];
             let result = (|| {
                 for argument in &positional {

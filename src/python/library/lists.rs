@@ -27,10 +27,9 @@ pub fn call(method: Method, receiver: &Value, arguments: &[Value]) -> Fallible<V
                 ),
             };
         }
-        (Method::Count | Method::Index, _) => return wrong_arguments(method.name()),
         _ => {}
     }
-    let Value::List(items) = receiver else { return method.missing_from(receiver) };
+    let Value::List(items) = receiver else { return wrong_arguments(method.name()) };
     let edit = |change: &mut dyn FnMut(&mut Vec<Value>)| {
         items.change(|values| {
             change(values);
@@ -68,9 +67,7 @@ pub fn call(method: Method, receiver: &Value, arguments: &[Value]) -> Fallible<V
             Some(at) => subscript::delete_item(receiver, &Value::count(at)).map(|()| Value::None),
             None => raise(Class::ValueError, "list.remove(x): x not in list"),
         },
-        (Method::Append | Method::Extend | Method::Clear | Method::Copy | Method::Reverse, _)
-        | (Method::Insert | Method::Pop | Method::Remove | Method::Sort, _) => wrong_arguments(method.name()),
-        _ => method.missing_from(receiver),
+        _ => wrong_arguments(method.name()),
     }
 }
 

@@ -82,19 +82,26 @@ impl Method {
         no_more(self.name(), &keywords)?;
         match receiver {
             Value::Str(_) => strings::call(self, receiver, &m.stack[start..]),
-            Value::List(_) | Value::Tuple(_) | Value::Range(_) => {
-                lists::call(self, receiver, &m.stack[start..])
-            }
-            Value::Builtin(_) => unsupported("calling a method through its type"),
-            _ => self.missing_from(receiver),
+            _ => lists::call(self, receiver, &m.stack[start..]),
         }
     }
 
-    fn missing_from<T>(self, receiver: &Value) -> Fallible<T> {
-        raise(
-            Class::AttributeError,
-            format!("'{}' object has no attribute '{}'", receiver.type_name(), self.name()),
-        )
+    /// Python finds a method before it evaluates the arguments.
+    #[inline]
+    pub fn look_up(self, receiver: &Value) -> Fallible<()> {
+        use Method::{Append, Clear, Copy, Count, Extend, Index, Insert, Pop, Remove, Reverse, Sort};
+        let is_for_lists =
+            matches!(self, Append | Clear | Copy | Extend | Insert | Pop | Remove | Reverse | Sort);
+        match receiver {
+            Value::Str(_) if !is_for_lists => Ok(()),
+            Value::List(_) if is_for_lists => Ok(()),
+            Value::List(_) | Value::Tuple(_) | Value::Range(_) if matches!(self, Count | Index) => Ok(()),
+            Value::Builtin(_) => unsupported("calling a method through its type"),
+            _ => raise(
+                Class::AttributeError,
+                format!("'{}' object has no attribute '{}'", receiver.type_name(), self.name()),
+            ),
+        }
     }
 }
 

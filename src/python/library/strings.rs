@@ -67,20 +67,6 @@ pub fn call(method: Method, receiver: &Value, arguments: &[Value]) -> Fallible<V
             let (sign, digits) = text.split_at(usize::from(text.starts_with(['+', '-'])));
             Value::text(format!("{sign}{}{digits}", "0".repeat(zeros)))
         }
-        (
-            M::Append
-            | M::Clear
-            | M::Copy
-            | M::Extend
-            | M::Insert
-            | M::Pop
-            | M::Remove
-            | M::Reverse
-            | M::Sort,
-            _,
-        ) => {
-            return method.missing_from(receiver);
-        }
         _ => return wrong_arguments(method.name()),
     })
 }

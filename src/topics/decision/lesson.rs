@@ -295,7 +295,7 @@ fn ask_smallest(study: &Study, sheet: &mut Sheet, context: &Context, suite: &[Ca
         let vectors: Vec<Vector> = suite.iter().map(|case| case.vector).collect();
         [
             study.truth_table(study.own.logic.table(), context, &study.joins(suite), &vectors, id),
-            decision_figure(study),
+            if suite.is_empty() { decision_figure(study) } else { decision_figure(study).spare() },
         ]
     };
     sheet.explain("minimum_tests", || {

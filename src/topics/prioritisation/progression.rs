@@ -82,7 +82,7 @@ impl Curve {
                 (&target.matrix, target.terms.noun, target.terms.done, target.matrix.columns.len());
             let counts: Vec<usize> = self.order.iter().map(|&test| matrix.cells.count(test)).collect();
             let (own, gains) = (|| counts.iter().copied(), || self.hits.gains.iter().copied());
-            let twice = format!("That counts a {noun} twice. Each counts once, however many tests reach it.");
+            let twice = format!("That counts a {noun} twice. Each counts once, however many tests hit it.");
             let in_file_order =
                 FirstHits::new(&matrix.cells, &(0..matrix.rows.len()).collect::<Vec<_>>()).gains;
             let right = running_shares(gains(), columns);
@@ -391,7 +391,7 @@ impl Prioritisation {
             )
             .focus(focus == Some(position))
         };
-        let header = [""].into_iter().chain(shown_names(matrix)).chain(["◆ new", "so far"]);
+        let header = [""].into_iter().chain(shown_names(matrix)).chain(["new", "total"]);
         let mut table = Table::new(header, first_rows(curve.order.iter().enumerate().map(row)));
         let seen = |column: usize| match curve.hits.positions[column].filter(|&first| first <= upto) {
             Some(first) => Cell::new("✓", Role::Good).until(&curve.position_id(first), ""),

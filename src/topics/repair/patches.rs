@@ -72,8 +72,8 @@ impl Patches {
                 .chars()
                 .filter(|c| !c.is_whitespace())
                 .try_fold(text, |rest, c| rest.trim_start().strip_prefix(c))?;
-            (!(wanted.ends_with(is_word) && rest.starts_with(is_word)) && !wanted.trim().is_empty())
-                .then_some(rest)
+            let runs_on = wanted.ends_with(is_word) && rest.starts_with(is_word);
+            (!runs_on && !wanted.trim().is_empty()).then_some(rest)
         };
         let by_text = gene
             .choices
@@ -120,7 +120,11 @@ impl Subject for Patches {
                 }
                 None if next.is_whitespace() || ",;()[]{}\"'".contains(next) => &rest[next.len_utf8()..],
                 None => {
-                    return Err(format!("`{}` is not {}", words::shorten(rest, 12), words::or(&gene.choices)));
+                    return Err(format!(
+                        "`{}` is not {}",
+                        words::shorten(rest, 12),
+                        words::or(&gene.choices)
+                    ));
                 }
             };
         }

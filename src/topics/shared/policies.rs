@@ -143,14 +143,14 @@ impl Policies {
         for outcome in &outcomes {
             let (name, figure) = (outcome.name, || pool.figure(&outcomes, Some(outcome.name)));
             sheet.explain(&format!("next.{name}"), || {
-                let step = Step::new(format!("Survivors: {name}"))
+                let step = Step::new(format!("Survivors under {name}"))
                     .lead(definition(outcome.rule, pool.parents))
                     .figure(figure());
                 step.say(pool.reasons(outcome))
             });
             sheet.explain(&format!("next_mean.{name}"), || {
                 let values = pool.values(&outcome.survivors);
-                let step = Step::new(format!("Mean fitness: {name}")).figure(figure());
+                let step = Step::new(format!("Mean under {name}")).figure(figure());
                 step.formula(format!("{} {}", mean_formula(&values), ratio::equals(&outcome.mean)))
                     .say(pool.against_parents(&outcome.mean))
             });
@@ -188,7 +188,7 @@ impl Policies {
                 .iter()
                 .filter(|quota| quota.places > 0)
                 .map(|quota| format!("{} of {}", quota.places, ranked(quota)));
-            q.label(format!("Survivors: {name}"))
+            q.label(format!("Survivors under {name}"))
                 .prompt(format!("Who is in the next generation under {name}?"))
                 .uses(&pool.sources)
                 .hint(format!(
@@ -233,7 +233,7 @@ impl Policies {
         });
         let values = pool.values(&chosen);
         let mean = sheet.ask(&mean_id, Number::Any, ratio::mean(&values), |q| {
-            q.label(format!("Mean fitness: {name}"))
+            q.label(format!("Mean under {name}"))
                 .prompt(format!("What is the mean fitness of the next generation under {name}?"))
                 .uses([&id])
                 .hint("Only the survivors count.")

@@ -32,12 +32,19 @@ struct Need {
     is_elastic: bool,
 }
 
-pub fn pages(figures: &[Figure], arrangement: Arrangement, area: Rect, theme: Theme) -> Vec<Page> {
-    let needs: Vec<Need> =
-        figures.iter().enumerate().map(|(index, figure)| Need::of(index, figure, theme)).collect();
-    if arrangement == Arrangement::Steady && needs.len() >= 2 {
-        return vec![steady(&needs, area)];
-    }
+fn needs(figures: &[Figure], theme: Theme) -> Vec<Need> {
+    figures.iter().enumerate().map(|(index, figure)| Need::of(index, figure, theme)).collect()
+}
+
+/// How many rows the figures need at this width to be seen whole.
+pub fn least_height(figures: &[Figure], width: u16, theme: Theme) -> u16 {
+    pack(figures, &needs(figures, theme), Size::new(width, 0))
+        .iter()
+        .fold(0, |sum, row| tallest(row).saturating_add(sum))
+}
+
+/// Puts each figure in the first row with room for it. A spare one must cost the others nothing.
+fn pack(figures: &[Figure], needs: &[Need], area: Size) -> Vec<Vec<Need>> {
     let mut rows: Vec<Vec<Need>> = vec![];
     for is_spare in [false, true] {
         for need in needs.iter().filter(|need| figures[need.figure].is_spare == is_spare) {
@@ -58,8 +65,15 @@ pub fn pages(figures: &[Figure], arrangement: Arrangement, area: Rect, theme: Th
             }
         }
     }
+    rows
+}
+
+pub fn pages(figures: &[Figure], arrangement: Arrangement, area: Rect, theme: Theme) -> Vec<Page> {
+    if arrangement == Arrangement::Steady && figures.len() >= 2 {
+        return vec![steady(figures.len(), area)];
+    }
     let mut pages: Vec<Vec<Vec<Need>>> = vec![];
-    for row in rows {
+    for row in pack(figures, &needs(figures, theme), area.as_size()) {
         // A later row is worth squeezing in only if it costs the earlier ones little.
         let fits = |page: &Vec<Vec<Need>>| {
             page.iter()
@@ -126,7 +140,8 @@ fn flow(rows: &[Vec<Need>], area: Rect) -> Page {
 /// Spare width goes mostly to charts, or else to all in proportion.
 fn across(row: &[Need], area: Rect) -> Page {
     let spare = area.width.saturating_sub(row.iter().map(|need| need.size.width).sum());
-    let weight = |need: &Need| u32::from(need.size.width) * if need.is_elastic { 2 } else { 1 };
+    let weight =
+        |need: &Need| u32::from(need.size.width) * if need.is_elastic && area.width > 100 { 2 } else { 1 };
     let (total, mut rest) = (row.iter().map(weight).sum::<u32>().max(1), area);
     let place = |(position, need): (usize, &Need)| {
         let width = if position + 1 == row.len() {
@@ -141,11 +156,11 @@ fn across(row: &[Need], area: Rect) -> Page {
     row.iter().enumerate().map(place).collect()
 }
 
-fn steady(needs: &[Need], area: Rect) -> Page {
-    let below = if needs.len() > 2 && area.height >= 14 { (area.height * 2 / 5).max(7) } else { 0 };
+fn steady(figures: usize, area: Rect) -> Page {
+    let below = if figures > 2 && area.height >= 14 { (area.height * 2 / 5).max(7) } else { 0 };
     let (top, bottom) = split_top(area, area.height - below);
     let (left, right) = split_left(top, area.width / 2);
-    let weights = (2..needs.len()).map(|index| Constraint::Fill(if index == 2 { 2 } else { 1 }));
+    let weights = (2..figures).map(|index| Constraint::Fill(if index == 2 { 2 } else { 1 }));
     let lower = Layout::horizontal(weights).split(bottom);
     [left, right].into_iter().chain(lower.iter().copied().filter(|_| below > 0)).enumerate().collect()
 }

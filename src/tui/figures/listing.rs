@@ -14,6 +14,7 @@ pub fn draw(listing: &Listing, theme: Theme) -> Drawing {
         .max()
         .filter(|&last| last > 0)
         .map_or(0, |last| last.to_string().len());
+    let has_marks = listing.lines.iter().any(|line| !line.mark.text.is_empty());
     let line = |line: &CodeLine| {
         let number = if line.number == 0 { String::new() } else { line.number.to_string() };
         let mut spans = vec![];
@@ -23,6 +24,7 @@ pub fn draw(listing: &Listing, theme: Theme) -> Drawing {
                 format!("{number:>digits$}"),
                 if line.is_focus { theme.accent() } else { theme.muted() },
             ));
+            spans.push(gap(usize::from(has_marks)));
             spans.extend(cell_spans(&line.mark, theme));
             spans.push(gap(2_usize.saturating_sub(cell_width(&line.mark))));
         }

@@ -8,7 +8,7 @@ mod strips;
 mod table;
 
 pub use gallery::Gallery;
-pub use layout::Arrangement;
+pub use layout::{Arrangement, least_height};
 
 use super::text::span;
 use super::theme::Theme;

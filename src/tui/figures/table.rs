@@ -117,13 +117,13 @@ impl Geometry {
         for (index, column) in self.columns.iter().enumerate().filter(|(_, column)| column.width > 0) {
             let cell = cells.get(index).unwrap_or(&empty);
             let mut slack = column.width - cell_width(cell);
-            let before = if column.widest_cell <= 1 { slack / 2 } else { 0 };
+            let before = if column.widest_cell <= 1 && !column.has_bar { slack / 2 } else { 0 };
             spans.push(gap(if spans.len() == 1 { self.gap.min(2) - 1 } else { self.gap } + before));
             if let Some(length) = cell.bar {
                 let filled = (length * self.bar as f64).round() as usize;
                 spans.extend([
-                    span("█".repeat(filled), theme.style(cell.role)),
-                    span("░".repeat(self.bar - filled) + " ", theme.border(false)),
+                    span("▆".repeat(filled), theme.style(cell.role)),
+                    span("▁".repeat(self.bar - filled) + " ", theme.border(false)),
                 ]);
                 slack -= self.bar + 1;
             }

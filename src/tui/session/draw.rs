@@ -8,7 +8,7 @@ use crate::lesson::practice::Standing;
 use crate::lesson::{Verdict, Visit};
 use crate::tui::Mode;
 use crate::tui::canvas::{Canvas, Target, centred, split_left, split_top};
-use crate::tui::figures::Arrangement;
+use crate::tui::figures::{Arrangement, least_height};
 use crate::tui::text::{self, clip, gap, span};
 use crate::tui::theme::Theme;
 use ratatui::layout::Rect;
@@ -49,16 +49,22 @@ impl Session {
         }
         let width =
             body.width.saturating_sub(4).min(if run.is_some() { 2 * WIDEST_PROSE } else { WIDEST_PROSE });
-        let words = self.words(canvas.theme, width.into(), is_roomy);
         let kept = if run.is_some() {
             CAPTION_ROWS
         } else {
             (PROSE_ROWS + 5 * u16::from(is_roomy)).min(body.height * 9 / 22)
         };
-        let rows = body
-            .height
-            .saturating_sub(kept.max(words.lines.len().min(999) as u16))
-            .max(LEAST_FIGURE_ROWS.min(body.height * 2 / 3));
+        let tight = self.words(canvas.theme, width.into(), false);
+        let length = |words: &Words| words.lines.len().min(999) as u16;
+        // Figures that need the room get what the words can spare, and the words spread into what is left.
+        let needed =
+            if run.is_some() { 0 } else { least_height(&self.view.figures, body.width, canvas.theme) };
+        let rows = needed
+            .max(body.height.saturating_sub(kept))
+            .min(body.height.saturating_sub(length(&tight).max(CAPTION_ROWS)));
+        let rows = rows.max(LEAST_FIGURE_ROWS.min(body.height * 2 / 3));
+        let airy = self.words(canvas.theme, width.into(), run.is_none());
+        let words = if length(&airy) <= body.height - rows { airy } else { tight };
         let arrangement = if run.is_some() { Arrangement::Steady } else { Arrangement::Flowing };
         let used = self.gallery.draw(canvas, &self.view.figures, arrangement, split_top(body, rows).0);
         let breath = u16::from(
@@ -151,10 +157,10 @@ impl Session {
         );
     }
 
-    fn words(&self, theme: Theme, width: usize, is_roomy: bool) -> Words {
+    fn words(&self, theme: Theme, width: usize, is_airy: bool) -> Words {
         let (view, mut words) = (&self.view, Words::default());
         let breathe =
-            |words: &mut Words| words.lines.extend((is_roomy && !words.lines.is_empty()).then(Line::default));
+            |words: &mut Words| words.lines.extend((is_airy && !words.lines.is_empty()).then(Line::default));
         let Some(stop) = self.stop() else { return words };
         let is_whole_question =
             matches!(stop.visit, Visit::Prompt(_)) || stop.asks().is_some_and(|id| id.starts_with("part."));

@@ -37,7 +37,7 @@ impl Study {
             };
             table.links.push(Link {
                 rows: (a.min(b), a.max(b)),
-                label: names[condition].clone(),
+                label: if role == Role::Muted { String::new() } else { names[condition].clone() },
                 role,
                 gate: Some(id.into()),
             });
@@ -82,7 +82,10 @@ impl Study {
         );
         match is_long {
             true => Figure::new(format!("{} of the {} rows", shown.len(), rows.len()), table).after(id),
-            false => Figure::new("Truth table", table),
+            false => Figure::new(
+                if self.is_in_code() { format!("All cases of {}", self.name) } else { "Truth table".into() },
+                table,
+            ),
         }
     }
 

@@ -1,0 +1,107 @@
+//! Files as people write them, and what they are told when one cannot be read.
+
+use crate::support::*;
+use evotutor::base::work::Progress;
+use evotutor::topics::lint::lint;
+use serde_json::json;
+
+#[test]
+fn a_matrix_reads_the_same_however_it_is_pasted() {
+    let solve = |matrix: &str| {
+        results(&format!(
+            "kind = 'prioritisation'\ncoverage = '''\n{matrix}'''\norders = {{ P = 't2 → t3 → t1' }}"
+        ))
+    };
+    let clean = solve("   S1 S2 S3\nT1 1 1 0\nT2 0 1 0\nT3 0 0 1\n");
+    assert_eq!(clean["covered.P.2"], json!(["S2", "S3"]));
+    for matrix in [
+        "test,S1,S2,S3\nT1,1,1,0\nT2,0,1,0\nT3,0,0,1\n",
+        "Coverage matrix;;;;\n;;;;\n;S1;S2;S3;\nT1;TRUE;TRUE;FALSE;\n\nT2;false;1,0;0,0;\nT3;0.0;0;1.0;\n",
+        "\tS1\tS2\tS3\nT1\t✓\t✓\t\nT2\t\t✓\t\nT3\t\t\t✓\n",
+        "S1\tS2\tS3\nT1\tx\tx\nT2\t\tx\nT3\t\t\tx\n",
+        "| | S1 | S2 | S3 |\n|---|:-:|---|---|\n| T1 | X | X | |\n| T2 | | X | |\n| T3 | | | X |\n",
+        "Our tests and what each of them covers\n  S1 S2 S3\nT1 O O X\nT2 X O X\nT3 X X O\n",
+        "\"test\",\"S1\",\"S2\",\"S3\"\n\"T1\",\"1\",\"1\",\"0\"\n\"T2\",0,1,0\n\"T3\",0,0,1\n",
+        "T1\u{a0}● ● ○\nT2 ○ ● ○\nT3 ○ ○ ●\n",
+        "1 1 0\n0 1 0\n0 0 1\n",
+        "• T1: {S1, S2}\n• T2: {S2}\n• T3: {S3}\n",
+    ] {
+        assert_eq!(solve(matrix), clean, "{matrix}");
+    }
+}
+
+#[test]
+fn a_message_has_the_file_the_line_the_cause_and_the_remedy() {
+    let code =
+        "kind = 'repair'\ntests = { T = 'f(1) -> 2' }\ncode = '''\ndef f(a):\n    return a + a + 1\n'''\n";
+    let ga = "kind = 'search'\nproblem = { type = 'password', secret = '123' }\n[algorithm]\ntype = 'ga'\n";
+    for (file, line, words) in [
+        ("kind = 'decison'".into(), 1, "did you mean `decision`"),
+        ("kind = 'decision'\ndecision = 'a and b'\n[tets]\nT = 'TF'".into(), 3, "did you mean `tests`"),
+        ("kind = 'decision'\ndecision = 'a and (b or'".into(), 2, "never closed"),
+        ("kind = 'decision'\ndecision = 'a b'".into(), 2, "no operator between"),
+        ("kind = 'decision'\ndecision = 'a or b'\ntests.T = 'TFT'".into(), 3, "each of a and b"),
+        ("kind = 'decision'\ndecision = “a”".into(), 2, "curly quotes"),
+        (MATRIX.replace("0  0  1  1  0", "0  0  1  1"), 6, "row T3 has 4 cells"),
+        (MATRIX.replace("T1  1  1", "T1  1  2"), 4, "the cell `2`"),
+        (format!("{MATRIX}orders.P = 'T1 T2 T2 T4'"), 9, "repeats T2 and leaves out T3"),
+        (format!("{MATRIX}orders.P = 'S1 S2 S3 S4 S5'"), 9, "tests are its rows"),
+        (
+            format!(
+                "{MATRIX}orders.P = 'T1 T2 T3 T4'\noffspring.O = {{ operator = 'one-point', parents = ['P', 'P'] }}"
+            ),
+            10,
+            "use order, pmx or cycle",
+        ),
+        (
+            format!(
+                "{MATRIX}orders.P = 'T1 T2 T3 T4'\noffspring.O = {{ operator = 'swap', parent = ['P'] }}"
+            ),
+            10,
+            "did you mean `parents`",
+        ),
+        (format!("{MATRIX}ask = ['optimun']"), 9, "did you mean `optimum`"),
+        (
+            "kind = 'replacement'\nparents.A = 1\n[offspring]\nB = 2\nelites = 1".into(),
+            5,
+            "slipped under [offspring]",
+        ),
+        ("kind = 'replacement'\nparents.A = 'high'\noffspring.B = 2".into(), 2, "not a number"),
+        (format!("{code}genes = [{{ line = 2, replace = '+', with = ['-'] }}]"), 7, "occurrence"),
+        (format!("{code}genes = [{{ line = 1, replace = '1', with = ['2'] }}]"), 7, "did you mean line 2"),
+        (code.replace("a + a", "a && a") + "genes = []", 5, "`&&` as `and`"),
+        (code.replace("f(1)", "g(1)") + "genes = []", 2, "defines no `g`"),
+        (format!("{ga}mutation = {{ rate = 1.5 }}"), 5, "from 0 to 1"),
+        (format!("{ga}crossover = 'pmx'"), 5, "only on permutations"),
+    ] as [(String, usize, &str); 21]
+    {
+        let message = refusal(&file);
+        assert!(
+            message.contains(&format!("test.toml:{line}:"))
+                && message.contains(words)
+                && message.contains("help: "),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn decisions_bind_as_documented() {
+    let solve = |decision: &str| results(&format!("kind = 'decision'\ndecision = '{decision}'"));
+    assert_eq!(solve("!a && b ⊕ c ∨ d")["true_rows"], solve("(((not a) and b) xor c) or d")["true_rows"]);
+    let conditions =
+        solve("(x + y) > 0 and not (f(a, b) != 1 or z not in s) and (x+y)>0 or p is not None")["conditions"]
+            .take();
+    assert_eq!(conditions, json!(["(x + y) > 0", "f(a, b) != 1", "z not in s", "p is not None"]));
+}
+
+#[test]
+fn lint_catches_latex_and_a_value_that_does_not_exist() {
+    let file = "kind = 'decision'\ndecision = 'a or b'\nstatement = \"2 \\times n, \\\\theta,\\nand {pairs.c} in {a, b}\"";
+    let errors: Vec<String> =
+        lint(&source(file), &Progress::default()).iter().map(ToString::to_string).collect();
+    assert!(
+        errors.len() == 2 && errors[0].contains("`\\times`") && errors[1].contains("{pairs.c}"),
+        "{errors:#?}"
+    );
+}

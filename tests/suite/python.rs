@@ -1,0 +1,134 @@
+//! The interpreter against CPython, whose outcomes `fixtures/python/record.py` has written down.
+
+use crate::support::{refusal, results};
+use evotutor::python::Program;
+use evotutor::testing::suite::parse;
+use serde_json::json;
+
+fn outcome(code: &str, call: &str) -> String {
+    let module = parse(code).unwrap();
+    Program::new(&module)
+        .run(&module.expression(call).unwrap(), 10_000_000, None)
+        .unwrap()
+        .outcome
+        .to_string()
+}
+
+#[test]
+fn calls_give_what_cpython_gives() {
+    let module = parse(include_str!("../fixtures/python/programs.py")).unwrap();
+    let (program, mut differences, mut refused) = (Program::new(&module), vec![], 0);
+    let recorded: Vec<_> = include_str!("../fixtures/python/outcomes.tsv")
+        .lines()
+        .map(|line| line.split_once('\t').unwrap())
+        .collect();
+    for (call, expected) in &recorded {
+        match program.run(
+            &module.expression(call).unwrap_or_else(|refusal| panic!("{call}: {refusal:?}")),
+            10_000_000,
+            None,
+        ) {
+            Ok(run) if run.outcome.to_string() == *expected => {}
+            Ok(run) => differences.push(format!("{call} gives {}, and not {expected}", run.outcome)),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+    assert!(
+        recorded.len() > 3000 && refused * 40 < recorded.len(),
+        "{refused} of {} were refused",
+        recorded.len()
+    );
+}
+
+#[test]
+fn budgets_end_runaway_programs() {
+    for (body, expected) in [
+        ("while True: pass", "timeout"),
+        ("while True:\n  try: pass\n  except BaseException: pass", "timeout"),
+        ("return sum(range(10**15))", "timeout"),
+        ("return f()", "raises RecursionError"),
+        ("return 2**10**9", "raises MemoryError"),
+        ("return [0] * 10**10", "raises MemoryError"),
+        ("return list(range(10**12))", "raises MemoryError"),
+        ("s = 'x'\n while True: s += s", "raises MemoryError"),
+        ("a = []\n while True: a.append('x' * 10**6)", "raises MemoryError"),
+        ("a = []\n for i in range(10**6): a = [a]\n return len(a)", "1"),
+        ("a = []\n for i in range(5000): a = [a]\n return str(a)", "raises RecursionError"),
+        ("a = [1]\n for i in range(99): a = [a, a]\n return str(a)", "timeout"),
+    ] {
+        assert_eq!(outcome(&format!("def f():\n {body}"), "f()"), expected, "{body}");
+    }
+    assert_eq!(outcome("def f(n):\n return 0 if n == 1 else 1 + f(n - 1)", "f(1000)"), "999");
+}
+
+#[test]
+fn what_is_not_supported_is_refused_by_name_with_its_line() {
+    for (line, name) in [
+        ("import os", "import os"),
+        ("x = {}", "a dict"),
+        ("x = open('f')", "`open`"),
+        ("x = 'a'.encode()", "encode"),
+        ("x = 'a%d' % 1", "`%`"),
+        ("x = lambda: 1", "lambda"),
+    ] {
+        let message = refusal(&format!(
+            "kind = 'coverage'\ncode = '''\ndef f():\n    {line}\n'''\ntests = {{ T = 'f()' }}"
+        ));
+        assert!(
+            message.contains(name)
+                && message.contains("test.toml:4")
+                && message.contains("line 2 of the code"),
+            "{message}"
+        );
+    }
+    for deep in [
+        "(".repeat(100_000),
+        "1+".repeat(100_000) + "1",
+        "-".repeat(100_000) + "1",
+        "[".repeat(5000) + &"]".repeat(5000),
+    ] {
+        assert!(parse(&format!("def f():\n return {deep}")).is_err());
+    }
+}
+
+#[test]
+fn a_skipped_condition_is_worked_out_only_if_that_has_no_effect() {
+    let file = "kind = 'coverage'
+code = '''
+def total(xs):
+    seen = []
+    seen.extend(xs)
+    return sum(seen)
+
+def f(go, xs):
+    if go and total(xs) > 0 and xs.pop() > 0:  # D7
+        return xs
+    return xs
+'''
+tests = { T1 = 'f(False, [4])' }";
+    let results = results(file);
+    assert_eq!(results["returns.T1"], "[4]");
+    assert_eq!(
+        (&results["condition_coverage.D7.total(xs) > 0"], &results["condition_coverage.D7.xs.pop() > 0"]),
+        (&json!(0.5), &json!(0))
+    );
+    assert_eq!(results["executed.T1"], json!(["L7", "L9"]));
+}
+
+#[test]
+fn code_from_a_slide_reads_like_clean_code() {
+    let file = |code: &str| {
+        results(&format!("kind = 'coverage'\ncode = '''\n{code}'''\ntests = {{ T = \"(x=3) → 'a'\" }}"))
+    };
+    let clean = file("def f(x):\n    if x <= 3:\n        return 'a'  # S1\n    return 'S9: b'  # S2\n");
+    assert_eq!((&clean["executed.T"], &clean["statement_coverage"]), (&json!(["S1"]), &json!(0.5)));
+    assert_eq!(
+        file(
+            "  def f(x):\n\u{a0}     if x ≤ 3:\n          S1: return “a”\n      S2: return ‘S9: b’\n"
+                .replace("\n\u{a0} ", "\n  ")
+                .as_str()
+        ),
+        clean
+    );
+}

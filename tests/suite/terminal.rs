@@ -1,0 +1,125 @@
+//! The real binary in a pseudo-terminal.
+#![cfg(unix)]
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use std::io::{Read, Write};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+const PAGE_DOWN: &str = "\x1b[6~";
+
+struct Terminal {
+    master: Box<dyn MasterPty + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    screen: vt100::Parser,
+}
+
+impl Terminal {
+    fn start(arguments: &[&str]) -> Self {
+        let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_evotutor"));
+        command.args(arguments);
+        command.env("TERM", "xterm-256color");
+        let (child, (sender, output)) = (pair.slave.spawn_command(command).unwrap(), channel());
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        std::thread::spawn(move || {
+            let mut bytes = [0; 8192];
+            while reader
+                .read(&mut bytes)
+                .is_ok_and(|count| count > 0 && sender.send(bytes[..count].to_vec()).is_ok())
+            {}
+        });
+        Self {
+            keyboard: pair.master.take_writer().unwrap(),
+            master: pair.master,
+            child,
+            output,
+            screen: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0),
+        }
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, text: &str) -> &mut Self {
+        while !self.screen.screen().contents().contains(text) {
+            match self.output.recv_timeout(Duration::from_secs(30)) {
+                Ok(bytes) => self.screen.process(&bytes),
+                Err(_) => panic!("no {text:?} in\n{}", self.screen.screen().contents()),
+            }
+        }
+        self
+    }
+
+    fn send(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// The exit status, once the terminal is seen to be as it was.
+    fn finish(&mut self) -> u32 {
+        let status = self.child.wait().unwrap().exit_code();
+        self.output.iter().for_each(|bytes| self.screen.process(&bytes));
+        let screen = self.screen.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        status
+    }
+}
+
+#[test]
+fn a_student_sits_a_whole_problem() {
+    let mut terminal = Terminal::start(&[]);
+    terminal
+        .wait_for("Exam 3")
+        .send("exam 3\r")
+        .wait_for("two decisions")
+        .send("\r")
+        .wait_for("does T1 execute");
+    terminal.send("S2 S5 S7\r").wait_for("S2 does not belong").send("\t").wait_for("Hint 1");
+    terminal.screen.screen_mut().set_size(40.try_into().unwrap(), 130.try_into().unwrap());
+    terminal.master.resize(PtySize { rows: 40, cols: 130, ..PtySize::default() }).unwrap();
+    terminal.wait_for("F4 variant").send(&"\x7f".repeat(8)).send("s3, s5, s7\r").wait_for("(assisted)");
+    for (question, answer) in [
+        ("does T2 execute", "S2 S6 S7"),
+        ("statement coverage of the whole", "100%"),
+        ("branch coverage of D1?", "1"),
+        ("branch coverage of D2?", "2/2"),
+        ("coverage of a in D1?", "0,5"),
+        ("coverage of b in D1?", "1"),
+        ("coverage of c in D2?", "1"),
+        ("For which conditions", "\x1b[200~b\x1b[201~"),
+        ("MC/DC-adequate for D1?", "아니오"),
+    ] {
+        terminal.send("\r").wait_for(question).send(answer).send("\r").wait_for("(unaided)");
+    }
+    terminal
+        .send("\r")
+        .wait_for("would you add")
+        .send(PAGE_DOWN)
+        .wait_for("(revealed)")
+        .send("\r")
+        .wait_for("What to remember");
+    terminal.send("\r").wait_for("You had help with 2 questions").send("\x03");
+    assert_eq!(terminal.finish(), 0);
+}
+
+#[test]
+fn a_file_reloads_and_a_signal_gives_the_terminal_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, draft) = (folder.path().join("d.toml"), folder.path().join("draft"));
+    std::fs::write(&path, "kind = 'decision'\ndecision = 'first or b'").unwrap();
+    let mut terminal = Terminal::start(&["present", path.to_str().unwrap()]);
+    terminal.wait_for("first or b");
+    std::fs::write(&draft, "kind = 'decision'\ndecision = 'second and b'").unwrap();
+    std::fs::rename(&draft, &path).unwrap();
+    let id = terminal.wait_for("second and b").child.process_id().unwrap().to_string();
+    assert!(std::process::Command::new("sh").args(["-c", "kill $0", &id]).status().unwrap().success());
+    assert_eq!(terminal.finish(), 0);
+}
+
+#[test]
+fn bad_input_is_reported_on_an_unharmed_terminal() {
+    let mut terminal = Terminal::start(&["present", concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")]);
+    assert_eq!(terminal.wait_for("does not say its `kind`").finish(), 2);
+}
