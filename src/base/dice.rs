@@ -20,6 +20,11 @@ impl Dice {
         Self::new(purpose.bytes().fold(Self::new(seed).0.next_u64(), fnv))
     }
 
+    /// Dice for a choice whose number of throws should not change the choices after it.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.0.next_u64())
+    }
+
     /// A number from 0 up to `limit`, which is left out.
     #[inline]
     pub fn below(&mut self, limit: usize) -> usize {

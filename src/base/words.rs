@@ -41,6 +41,20 @@ pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> 
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// A tree as `(+ x (* y 2))`, from each node's label and arity in pre-order.
+pub fn bracketed(nodes: impl IntoIterator<Item = (String, usize)>) -> String {
+    let (mut text, mut open) = (String::new(), Vec::<usize>::new());
+    for (label, arity) in nodes {
+        text += &format!(" {}{label}", if arity > 0 { "(" } else { "" });
+        open.last_mut().into_iter().for_each(|left| *left -= 1);
+        open.extend((arity > 0).then_some(arity));
+        while open.pop_if(|left| *left == 0).is_some() {
+            text.push(')');
+        }
+    }
+    text.trim_start().into()
+}
+
 pub fn capitalise(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().map_or_else(String::new, |first| first.to_uppercase().chain(characters).collect())

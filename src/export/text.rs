@@ -132,9 +132,63 @@ pub fn figure(figure: &Figure) -> String {
                     .for_each(|&cut| genes.insert(cut, "|".into()));
                 [vec![strip.label.text.clone()], genes, vec![strip.note.text.clone()]].concat()
             };
-            grid(strips.strips.iter().map(row).collect())
+            let tree = |strip: &crate::lesson::figure::Strip| {
+                vec![
+                    strip.label.text.clone(),
+                    words::bracketed(
+                        strip.genes.iter().map(|node| (node.text.clone(), node.arity.unwrap_or(0))),
+                    ),
+                ]
+            };
+            grid(
+                strips
+                    .strips
+                    .iter()
+                    .map(|strip| {
+                        if strip.genes.iter().any(|gene| gene.arity.is_some()) {
+                            tree(strip)
+                        } else {
+                            row(strip)
+                        }
+                    })
+                    .collect(),
+            )
         }
         Body::Chart(chart) => self::chart(chart),
+        Body::Grid(map) => {
+            let picked = |length: usize| (0..length).step_by(length.div_ceil(MOST_POINTS + 1).max(1));
+            let tile = |tile: &crate::lesson::figure::Tile| {
+                Some(format!("{}{}", tile.mark.text, tile.value))
+                    .filter(|text| !text.is_empty())
+                    .unwrap_or("·".into())
+            };
+            let row = |row: usize| {
+                std::iter::once(map.rows[row].clone())
+                    .chain(
+                        picked(map.columns.len())
+                            .map(|column| tile(&map.tiles[row * map.columns.len() + column])),
+                    )
+                    .collect()
+            };
+            let header = std::iter::once(String::new())
+                .chain(picked(map.columns.len()).map(|column| map.columns[column].clone()))
+                .collect();
+            grid(picked(map.rows.len()).map(row).chain([header]).collect())
+        }
+        Body::Wheel(wheel) => {
+            let row = |label: &str, items: &[(Cell, f64)]| {
+                vec![
+                    label.into(),
+                    words::join(
+                        items
+                            .iter()
+                            .map(|(name, value)| format!("{} {}", name.text, ratio::approximate(*value))),
+                        ", ",
+                    ),
+                ]
+            };
+            grid(vec![row("slices", &wheel.slices), row("pointers", &wheel.pointers)])
+        }
     };
     format!("{}:\n{body}", figure.title)
 }
@@ -171,6 +225,18 @@ fn chart(chart: &Chart) -> String {
             .map(|index| ratio::approximate(value(&series.points[index * last / (count - 1).max(1)])))
             .collect::<Vec<_>>()
     };
+    if chart.series.iter().any(|series| series.stroke == crate::lesson::figure::Stroke::Points) {
+        let point = |point: &crate::lesson::figure::Point| {
+            format!("{}({}, {})", point.label, ratio::approximate(point.x), ratio::approximate(point.y))
+        };
+        return grid(
+            chart
+                .series
+                .iter()
+                .map(|series| vec![series.name.clone(), words::chain(series.points.iter().map(point), " ")])
+                .collect(),
+        );
+    }
     let longest = chart.series.iter().max_by_key(|series| series.points.len());
     let header =
         longest.map(|series| [vec![chart.x.label.clone()], sample(series, |point| point.x)].concat());

@@ -1,6 +1,7 @@
 //! A run that makes its steps on demand, and a place in it.
 
 use super::Step;
+use super::knob::Knob;
 
 pub trait Animation: Send + Sync {
     /// What one round is called, such as "generation".
@@ -10,6 +11,16 @@ pub trait Animation: Send + Sync {
     /// How many operations each phase of a round shows. Some may have none, but never all.
     fn outline(&self, round: usize) -> Vec<usize>;
     fn scene(&self, moment: Moment) -> Step;
+
+    /// Knobs that change the run from the next round on, and leave the earlier ones as they were.
+    fn live_knobs(&self, _round: usize) -> Vec<Knob> {
+        vec![]
+    }
+
+    /// Where the best individual of a round came from.
+    fn ancestry(&self, _round: usize) -> Option<Step> {
+        None
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -17,6 +17,8 @@ pub enum Body {
     Listing(Listing),
     Chart(Chart),
     Strips(Strips),
+    Grid(Grid),
+    Wheel(Wheel),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -47,6 +49,8 @@ pub struct Cell {
     pub bar: Option<f64>,
     /// Stretches of the text with roles of their own, as a length in characters and a role.
     pub runs: Vec<(usize, Role)>,
+    /// How many children it has, as a node of a tree.
+    pub arity: Option<usize>,
     /// The result that reveals the cell, and the text that stands there until then.
     gate: Option<(String, Option<String>)>,
 }
@@ -96,6 +100,8 @@ pub struct Chart {
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
+    /// Places along x at which something happened, and what.
+    pub events: Vec<(f64, String)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -129,16 +135,48 @@ pub enum Stroke {
     Line,
     /// Markers on columns one unit wide, whose area is the sum of the values.
     Area,
+    /// Markers alone. A later series covers an earlier one.
+    Points,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Point {
     pub x: f64,
     pub y: f64,
+    pub label: String,
     pub gate: Option<String>,
 }
 
-/// Genotypes, gene under gene.
+/// A heat map, or a board.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Grid {
+    pub columns: Vec<String>,
+    /// From the top.
+    pub rows: Vec<String>,
+    /// Row by row.
+    pub tiles: Vec<Tile>,
+    pub caption: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Tile {
+    /// From 0 for the worst to 1 for the best. A board's squares have none.
+    pub heat: Option<f64>,
+    /// Written where there is room.
+    pub value: String,
+    pub mark: Cell,
+}
+
+/// A roulette wheel, which starts at the top and runs clockwise.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Wheel {
+    /// Each slice's name and its share.
+    pub slices: Vec<(Cell, f64)>,
+    /// Each pointer's name and its place, from 0 to 1.
+    pub pointers: Vec<(Cell, f64)>,
+}
+
+/// Genotypes, gene under gene. One whose genes have arities is a tree in pre-order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Strips {
     pub strips: Vec<Strip>,
@@ -193,6 +231,8 @@ impl Figure {
                 .iter_mut()
                 .flat_map(|strip| strip.genes.iter_mut().chain([&mut strip.label, &mut strip.note]))
                 .collect(),
+            Body::Grid(grid) => grid.tiles.iter_mut().map(|tile| &mut tile.mark).collect(),
+            Body::Wheel(_) => vec![],
             Body::Chart(chart) => {
                 chart.series.iter_mut().for_each(|series| series.points.retain(|point| is_open(&point.gate)));
                 chart.series.retain(|series| !series.points.is_empty());
@@ -217,6 +257,11 @@ impl Cell {
             cell.text += &text;
         }
         cell
+    }
+
+    /// A dot in its place.
+    pub fn blanked(self) -> Self {
+        Self { text: "·".into(), role: Role::Muted, ..self }
     }
 
     pub fn with_bar(self, length: f64) -> Self {
@@ -288,6 +333,42 @@ impl Table {
     }
 }
 
+impl Chart {
+    pub fn new(x: Axis, y: Axis, series: Vec<Series>) -> Self {
+        Self { x, y, series, events: vec![] }
+    }
+
+    /// On axes that hold every point, with a little to spare.
+    pub fn around(x: &str, y: &str, series: Vec<Series>) -> Self {
+        let axis = |label: &str, value: fn(&Point) -> f64| {
+            let values = series.iter().flat_map(|series| &series.points).map(value);
+            let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+                (low.min(value), high.max(value))
+            });
+            let margin = if high > low { (high - low) / 12.0 } else { 0.5 };
+            Axis::new(label, low - margin, high + margin, Ticks::Any)
+        };
+        Self::new(axis(x, |point| point.x), axis(y, |point| point.y), series)
+    }
+}
+
+impl Series {
+    pub fn new(
+        name: impl Into<String>,
+        role: Role,
+        stroke: Stroke,
+        points: impl IntoIterator<Item = Point>,
+    ) -> Self {
+        Self { name: name.into(), role, stroke, points: points.into_iter().collect() }
+    }
+}
+
+impl Strips {
+    pub fn uncut(strips: impl IntoIterator<Item = Strip>) -> Self {
+        Self { strips: strips.into_iter().collect(), cuts: vec![] }
+    }
+}
+
 impl Axis {
     pub fn new(label: impl Into<String>, low: f64, high: f64, ticks: Ticks) -> Self {
         Self { label: label.into(), low, high: if high > low { high } else { low + 1.0 }, ticks }
@@ -296,7 +377,11 @@ impl Axis {
 
 impl Point {
     pub fn new(x: f64, y: f64) -> Self {
-        Self { x, y, gate: None }
+        Self { x, y, label: String::new(), gate: None }
+    }
+
+    pub fn labelled(self, label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..self }
     }
 
     pub fn after(self, id: &str) -> Self {
@@ -314,4 +399,4 @@ macro_rules! bodies {
     )*};
 }
 
-bodies!(Table, Listing, Chart, Strips);
+bodies!(Table, Listing, Chart, Strips, Grid, Wheel);

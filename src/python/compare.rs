@@ -54,6 +54,7 @@ fn same_object(left: &Value, right: &Value) -> bool {
         (Value::None, Value::None) => true,
         (Value::Bool(a), Value::Bool(b)) => a == b,
         (Value::Builtin(a), Value::Builtin(b)) => a == b,
+        (Value::Math(a), Value::Math(b)) => a == b,
         (Value::Class(a), Value::Class(b)) => a == b,
         (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => Rc::ptr_eq(a, b),
         (Value::Str(a), Value::Str(b)) => Rc::ptr_eq(a, b),

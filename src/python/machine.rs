@@ -128,6 +128,7 @@ impl<'t> Machine<'t> {
                 self.bind(function, start, keywords).and_then(|()| self.enter(&function.code, start))
             }
             Value::Builtin(builtin) => builtin.call(self, start, keywords),
+            Value::Math(function) if keywords.is_empty() => function.call(&self.stack[start..]),
             Value::Class(class) if keywords.is_empty() => {
                 let arguments = Value::tuple(self.stack.split_off(start));
                 meter::reserve(0).map(|()| Value::Exception(Rc::new(Exception { class: *class, arguments })))

@@ -15,6 +15,7 @@ mod listing;
 mod lower;
 mod machine;
 mod meter;
+mod numeric;
 mod program;
 mod repr;
 mod subscript;
@@ -24,6 +25,7 @@ mod value;
 
 pub use listing::Listing;
 pub use machine::{Evaluation, Frame, Tracer};
+pub use numeric::{Number, NumericFunction};
 pub use program::{Outcome, Program, Returned, Run};
 pub use tokens::{Token, TokenClass, tokens};
 pub use tree::{DecisionSite, Expression, Logic, Module, StatementSite};

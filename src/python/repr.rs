@@ -88,6 +88,7 @@ impl Writer {
             Value::Function(function) => format!("<function {}>", function.code.name),
             Value::Builtin(builtin) if builtin.is_type() => format!("<class '{}'>", builtin.name()),
             Value::Builtin(builtin) => format!("<built-in function {}>", builtin.name()),
+            Value::Math(function) => format!("<built-in function {}>", function.name()),
             Value::Class(class) => format!("<class '{}'>", class.name()),
             Value::Exception(exception) => {
                 self.out.push_str(exception.class.name());

@@ -15,6 +15,7 @@ pub struct Module {
     /// The names of the functions, in source order.
     pub functions: Vec<String>,
     pub(super) globals: Vec<String>,
+    pub(super) imports: Vec<(String, Option<Constant>)>,
     pub(super) main: Function,
 }
 
@@ -178,6 +179,7 @@ pub(super) enum Constant {
     Float(f64),
     Str(String),
     Builtin(Builtin),
+    Math(super::library::math::Math),
     Class(Class),
 }
 

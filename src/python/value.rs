@@ -26,6 +26,7 @@ pub enum Value {
     Int(i64),
     Float(f64),
     Builtin(Builtin),
+    Math(super::library::math::Math),
     Class(Class),
     /// Always beyond the range of `Int`.
     Big(Rc<Big>),
@@ -167,6 +168,7 @@ impl Value {
             Self::Range(_) => "range",
             Self::Iterator(cursor) => cursor.maker.name(),
             Self::Function(_) => "function",
+            Self::Math(_) => "builtin_function_or_method",
             Self::Builtin(builtin) if !builtin.is_type() => "builtin_function_or_method",
             Self::Builtin(_) | Self::Class(_) => "type",
             Self::Exception(exception) => exception.class.name(),
@@ -183,6 +185,7 @@ impl From<&Constant> for Value {
             Constant::Float(value) => Self::Float(*value),
             Constant::Str(value) => Self::text(value),
             Constant::Builtin(builtin) => Self::Builtin(*builtin),
+            Constant::Math(function) => Self::Math(*function),
             Constant::Class(class) => Self::Class(*class),
         }
     }

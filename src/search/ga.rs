@@ -1,16 +1,19 @@
-//! The genetic algorithm: select, cross, mutate, evaluate, replace.
+//! The genetic algorithm: select, cross, mutate, evaluate, replace. On trees it is genetic
+//! programming, and ranking by the crowded comparison makes it NSGA-II.
 
 use super::problem::{Individual, Space};
 use super::replacement::{self, Replacement};
-use super::run::{Algorithm, Context, Summary};
+use super::run::{Algorithm, Context, Schedule, Summary};
 use super::selection::{Reason, Selection};
 use super::variation::{Operator, Variation};
-use super::{Genome, Goal};
+use super::{Genome, Goal, pareto};
 use crate::base::dice::Dice;
 
 #[derive(Debug, Clone)]
 pub struct Ga {
-    pub settings: Settings,
+    pub settings: Schedule<Settings>,
+    /// Whether individuals are ranked by their fronts and crowding, and not by fitness.
+    pub is_pareto: bool,
     /// The first members of generation 0. The rest are random.
     pub initial: Vec<Genome>,
     /// The first matings of the run.
@@ -46,6 +49,9 @@ pub struct ScriptedMating {
 pub struct Population {
     genomes: Vec<Genome>,
     fitness: Vec<f64>,
+    /// For NSGA-II: the objectives, and each one's place in the crowded comparison.
+    objectives: Vec<[f64; 2]>,
+    crowded: Vec<f64>,
     size: usize,
     matings: usize,
 }
@@ -54,6 +60,8 @@ pub struct Population {
 pub struct Generation {
     /// The parents, then their offspring.
     pub pool: Vec<Individual>,
+    /// For NSGA-II, each one's place in the crowded comparison. Its whole part is the front.
+    pub crowded: Vec<f64>,
     pub parents: usize,
     /// Two for each mating.
     pub chosen: Vec<(usize, Reason)>,
@@ -68,9 +76,9 @@ impl Algorithm for Ga {
     type State = Population;
     type Log = Generation;
 
-    fn cost(&self, _: &Population, round: usize) -> usize {
-        let Settings { population, replacement, .. } = self.settings;
-        if round == 0 { population } else { replacement.brood(population) }
+    fn cost(&self, parents: &Population, round: usize) -> usize {
+        let Settings { population, replacement, .. } = self.settings.at(round);
+        replacement.brood(parents.size, *population)
     }
 
     fn size(&self, population: &Population) -> usize {
@@ -83,10 +91,9 @@ impl Algorithm for Ga {
         context: &mut Context,
         mut log: Option<&mut Generation>,
     ) -> Result<Summary, String> {
-        let (settings, goal) = (&self.settings, context.problem.goal());
-        let brood = self.cost(population, context.round);
-        population.make_room(brood);
-        let survivors = if context.round == 0 {
+        let (settings, brood) = (self.settings.at(context.round), self.cost(population, context.round));
+        population.make_room(brood, self.is_pareto);
+        if context.round == 0 {
             for (index, genome) in population.genomes.iter_mut().enumerate() {
                 *genome = self
                     .initial
@@ -94,22 +101,23 @@ impl Algorithm for Ga {
                     .cloned()
                     .unwrap_or_else(|| context.problem.space().random(context.dice));
             }
-            population.evaluate_offspring(context)?;
-            (0..brood).collect()
         } else {
             let chosen = self.select(settings, population, brood.div_ceil(2), context, log.as_deref_mut())?;
             self.breed(settings, population, &chosen, context, log.as_deref_mut());
-            population.evaluate_offspring(context)?;
-            let quotas = settings.replacement.quotas(population.size, brood).unwrap_or_default();
-            replacement::survivors(&quotas, &population.fitness, goal)
-        };
+        }
+        population.evaluate_offspring(context)?;
+        let quotas =
+            settings.replacement.quotas(population.size, brood, settings.population).unwrap_or_default();
+        let (merit, goal) = population.merit(context.problem.goal());
+        let survivors = replacement::survivors(&quotas, merit, goal);
         if let Some(log) = log {
             let individuals = population.genomes.iter().cloned().zip(population.fitness.iter().copied());
             log.pool = individuals.map(|(genome, fitness)| Individual { genome, fitness }).collect();
-            (log.parents, log.survivors) = (population.size, survivors.clone());
+            (log.parents, log.survivors, log.crowded) =
+                (population.size, survivors.clone(), population.crowded.clone());
         }
         population.keep(&survivors);
-        Ok(population.summary(goal))
+        Ok(population.summary(context.problem.goal()))
     }
 }
 
@@ -149,13 +157,8 @@ impl Ga {
                 );
             }
         }
-        settings.selection.choose(
-            &population.fitness[..population.size],
-            context.problem.goal(),
-            2 * unscripted,
-            context.dice,
-            take,
-        );
+        let (merit, goal) = population.merit(context.problem.goal());
+        settings.selection.choose(&merit[..population.size], goal, 2 * unscripted, context.dice, take);
         Ok(chosen)
     }
 
@@ -174,27 +177,27 @@ impl Ga {
         for (pair, children) in chosen.chunks(2).zip(offspring.chunks_mut(2)) {
             let script = self.script.get(population.matings);
             population.matings += 1;
-            let pair = [&parents[pair[0]], &parents[pair[1]]];
+            let pair = [&parents[pair[0]][..], &parents[pair[1]][..]];
             let crosses = match script {
-                Some(script) => replay(script.crossover.as_ref(), &mut crossover, pair[0], space, dice),
-                None => settings.crossover.roll(&mut crossover, pair[0], space, dice),
+                Some(script) => replay(script.crossover.as_ref(), &mut crossover, pair, space, dice),
+                None => settings.crossover.roll(&mut crossover, pair, space, dice),
             };
             log.iter_mut().for_each(|log| log.crossovers.push(crosses.then(|| crossover.clone())));
             for (index, child) in children.iter_mut().enumerate() {
                 if crosses {
-                    crossover.cross(pair[index], pair[1 - index], child, &mut scratch)
+                    crossover.cross(pair, index, child, &mut scratch)
                 } else {
-                    child.clone_from(pair[index])
+                    pair[index].clone_into(child)
                 }
                 let mutates = match script {
                     Some(script) => replay(
                         script.mutation.as_ref().filter(|_| index == 0),
                         &mut mutation,
-                        child,
+                        [child; 2],
                         space,
                         dice,
                     ),
-                    None => settings.mutation.roll(&mut mutation, child, space, dice),
+                    None => settings.mutation.roll(&mut mutation, [child; 2], space, dice),
                 };
                 if mutates {
                     mutation.mutate(child);
@@ -209,14 +212,14 @@ impl Ga {
 fn replay(
     scripted: Option<&Variation>,
     choices: &mut Variation,
-    genome: &[u32],
+    [genome, mate]: [&[u32]; 2],
     space: &Space,
     dice: &mut Dice,
 ) -> bool {
     scripted
         .inspect(|scripted| {
             choices.clone_from(scripted);
-            choices.draw(genome, space, dice);
+            choices.draw(genome, mate, space, dice);
         })
         .is_some()
 }
@@ -224,19 +227,32 @@ fn replay(
 impl Rated {
     /// Decides whether to apply the operator, and if so draws its `choices`.
     #[inline]
-    fn roll(&self, choices: &mut Variation, genome: &[u32], space: &Space, dice: &mut Dice) -> bool {
+    fn roll(
+        &self,
+        choices: &mut Variation,
+        [genome, mate]: [&[u32]; 2],
+        space: &Space,
+        dice: &mut Dice,
+    ) -> bool {
         choices.forget_choices();
-        (choices.operator, choices.fill) = (self.variation.operator, self.variation.fill);
+        (choices.operator, choices.fill, choices.weight) =
+            (self.variation.operator, self.variation.fill, self.variation.weight);
         if choices.operator == Operator::BitFlip {
             choices.positions.extend((0..genome.len()).filter(|_| dice.chance(self.rate)));
             return !choices.positions.is_empty();
         }
-        dice.chance(self.rate).then(|| choices.draw(genome, space, dice)).is_some()
+        dice.chance(self.rate).then(|| choices.draw(genome, mate, space, dice)).is_some()
     }
 }
 
 impl Population {
-    fn make_room(&mut self, brood: usize) {
+    /// What selection and replacement go by.
+    fn merit(&self, goal: Goal) -> (&[f64], Goal) {
+        if self.objectives.is_empty() { (&self.fitness, goal) } else { (&self.crowded, Goal::Min) }
+    }
+
+    fn make_room(&mut self, brood: usize, is_pareto: bool) {
+        self.objectives.resize(if is_pareto { self.size + brood } else { 0 }, [0.0; 2]);
         self.genomes.resize(self.size + brood, vec![]);
         self.fitness.resize(self.size + brood, 0.0);
     }
@@ -245,6 +261,15 @@ impl Population {
         for (genome, fitness) in self.genomes.iter().zip(&mut self.fitness).skip(self.size) {
             *fitness = context.ledger.evaluate(context.problem, genome)?;
         }
+        let mut goals = [Goal::Min; 2];
+        for (genome, point) in self.genomes.iter().zip(&mut self.objectives).skip(self.size) {
+            let objectives =
+                context.problem.objectives(genome).ok_or("NSGA-II needs a problem with two objectives")?;
+            (*point, goals) = (objectives.map(|(value, _)| value), objectives.map(|(_, goal)| goal));
+        }
+        self.crowded = pareto::crowded_order(&pareto::fronts(&self.objectives, &goals), |front| {
+            pareto::crowding(&self.objectives, front, 2)
+        });
         Ok(())
     }
 
@@ -253,6 +278,10 @@ impl Population {
         for (place, &survivor) in survivors.iter().enumerate() {
             self.genomes.swap(place, survivor);
             self.fitness.swap(place, survivor);
+            if !self.objectives.is_empty() {
+                self.objectives.swap(place, survivor);
+                self.crowded.swap(place, survivor);
+            }
         }
         self.size = survivors.len();
     }
@@ -269,6 +298,11 @@ impl Population {
         }
         let mean =
             fitness[best] + fitness.iter().map(|value| value - fitness[best]).sum::<f64>() / self.size as f64;
-        Summary { best: fitness[best], mean, diversity: differing as f32 / genes as f32 }
+        Summary {
+            best: fitness[best],
+            mean,
+            diversity: differing as f32 / genes as f32,
+            ..Summary::default()
+        }
     }
 }

@@ -1,11 +1,18 @@
 //! Metaheuristics: operators, algorithms and the problems that they run on.
 
 pub mod ga;
+pub mod landscape;
+pub mod local;
+pub mod neighbourhood;
+pub mod pareto;
 pub mod problem;
 pub mod problems;
 pub mod replacement;
 pub mod run;
+pub mod schema;
 pub mod selection;
+pub mod statistics;
+pub mod tree;
 pub mod variation;
 
 use schemars::JsonSchema;

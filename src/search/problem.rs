@@ -1,5 +1,6 @@
 //! What an algorithm needs to know of a problem, and the one place that counts evaluations.
 
+use super::tree::Primitives;
 use super::{Genome, Goal};
 use crate::base::dice::Dice;
 
@@ -12,6 +13,16 @@ pub trait Problem: Send + Sync {
 
     /// The fitness, or why this genome has none.
     fn fitness(&self, genome: &[u32]) -> Result<f64, String>;
+
+    /// For a problem that has two aims, how a genome does at each.
+    fn objectives(&self, _genome: &[u32]) -> Option<[(f64, Goal); 2]> {
+        None
+    }
+
+    /// Whether a permutation is a round trip, whose neighbours reverse a stretch of it (2-opt).
+    fn is_a_tour(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,6 +30,16 @@ pub enum Space {
     Permutation(usize),
     /// How many alleles each gene has.
     Choices(Vec<usize>),
+    /// Genes whose alleles are numbers in order.
+    Ranges(Vec<Range>),
+    Trees(Primitives),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Range {
+    pub size: usize,
+    /// How far a neighbour may lie.
+    pub strides: Vec<u32>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -35,10 +56,13 @@ pub struct Ledger {
 }
 
 impl Space {
+    /// For trees, the most that there may be.
     pub fn genes(&self) -> usize {
         match self {
             Self::Permutation(length) => *length,
             Self::Choices(sizes) => sizes.len(),
+            Self::Ranges(ranges) => ranges.len(),
+            Self::Trees(primitives) => primitives.most_nodes,
         }
     }
 
@@ -46,6 +70,8 @@ impl Space {
         match self {
             Self::Permutation(length) => *length,
             Self::Choices(sizes) => sizes[position],
+            Self::Ranges(ranges) => ranges[position].size,
+            Self::Trees(primitives) => primitives.functions.len() + primitives.terminals.len(),
         }
     }
 
@@ -54,7 +80,9 @@ impl Space {
             Self::Permutation(length) => {
                 dice.permutation(*length).into_iter().map(|gene| gene as u32).collect()
             }
-            Self::Choices(sizes) => sizes.iter().map(|&size| dice.below(size) as u32).collect(),
+            // Ramped half-and-half.
+            Self::Trees(primitives) => primitives.random(1 + dice.below(3), dice.chance(0.5), dice),
+            _ => (0..self.genes()).map(|at| dice.below(self.alleles(at)) as u32).collect(),
         }
     }
 }

@@ -25,23 +25,24 @@ pub struct Quota {
 }
 
 impl Replacement {
-    /// How many offspring enter a population of this size; `pool` lets a whole brood compete.
-    pub fn brood(self, parents: usize) -> usize {
-        match self.policy {
-            Policy::Generational | Policy::Pool => parents,
-            Policy::Elitism => parents.saturating_sub(self.elites),
-            Policy::Gradual => self.replace.min(parents),
+    /// How many offspring a next generation of `size` needs; `pool` lets a whole brood compete.
+    pub fn brood(self, parents: usize, size: usize) -> usize {
+        size - match self.policy {
+            Policy::Generational | Policy::Pool => 0,
+            Policy::Elitism => self.elites.min(size),
+            Policy::Gradual => size.saturating_sub(self.replace),
         }
+        .min(parents)
     }
 
     /// `None` where there are too few offspring.
-    pub fn quotas(self, parents: usize, offspring: usize) -> Option<Vec<Quota>> {
-        let (everyone, entering) = (parents + offspring, self.brood(parents));
+    pub fn quotas(self, parents: usize, offspring: usize, size: usize) -> Option<Vec<Quota>> {
+        let (everyone, entering) = (parents + offspring, self.brood(parents, size));
         if self.policy == Policy::Pool {
-            return Some(vec![Quota { group: 0..everyone, places: parents }]);
+            return Some(vec![Quota { group: 0..everyone, places: size }]);
         }
         let quotas = [
-            Quota { group: 0..parents, places: parents - entering },
+            Quota { group: 0..parents, places: size - entering },
             Quota { group: parents..everyone, places: entering },
         ];
         (entering <= offspring).then(|| quotas.into())

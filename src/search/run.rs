@@ -10,13 +10,13 @@ use std::sync::Arc;
 /// Between this many checkpoints and twice as many are kept, as far as `CHECKPOINT_GENES` allows.
 const CHECKPOINTS: usize = 256;
 const CHECKPOINT_GENES: usize = 4_000_000;
-pub const MAX_ROUNDS: usize = 2_000_000;
+pub const MAX_ROUNDS: usize = 5_000_000;
 
 /// An algorithm defines its state and one round. Round 0 makes the starting point.
 pub trait Algorithm: Send + Sync {
     type State: Clone + Default + Send + Sync;
     /// What happened in one round, for whoever watches.
-    type Log: Default;
+    type Log: Default + Send + Sync;
 
     /// The least number of evaluations with which the round can be run.
     fn cost(&self, state: &Self::State, round: usize) -> usize;
@@ -29,6 +29,11 @@ pub trait Algorithm: Send + Sync {
         log: Option<&mut Self::Log>,
     ) -> Result<Summary, String>;
 
+    /// Whether no round from this one on could change anything.
+    fn is_stuck(&self, _state: &Self::State, _round: usize) -> bool {
+        false
+    }
+
     /// How many genes the state holds.
     fn size(&self, state: &Self::State) -> usize;
 }
@@ -36,17 +41,31 @@ pub trait Algorithm: Send + Sync {
 pub struct Context<'a> {
     pub problem: &'a dyn Problem,
     pub round: usize,
+    pub most_evaluations: usize,
     pub dice: &'a mut Dice,
     pub ledger: &'a mut Ledger,
 }
 
-/// How things stand after a round.
+/// Settings, each in force from its round on. The first is from round 0.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Schedule<S>(pub Vec<(usize, S)>);
+
+impl<S> Schedule<S> {
+    pub fn at(&self, round: usize) -> &S {
+        &self.0[self.0.partition_point(|(from, _)| *from <= round).max(1) - 1].1
+    }
+}
+
+/// How things stand after a round. With one solution in place of a population, `mean` is its fitness.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Summary {
     pub best: f64,
     pub mean: f64,
     /// From 0 to 1.
     pub diversity: f32,
+    /// The evaluations so far, and the best fitness among them.
+    pub evaluations: usize,
+    pub record: f64,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -57,7 +76,7 @@ pub struct Budget {
 }
 
 crate::named_choices! {
-    StopReason { Generations "generations" Evaluations "evaluations" Target "target" }
+    StopReason { Generations "generations" Evaluations "evaluations" Target "target" Stuck "stuck" }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -82,6 +101,7 @@ pub struct Checkpoint<S> {
     pub ledger: Ledger,
     /// The round that comes next.
     pub round: usize,
+    most_evaluations: usize,
     dice: Dice,
 }
 
@@ -97,6 +117,7 @@ impl<A: Algorithm> Run<A> {
             state: A::State::default(),
             ledger: Ledger::default(),
             round: 0,
+            most_evaluations: budget.evaluations.unwrap_or(usize::MAX),
             dice: Dice::new(seed),
         };
         let (mut rounds, mut checkpoints, mut interval) = (vec![], vec![], 1);
@@ -108,11 +129,11 @@ impl<A: Algorithm> Run<A> {
                     .is_some_and(|target| !problem.goal().prefers(&target, &now.ledger.best.fitness))
             {
                 break StopReason::Target;
+            } else if algorithm.is_stuck(&now.state, now.round) {
+                break StopReason::Stuck;
             } else if now.round > budget.rounds.unwrap_or(usize::MAX) {
                 break StopReason::Generations;
-            } else if now.ledger.evaluations + algorithm.cost(&now.state, now.round)
-                > budget.evaluations.unwrap_or(usize::MAX)
-            {
+            } else if now.ledger.evaluations + algorithm.cost(&now.state, now.round) > now.most_evaluations {
                 break has_started
                     .then_some(StopReason::Evaluations)
                     .ok_or("`evaluations` is too small even to start the search")?;
@@ -175,10 +196,15 @@ impl<S> Checkpoint<S> {
         problem: &dyn Problem,
         log: Option<&mut A::Log>,
     ) -> Result<Summary, String> {
-        let mut context =
-            Context { problem, round: self.round, dice: &mut self.dice, ledger: &mut self.ledger };
+        let mut context = Context {
+            problem,
+            round: self.round,
+            most_evaluations: self.most_evaluations,
+            dice: &mut self.dice,
+            ledger: &mut self.ledger,
+        };
         let summary = algorithm.advance(&mut self.state, &mut context, log)?;
         self.round += 1;
-        Ok(summary)
+        Ok(Summary { evaluations: self.ledger.evaluations, record: self.ledger.best.fitness, ..summary })
     }
 }

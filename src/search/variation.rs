@@ -1,15 +1,19 @@
-//! Crossover and mutation on strings of genes.
+//! Crossover and mutation on strings of genes and on trees.
 //!
 //! An operator's random choices are data, so a file can fix them and an animation can replay them.
 //! The operators are generic over the gene, which lets the same code carry each gene's origin.
 
 use super::problem::Space;
+use super::selection::Scalar;
+use super::tree;
 use crate::base::dice::Dice;
 
 crate::named_choices! {
     Operator {
         OnePoint "one-point" TwoPoint "two-point" Uniform "uniform" Order "order" Pmx "pmx" Cycle "cycle"
         BitFlip "bit-flip" Reset "reset" Swap "swap" Insert "insert" Inversion "inversion"
+        Arithmetic "arithmetic" Creep "creep" Subtree "subtree" TreeOnePoint "tree-one-point" TreeUniform "tree-uniform"
+        SubtreeMutation "subtree-mutation" NodeReplacement "node-replacement"
     }
 }
 
@@ -25,10 +29,14 @@ pub struct Variation {
     pub fill: Fill,
     /// A cut `k` lies after the first `k` genes.
     pub cuts: Vec<usize>,
-    /// Counted from 0.
+    /// Counted from 0. A tree crossover has a node of each parent in turn.
     pub positions: Vec<usize>,
     pub mask: Vec<bool>,
+    /// New alleles, or for `creep` the amounts to add.
     pub values: Vec<i64>,
+    /// The first parent's share in arithmetic crossover.
+    pub weight: f64,
+    pub most_nodes: usize,
 }
 
 pub trait Gene: Copy {
@@ -82,14 +90,36 @@ pub fn alleles(genes: &[Traced]) -> Vec<u32> {
 
 impl Operator {
     pub fn is_crossover(self) -> bool {
+        use Operator as O;
         matches!(
             self,
-            Self::OnePoint | Self::TwoPoint | Self::Uniform | Self::Order | Self::Pmx | Self::Cycle
-        )
+            O::OnePoint
+                | O::TwoPoint
+                | O::Uniform
+                | O::Arithmetic
+                | O::Subtree
+                | O::TreeOnePoint
+                | O::TreeUniform
+        ) || self.needs_permutations()
     }
 
     pub fn needs_permutations(self) -> bool {
         matches!(self, Self::Order | Self::Pmx | Self::Cycle)
+    }
+
+    pub fn needs_trees(self) -> bool {
+        matches!(
+            self,
+            Self::Subtree
+                | Self::TreeOnePoint
+                | Self::TreeUniform
+                | Self::SubtreeMutation
+                | Self::NodeReplacement
+        )
+    }
+
+    pub fn needs_numbers(self) -> bool {
+        matches!(self, Self::Arithmetic | Self::Creep)
     }
 
     fn only_moves_genes(self) -> bool {
@@ -99,13 +129,15 @@ impl Operator {
     /// Whether every child that it makes of members of the space is in the space.
     pub fn fits(self, space: &Space) -> bool {
         match space {
+            Space::Trees(_) => self.needs_trees(),
             Space::Permutation(_) => self.needs_permutations() || self.only_moves_genes(),
+            _ if self == Self::OnePoint => space.genes() > 1,
             Space::Choices(sizes) if self.only_moves_genes() => {
                 sizes.windows(2).all(|pair| pair[0] == pair[1])
             }
             Space::Choices(sizes) if self == Self::BitFlip => sizes.iter().all(|&size| size == 2),
-            Space::Choices(sizes) if self == Self::OnePoint => sizes.len() > 1,
-            Space::Choices(_) => !self.needs_permutations(),
+            _ if self.needs_numbers() => matches!(space, Space::Ranges(_)),
+            _ => matches!(self, Self::TwoPoint | Self::Uniform | Self::Reset),
         }
     }
 
@@ -127,6 +159,8 @@ impl Variation {
             positions: vec![],
             mask: vec![],
             values: vec![],
+            weight: 0.5,
+            most_nodes: usize::MAX,
         }
     }
 
@@ -138,10 +172,13 @@ impl Variation {
         self.values.clear();
     }
 
-    /// Draws the choices that are still empty, for a first parent of this space.
-    pub fn draw(&mut self, genome: &[u32], space: &Space, dice: &mut Dice) {
+    /// Draws the choices that are still empty. A mutation ignores `mate`.
+    pub fn draw(&mut self, genome: &[u32], mate: &[u32], space: &Space, dice: &mut Dice) {
         use Operator as O;
         let length = genome.len();
+        if let Space::Trees(primitives) = space {
+            return self.draw_nodes(genome, mate, primitives, dice);
+        }
         match self.operator {
             O::OnePoint if self.cuts.is_empty() => self.cuts.push(1 + dice.below(length - 1)),
             O::TwoPoint | O::Order | O::Pmx | O::Inversion if self.cuts.is_empty() => {
@@ -163,11 +200,23 @@ impl Variation {
                 let first = dice.below(length);
                 self.positions.extend([first, dice.other_than(first, length)]);
             }
-            O::BitFlip | O::Reset if self.positions.is_empty() => match self.values.len() {
+            O::BitFlip | O::Reset | O::Creep if self.positions.is_empty() => match self.values.len() {
                 0 | 1 => self.positions.push(dice.below(length)),
                 several => self.positions = dice.distinct(length, several),
             },
             _ => {}
+        }
+        if let (O::Creep, Space::Ranges(ranges), true) = (self.operator, space, self.values.is_empty()) {
+            self.values.extend(self.positions.iter().map(|&at| {
+                let (range, now) = (&ranges[at], i64::from(genome[at]));
+                let reach = (*dice.pick(&range.strides) as usize).max(if dice.chance(0.3) {
+                    range.size / 10
+                } else {
+                    1
+                });
+                let amount = (1 + dice.below(reach) as i64) * if dice.chance(0.5) { 1 } else { -1 };
+                (now + amount).clamp(0, range.size as i64 - 1) - now
+            }));
         }
         if self.operator == O::Reset && self.values.is_empty() {
             self.values.extend(
@@ -178,8 +227,41 @@ impl Variation {
         }
     }
 
-    /// The first child of a crossover. The second is the same with the parents exchanged.
-    pub fn cross<G: Gene>(&self, first: &[G], second: &[G], child: &mut Vec<G>, scratch: &mut Vec<u32>) {
+    fn draw_nodes(&mut self, tree: &[u32], mate: &[u32], primitives: &tree::Primitives, dice: &mut Dice) {
+        self.most_nodes = primitives.most_nodes;
+        if self.positions.is_empty() {
+            self.positions = match self.operator {
+                Operator::Subtree => vec![dice.below(tree.len()), dice.below(mate.len())],
+                Operator::TreeOnePoint => dice.pick(&tree::common_region(tree, mate)).into(),
+                Operator::TreeUniform => tree::common_region(tree, mate)
+                    .into_iter()
+                    .filter(|_| dice.chance(0.5))
+                    .flatten()
+                    .collect(),
+                _ => vec![dice.below(tree.len())],
+            };
+        }
+        self.values = match self.operator {
+            _ if !self.values.is_empty() => return,
+            Operator::SubtreeMutation => {
+                primitives.random(2, false, dice).into_iter().map(i64::from).collect()
+            }
+            Operator::NodeReplacement => {
+                self.positions.iter().map(|&at| primitives.other_than(tree[at], dice).into()).collect()
+            }
+            _ => return,
+        };
+    }
+
+    /// A child of a crossover: the first parent's with `side` 0, and with 1 the same with the parents exchanged.
+    pub fn cross<G: Gene>(
+        &self,
+        parents: [&[G]; 2],
+        side: usize,
+        child: &mut Vec<G>,
+        scratch: &mut Vec<u32>,
+    ) {
+        let (first, second) = (parents[side], parents[1 - side]);
         child.clear();
         child.extend_from_slice(first);
         match self.operator {
@@ -189,6 +271,26 @@ impl Variation {
             }
             Operator::Uniform => {
                 (0..first.len()).filter(|&at| !self.mask[at]).for_each(|at| child[at] = second[at])
+            }
+            Operator::Arithmetic => {
+                let mixed =
+                    |a: G, b: G| blend(a.allele() as f64, b.allele() as f64, self.weight).round() as usize;
+                child
+                    .iter_mut()
+                    .zip(second)
+                    .for_each(|(gene, &other)| *gene = gene.mutated(mixed(*gene, other)));
+            }
+            // From the last node back, so that the earlier ones keep their numbers.
+            Operator::Subtree | Operator::TreeOnePoint | Operator::TreeUniform => {
+                for nodes in self.positions.chunks(2).rev() {
+                    let (own, other) = (nodes[side], nodes[1 - side]);
+                    let [a, b] = [first[own], second[other]].map(|node| tree::arity(node.allele() as u32));
+                    if self.operator == Operator::TreeUniform && a == b {
+                        child[own] = second[other];
+                    } else {
+                        self.graft(child, own, &second[tree::subtree(second, other)]);
+                    }
+                }
             }
             Operator::Order => self.order(first, second, child, scratch),
             Operator::Pmx => self.partially_mapped(first, second, child, scratch),
@@ -202,15 +304,24 @@ impl Variation {
         }
     }
 
-    pub fn mutate<G: Gene>(&self, genes: &mut [G]) {
+    pub fn mutate<G: Gene>(&self, genes: &mut Vec<G>) {
         let positions = &self.positions[..];
         let mut set = |at: usize, allele: &dyn Fn(usize) -> usize| {
             genes[at] = genes[at].mutated(allele(genes[at].allele()))
         };
         match self.operator {
             Operator::BitFlip => positions.iter().for_each(|&at| set(at, &|bit| 1 - bit)),
-            Operator::Reset => {
+            Operator::Reset | Operator::NodeReplacement => {
                 positions.iter().zip(&self.values).for_each(|(&at, &value)| set(at, &|_| value as usize))
+            }
+            Operator::Creep => positions
+                .iter()
+                .zip(&self.values)
+                .for_each(|(&at, &amount)| set(at, &|now| now.saturating_add_signed(amount as isize))),
+            Operator::SubtreeMutation => {
+                let branch: Vec<G> =
+                    self.values.iter().map(|&node| genes[0].mutated(node as usize)).collect();
+                self.graft(genes, positions[0], &branch);
             }
             Operator::Swap => {
                 positions.iter().for_each(|&at| set(at, &|same| same));
@@ -229,15 +340,22 @@ impl Variation {
         }
     }
 
-    /// The child of one parent or two, for callers that make only a few.
-    pub fn child<G: Gene>(&self, first: &[G], second: &[G]) -> Vec<G> {
-        let mut child = first.to_vec();
+    /// A child of one parent or two, for callers that make only a few.
+    pub fn child<G: Gene>(&self, parents: [&[G]; 2], side: usize) -> Vec<G> {
+        let mut child = parents[side].to_vec();
         if self.operator.is_crossover() {
-            self.cross(first, second, &mut child, &mut vec![])
+            self.cross(parents, side, &mut child, &mut vec![])
         } else {
             self.mutate(&mut child)
         }
         child
+    }
+
+    fn graft<G: Gene>(&self, host: &mut Vec<G>, at: usize, branch: &[G]) {
+        let old = tree::subtree(host, at);
+        if host.len() - old.len() + branch.len() <= self.most_nodes {
+            host.splice(old, branch.iter().copied());
+        }
     }
 
     /// Davis's order crossover.
@@ -281,6 +399,11 @@ impl Variation {
             }
         }
     }
+}
+
+/// One gene of arithmetic crossover.
+pub fn blend<N: Scalar>(own: N, other: N, weight: N) -> N {
+    weight.clone() * own + (N::one() - weight) * other
 }
 
 /// Gives each position the number, from 1, of its cycle. Cycles go by their leftmost position.

@@ -159,9 +159,11 @@ const BINDINGS: &[Binding] = bindings! {
         Previous [bare Left, bare PageUp] "back" "One step back"
     }
     &[C::Run] => {
+        WhatIf [bare F(3)] "change" "Change the run from here on, or the whole problem"
         Stride [bare Tab] "stride" "Step by operation, by phase or by whole round"
         Faster [bare Char('+'), bare Char('=')] "faster" "Play faster"
         Slower [bare Char('-')] "slower" "Play slower"
+        Working [bare F(7)] "" "Show or hide the ancestry of the best individual"
         First [bare Home] "" "Go to the start of the run"
         Last [bare End] "" "Go to the end of the run"
     }

@@ -90,6 +90,21 @@ impl Theme {
         }
     }
 
+    /// A tile from dark for 0 to bright for 1, on the viridis scale, with text that reads on it.
+    pub fn heat(self, level: f64) -> Option<Style> {
+        const RAMP: [u8; 10] = [53, 54, 61, 25, 31, 37, 72, 114, 149, 227];
+        let step = (level * (RAMP.len() - 1) as f64).round() as usize;
+        self.background.map(|_| {
+            Style::new().bg(Color::Indexed(RAMP[step])).fg(Color::Indexed(if step < 5 { 231 } else { 16 }))
+        })
+    }
+
+    pub fn square(self, is_dark: bool) -> Style {
+        let shades = if is_dark { [235, 251] } else { [239, 255] };
+        self.background
+            .map_or(Style::new(), |background| Style::new().bg(Color::Indexed(shades[background as usize])))
+    }
+
     pub fn muted(self) -> Style {
         self.style(Role::Muted)
     }
@@ -108,9 +123,14 @@ pub fn ascii(character: char) -> char {
     match character {
         '─' | '━' | '−' | '–' | '—' => '-',
         '│' | '┃' | '▌' | '⏸' => '|',
-        '\u{2500}'..='\u{257f}' | '✓' => '+',
-        '░' => ':',
+        '░' | '┊' => ':',
+        '▒' => '=',
+        '▓' => '%',
+        '♛' => 'Q',
+        'δ' => 'd',
+
         '▁' => '_',
+        '\u{2500}'..='\u{257f}' | '✓' => '+',
         '\u{2580}'..='\u{259f}' | '■' | '◆' => '#',
         '●' | '•' | '×' | '★' => '*',
         '○' | '□' => 'o',

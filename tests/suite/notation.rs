@@ -70,7 +70,7 @@ fn a_message_has_the_file_the_line_the_cause_and_the_remedy() {
         (format!("{code}genes = [{{ line = 2, replace = '+', with = ['-'] }}]"), 7, "occurrence"),
         (format!("{code}genes = [{{ line = 1, replace = '1', with = ['2'] }}]"), 7, "did you mean line 2"),
         (code.replace("a + a", "a && a") + "genes = []", 5, "`&&` as `and`"),
-        (code.replace("f(1)", "g(1)") + "genes = []", 2, "defines no `g`"),
+        (code.replace("f(1)", "g(1)") + "genes = []", 2, "nothing is called `g`"),
         (format!("{ga}mutation = {{ rate = 1.5 }}"), 5, "from 0 to 1"),
         (format!("{ga}crossover = 'pmx'"), 5, "only on permutations"),
     ] as [(String, usize, &str); 21]

@@ -230,8 +230,8 @@ fn operators_keep_permutations() {
         let (first, second) = (space.random(&mut dice), space.random(&mut dice));
         for &operator in Operator::ALL.iter().filter(|operator| operator.fits(&space)) {
             let mut variation = Variation { fill: *dice.pick(Fill::ALL), ..Variation::new(operator) };
-            variation.draw(&first, &space, &mut dice);
-            let mut child = variation.child(&first, &second);
+            variation.draw(&first, &second, &space, &mut dice);
+            let mut child = variation.child([&first, &second], 0);
             if matches!(operator, Operator::Order | Operator::Pmx) {
                 assert_eq!(
                     child[variation.cuts[0]..variation.cuts[1]],
@@ -270,7 +270,12 @@ fn a_run_replays_any_generation_and_keeps_its_budget() {
         };
         let budget = Budget { evaluations: Some(5000), ..Budget::default() };
         let run = Run::new(
-            Ga { settings, initial: vec![], script: vec![] },
+            Ga {
+                settings: evotutor::search::run::Schedule(vec![(0, settings)]),
+                is_pareto: false,
+                initial: vec![],
+                script: vec![],
+            },
             problem.clone(),
             budget,
             3,

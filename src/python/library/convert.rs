@@ -102,7 +102,7 @@ fn integer(value: &Value) -> Fallible<BigInt> {
     Ok(number.into_owned())
 }
 
-fn whole(number: f64) -> Fallible<Value> {
+pub fn whole(number: f64) -> Fallible<Value> {
     match BigInt::from_f64(number) {
         Some(number) => Ok(Value::big(number)),
         None if number.is_nan() => raise(Class::ValueError, "cannot convert float NaN to integer"),

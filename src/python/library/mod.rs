@@ -26,6 +26,9 @@ macro_rules! named {
     };
 }
 
+// After the macro, which it uses.
+pub mod math;
+
 named! { Builtin {
     Abs "abs" All "all" Any "any" Bin "bin" Bool "bool" Chr "chr" Divmod "divmod" Enumerate "enumerate"
     Float "float" Int "int" Isinstance "isinstance" Len "len" List "list" Max "max" Min "min" Ord "ord"

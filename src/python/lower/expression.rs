@@ -72,6 +72,12 @@ impl Lowerer<'_> {
                     index => Expr::Item(container, self.boxed(index)?),
                 }
             }
+            E::Attribute(attribute) if self.is_math(&attribute.value) => {
+                match library::math::member(&attribute.attr) {
+                    Some(member) => Expr::Constant(member),
+                    None => return self.refuse(node, &format!("`math.{}`", attribute.attr)),
+                }
+            }
             E::Call(call) => self.call(call)?,
             E::ListComp(list) => self.comprehension(&list.elt, &list.generators, None)?,
             E::FString(string) => {
@@ -113,16 +119,18 @@ impl Lowerer<'_> {
         if let Some(slot) = self.scope.slot(name) {
             return Ok(Expr::Local(slot));
         }
-        let builtin = (Builtin::named(name).map(Constant::Builtin))
-            .or_else(|| Class::named(name).map(Constant::Class))
-            .or_else(|| (name == "__name__").then(|| Constant::Str("exercise".into())));
+        let builtin =
+            (self.imports.iter().rfind(|(known, _)| known == name).and_then(|(_, member)| member.clone()))
+                .or_else(|| Builtin::named(name).map(Constant::Builtin))
+                .or_else(|| Class::named(name).map(Constant::Class))
+                .or_else(|| (name == "__name__").then(|| Constant::Str("exercise".into())));
         match (self.globals.iter().position(|known| known == name), builtin) {
             (Some(slot), builtin) => Ok(Expr::Global(slot, builtin)),
             (None, Some(builtin)) => Ok(Expr::Constant(builtin)),
             (None, None) if library::is_missing(name) => self.refuse(node, &format!("`{name}`")),
             (None, None) if self.names_must_exist => Err(Refusal {
                 line: self.line(node),
-                cause: format!("the code defines no `{name}`"),
+                cause: format!("nothing is called `{name}`"),
                 remedy: "check the spelling; text needs quotes, and the truth values are True and False",
                 is_invalid: true,
             }),
@@ -130,8 +138,16 @@ impl Lowerer<'_> {
         }
     }
 
+    fn is_math(&self, node: &ast::Expr) -> bool {
+        let name = node.as_name_expr().map_or("", |name| name.id.as_str());
+        self.scope.slot(name).is_none()
+            && self.imports.iter().any(|(known, member)| known == name && member.is_none())
+    }
+
     fn call(&mut self, node: &ast::ExprCall) -> Lowered<Expr> {
-        if let ast::Expr::Attribute(attribute) = &*node.func {
+        if let ast::Expr::Attribute(attribute) = &*node.func
+            && !self.is_math(&attribute.value)
+        {
             let Some(method) = Method::named(&attribute.attr) else {
                 return self.refuse(attribute, &format!("the method `{}`", attribute.attr));
             };

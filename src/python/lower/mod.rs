@@ -5,8 +5,9 @@ mod scope;
 mod statement;
 
 use super::Refusal;
+use super::library::math;
 use super::listing::Listing;
-use super::tree::{DecisionSite, Expression, Function, Module, StatementSite, Stmt, StmtKind};
+use super::tree::{Constant, DecisionSite, Expression, Function, Module, StatementSite, Stmt, StmtKind};
 use ruff_python_parser::ParseError;
 use ruff_text_size::Ranged;
 use scope::Scope;
@@ -30,22 +31,43 @@ impl Module {
                 decisions: lowerer.decisions,
                 functions: lowerer.functions,
                 globals: lowerer.globals,
+                imports: lowerer.imports,
             })
         })
     }
 
     /// Reads an expression that may use this module's globals. Any other name is refused.
     pub fn expression(&self, text: &str) -> Result<Expression, Refusal> {
-        let listing = Listing::new(text.trim())?;
-        let text = &listing.runnable;
-        with_room_to_parse(text, || {
-            let mut lowerer = Lowerer::new(text, self.globals.clone());
-            lowerer.names_must_exist = true;
-            let parsed = ruff_python_parser::parse_expression(text).map_err(|e| lowerer.syntax_error(&e))?;
-            let kind = StmtKind::Return(lowerer.expression(parsed.expr())?);
-            Ok(Expression(lowerer.script(vec![Stmt { line: 0, site: None, kind }])))
+        expression(text, |lowerer| {
+            (lowerer.globals, lowerer.imports) = (self.globals.clone(), self.imports.clone())
         })
+        .map(Expression)
     }
+}
+
+/// An expression as a function of these parameters, with all of `math` at hand.
+pub(super) fn formula(parameters: Vec<String>, text: &str) -> Lowered<Function> {
+    expression(&text.replace('\n', " "), |lowerer| {
+        lowerer.scope.locals = parameters;
+        lowerer.imports = math::NAMES
+            .iter()
+            .map(|name| (name.to_string(), math::member(name)))
+            .chain([("math".into(), None)])
+            .collect();
+    })
+}
+
+fn expression(text: &str, prepare: impl FnOnce(&mut Lowerer)) -> Lowered<Function> {
+    let listing = Listing::new(text.trim())?;
+    let text = &listing.runnable;
+    with_room_to_parse(text, || {
+        let mut lowerer = Lowerer::new(text, vec![]);
+        lowerer.names_must_exist = true;
+        prepare(&mut lowerer);
+        let parsed = ruff_python_parser::parse_expression(text).map_err(|e| lowerer.syntax_error(&e))?;
+        let kind = StmtKind::Return(lowerer.expression(parsed.expr())?);
+        Ok(lowerer.script(vec![Stmt { line: 0, site: None, kind }]))
+    })
 }
 
 /// Ruff's tree can be as deep as the text is long, and dropping it recurses.
@@ -61,6 +83,8 @@ struct Lowerer<'a> {
     scope: Scope,
     nesting: usize,
     names_must_exist: bool,
+    /// What has been imported from `math`, by the name that it goes by; the module itself is `None`.
+    imports: Vec<(String, Option<Constant>)>,
     statements: Vec<StatementSite>,
     decisions: Vec<DecisionSite>,
     functions: Vec<String>,
@@ -76,6 +100,7 @@ impl<'a> Lowerer<'a> {
             scope: Scope::default(),
             nesting: 0,
             names_must_exist: false,
+            imports: vec![],
             statements: vec![],
             decisions: vec![],
             functions: vec![],

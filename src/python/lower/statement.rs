@@ -2,6 +2,7 @@
 
 use super::scope::Scope;
 use super::{Lowered, Lowerer};
+use crate::python::library::math;
 use crate::python::tree::{Constant, Expr, Function, Handler, StatementSite, Stmt, StmtKind, Target};
 use ruff_python_ast::{self as ast, ExceptHandler};
 use ruff_text_size::{Ranged, TextSize};
@@ -105,6 +106,28 @@ impl Lowerer<'_> {
             S::FunctionDef(function) => {
                 let lowered = self.function(function)?;
                 StmtKind::Define(self.name_target(&function.name), Box::new(lowered))
+            }
+            S::Import(import) if import.names.iter().all(|alias| &alias.name == "math") => {
+                self.imports.extend(
+                    import
+                        .names
+                        .iter()
+                        .map(|alias| (alias.asname.as_ref().unwrap_or(&alias.name).to_string(), None)),
+                );
+                StmtKind::Pass
+            }
+            S::ImportFrom(import) if import.module.as_deref() == Some("math") => {
+                for alias in &import.names {
+                    for name in
+                        if &alias.name == "*" { math::NAMES.into() } else { vec![alias.name.as_str()] }
+                    {
+                        let Some(member) = math::member(name) else {
+                            return self.refuse(node, &format!("`math.{name}`"));
+                        };
+                        self.imports.push((alias.asname.as_deref().unwrap_or(name).into(), Some(member)));
+                    }
+                }
+                StmtKind::Pass
             }
             // Annotations are never evaluated, so what is imported only for them is not needed.
             S::ImportFrom(import) if matches!(import.module.as_deref(), Some("typing" | "__future__")) => {

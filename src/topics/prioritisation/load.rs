@@ -234,7 +234,10 @@ impl Breeder<'_> {
         let (space, find) = (Space::Permutation(self.matrix.rows.len()), |_, name: &str| {
             self.matrix.rows.find(name).map(|test| test as u32)
         });
-        Ok(Application { variation: keys.drawn(&parents[0].1, &space, &find, dice)?, parents })
+        Ok(Application {
+            variation: keys.drawn([&parents[0].1, &parents[wanted - 1].1], &space, &find, dice)?,
+            parents,
+        })
     }
 
     fn parent(&self, written: &Sequence) -> Result<(String, Genome), Fault> {

@@ -134,7 +134,8 @@ impl Prioritisation {
             let mut pairs = (0..self.parents)
                 .flat_map(|a| (0..self.parents).map(move |b| [a, b]))
                 .filter(|[a, b]| (a != b) == is_crossover);
-            if let Some(pair) = pairs.find(|&[a, b]| variation.child(&parents[a], &parents[b]) == child) {
+            if let Some(pair) = pairs.find(|&[a, b]| variation.child([&parents[a], &parents[b]], 0) == child)
+            {
                 let parents = pair[..=usize::from(is_crossover)]
                     .iter()
                     .map(|&parent| (self.names[parent].clone(), parents[parent].clone()))

@@ -15,7 +15,7 @@ use crate::search::Genome;
 use crate::testing::repair::is_plausible;
 use crate::testing::suite::{Runner, TestResult};
 use crate::topics::shared::code::{self, result_cells, tests_table, verdict};
-use crate::topics::shared::evolution::Subject;
+use crate::topics::shared::evolution::{Subject, run_step};
 use crate::topics::shared::{first_rows, tick};
 use num_bigint::BigInt;
 
@@ -33,7 +33,7 @@ pub fn teach(repair: &Repair, sheet: &mut Sheet) {
     let found = repair
         .evolution
         .iter()
-        .map(|evolution| &evolution.run.history.ledger.best)
+        .map(|evolution| &evolution.history().ledger.best)
         .find(|best| best.fitness == 1.0)
         .map(|best| best.genome.clone());
     let plausible = match &repair.census {
@@ -53,7 +53,7 @@ pub fn teach(repair: &Repair, sheet: &mut Sheet) {
         ask_patch(repair, sheet, !plausible.is_empty(), witness);
     }
     match &repair.evolution {
-        Ok(evolution) => sheet.close(|| evolution.step("A GA searches for the patch")),
+        Ok(evolution) => sheet.close(|| run_step("A search for the patch", evolution.clone())),
         Err(why) => sheet.omit(format!("There is no run of the GA: {why}.")),
     }
     sheet.close(|| {

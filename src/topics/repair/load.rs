@@ -13,7 +13,7 @@ use crate::testing::repair::{Gene, Genes, RepairProblem, is_plausible, matches_o
 use crate::testing::suite::{self, Runner, Test, Trouble};
 use crate::topics::shared::code::{Code, troubled};
 use crate::topics::shared::distinct_names;
-use crate::topics::shared::evolution::{AlgorithmKeys, Defaults, Evolution, Subject};
+use crate::topics::shared::evolution::{AlgorithmKeys, Defaults, Plan, Subject};
 use crate::topics::{Loaded, Reading};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -68,19 +68,24 @@ pub fn load(reading: &Reading) -> Loaded {
         result => result.map_err(|trouble| troubled(trouble, "tests"))?,
     };
     // As in GenProg, the search starts from copies of the buggy program.
-    let population = 4 + 2 * keys.genes.len().min(8);
+    let initial = patches.0.genes.original().map_or(vec![], |genotype| vec![genotype; 1000]);
     let defaults = Defaults {
-        population,
-        generations: 30,
+        population: Some(4 + 2 * keys.genes.len().min(8)),
+        generations: Some(30),
         target: Some(1.0),
-        initial: patches.0.genes.original().map_or(vec![], |genotype| vec![genotype; 1000]),
+        initial,
     };
-    let evolution =
-        match Evolution::new(patches.clone(), &keys.algorithm.clone().unwrap_or_default(), defaults, reading)
-        {
-            Err(fault) if keys.algorithm.is_some() => return Err(fault),
-            result => result.map(Arc::new).map_err(|fault| fault.cause),
-        };
+    let plan = Plan::read(
+        &keys.algorithm.clone().unwrap_or_default(),
+        key!["algorithm"],
+        None,
+        &*patches,
+        &defaults,
+    )?;
+    let evolution = match plan.film(patches.clone(), reading) {
+        Err(fault) if keys.algorithm.is_some() => return Err(fault),
+        result => result.map(|film| film.screening()).map_err(|fault| fault.cause),
+    };
     reading.progress.check()?;
     Ok(Box::new(Repair { code, patches, candidates, held_out, original, census, evolution }))
 }

@@ -7,7 +7,7 @@ mod patches;
 
 use super::form::{Field, Style};
 use super::shared::code::{Code, CodeKeys};
-use super::shared::evolution::Evolution;
+use super::shared::evolution::Screening;
 use super::{Problem, Topic};
 use crate::base::dice::Dice;
 use crate::lesson::Sheet;
@@ -53,7 +53,7 @@ struct Repair {
     /// `None` where there are too many genotypes, or too slow ones, to try them all.
     census: Option<Census>,
     /// The GA's run, or why there is none.
-    evolution: Result<Arc<Evolution>, String>,
+    evolution: Result<Arc<dyn Screening>, String>,
 }
 
 struct Candidate {

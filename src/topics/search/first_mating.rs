@@ -29,12 +29,12 @@ pub fn is_instructive(evolution: &Evolution) -> bool {
         let [a, b] = mating.parents().map(|parent| round.born.pool[parent].fitness);
         a != b && mating.mutation(2 * mating.index).is_some()
     };
-    round.breeding.as_ref().and_then(telling_mating).is_some_and(has_scoring_parents)
+    round.next.as_ref().and_then(telling_mating).is_some_and(has_scoring_parents)
 }
 
 pub fn teach(evolution: &Evolution, setting: &dyn Setting, sheet: &mut Sheet) {
     let (round, subject) = (evolution.round(0), &evolution.subject);
-    let Some((mating, crossover)) = round.breeding.as_ref().and_then(telling_mating) else { return };
+    let Some((mating, crossover)) = round.next.as_ref().and_then(telling_mating) else { return };
     let (name, permuted) = (|at, allele| subject.gene(at, allele), setting.permuted());
     let ask_fitness =
         |sheet: &mut Sheet, id: &str, label: &str, genes: &[u32], origin: Origin, source: Option<&str>| {

@@ -4,7 +4,9 @@ mod first_mating;
 mod subjects;
 
 use super::form::{Field, Style};
-use super::shared::evolution::{AlgorithmKeys, Defaults, Evolution, Fitness, Genotype};
+use super::shared::evolution::{
+    AlgorithmKeys, Defaults, Evolution, Filmed, Fitness, Genotype, Plan, Screening, run_step,
+};
 use super::shared::operators::{self, VariationKeys};
 use super::shared::policies;
 use super::variant::Difficulty;
@@ -69,28 +71,16 @@ fn load(reading: &Reading) -> Loaded {
     let setting = problem.read(reading).map_err(|fault| fault.at(key!["problem"]))?;
     algorithm.script.extend(script);
     algorithm.initial = algorithm.initial.or(initial);
-    let is_greedy = |initial: &mut Shape<_, _>| matches!(initial, Shape::Word(word) if word.text == "greedy");
-    let seeded = algorithm.initial.take_if(is_greedy).map(|_| {
-        setting.greedy().ok_or_else(|| {
-            Fault::new("this problem has no greedy solution to start from", "list individuals in `initial`")
-                .at(key!["algorithm", "initial"])
-        })
-    });
-    let defaults = Defaults {
-        population: 20,
-        generations: 50,
-        target: None,
-        initial: seeded.transpose()?.into_iter().collect(),
+    let plan = Plan::read(&algorithm, key!["algorithm"], None, &*setting, &Defaults::default())?;
+    let Filmed::Population(evolution) = plan.film(setting.clone(), reading)? else {
+        return Err(Fault::new("this algorithm has no lesson", "use `ga`"));
     };
-    Ok(Box::new(Search {
-        evolution: Arc::new(Evolution::new(setting.clone(), &algorithm, defaults, reading)?),
-        setting,
-    }))
+    Ok(Box::new(Search { evolution, setting }))
 }
 
 impl Search {
     fn settings_figure(&self) -> Figure {
-        let settings = &self.evolution.run.algorithm.settings;
+        let settings = &self.evolution.run.algorithm.settings.at(0);
         let selection = match settings.selection.method {
             Method::Tournament => format!("tournament of {}", settings.selection.size),
             method => method.to_string(),
@@ -149,9 +139,9 @@ impl Search {
     }
 
     fn takeaway(&self) -> Step {
-        let (history, settings) = (&self.evolution.run.history, &self.evolution.run.algorithm.settings);
+        let (history, settings) = (&self.evolution.run.history, &self.evolution.run.algorithm.settings.at(0));
         let (first, last) = (history.rounds[0], history.rounds[history.rounds.len() - 1]);
-        let [fitness, _] = self.evolution.charts(history.rounds.len());
+        let fitness = self.evolution.charts(history.rounds.len()).remove(0);
         Step::new("What to remember")
             .figures([self.evolution.subject.phenotype(&history.ledger.best.genome), fitness])
             .point(format!(
@@ -182,7 +172,7 @@ impl Problem for Search {
         });
         first_mating::teach(&self.evolution, &*self.setting, sheet);
         self.report(sheet);
-        sheet.close(|| self.evolution.step("The run"));
+        sheet.close(|| run_step("The run", self.evolution.clone()));
         sheet.close(|| self.takeaway());
         sheet.knobs(|| self.evolution.knobs().into_iter().chain(self.setting.knobs()));
     }
@@ -200,7 +190,7 @@ impl Problem for Search {
             .flat_map(|name| [Edit::remove(key![name]), Edit::remove(key!["algorithm", name])]);
         let ga = &self.evolution.run.algorithm;
         let size = (ga.initial.len() > 1)
-            .then(|| Edit::set(key!["algorithm", "population"], ga.settings.population as i64));
+            .then(|| Edit::set(key!["algorithm", "population"], ga.settings.at(0).population as i64));
         let fixed = fixed.filter(|_| size.is_some() || !ga.script.is_empty());
         fixed
             .chain(size.clone())

@@ -57,6 +57,7 @@ pub fn progression_chart(tests: usize, series: Vec<Series>) -> Chart {
         x: Axis::new("tests run", 0.5, tests as f64 + 0.5, Ticks::Whole),
         y: Axis::new("", 0.0, 1.0, Ticks::Percent),
         series,
+        events: vec![],
     }
 }
 

@@ -31,12 +31,12 @@ pub struct PoolKeys {
     policies: IndexMap<String, Shape<Never, PolicyKeys>>,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PolicyKeys {
-    policy: Option<Policy>,
-    elites: Option<usize>,
-    replace: Option<usize>,
+    pub policy: Option<Policy>,
+    pub elites: Option<usize>,
+    pub replace: Option<usize>,
 }
 
 pub struct Policies {
@@ -136,7 +136,7 @@ impl Policies {
                 Some(quotas) => outcomes.push(self.ask(sheet, pool, name, *rule, &quotas)),
                 None => sheet.omit(format!(
                     "There are too few offspring for {name}, which needs {}.",
-                    rule.brood(pool.parents)
+                    rule.brood(pool.parents, pool.parents)
                 )),
             }
         }
@@ -305,7 +305,7 @@ impl Policies {
 
 impl Pool<'_> {
     fn quotas(&self, rule: Replacement) -> Option<Vec<Quota>> {
-        rule.quotas(self.parents, self.fitness.len() - self.parents)
+        rule.quotas(self.parents, self.fitness.len() - self.parents, self.parents)
     }
 
     fn next(&self, rule: Replacement) -> Option<Vec<usize>> {

@@ -26,7 +26,7 @@ const SETTLING_TIME: Duration = Duration::from_millis(80);
 impl App {
     pub(super) fn edit_action(&mut self, action: Action) {
         let Some(session) = &self.session else { return };
-        let (source, knobs) = (&session.exercise.source, &session.lesson.knobs);
+        let (source, knobs) = (&session.exercise.source, &session.knobs());
         match action {
             Action::WhatIf => self.overlays.push(Box::new(WhatIf::new(knobs, session.heading()))),
             Action::EditFile => {
@@ -62,7 +62,7 @@ impl App {
     }
 
     pub(super) fn open_knob(&mut self, index: usize) {
-        let Some(knob) = self.session.as_ref().and_then(|session| session.lesson.knobs.get(index)).cloned()
+        let Some(knob) = self.session.as_ref().and_then(|session| session.knobs().into_iter().nth(index))
         else {
             return;
         };
@@ -132,7 +132,7 @@ impl App {
             |app, worked| match (worked, &mut app.session) {
                 (Ok(worked), Some(session)) => {
                     session.rebuilt(worked);
-                    app.overlays.iter_mut().for_each(|overlay| overlay.refresh(&session.lesson.knobs));
+                    app.overlays.iter_mut().for_each(|overlay| overlay.refresh(&session.knobs()));
                     after(app);
                 }
                 (Err(error), _) => app.refuse(&error),

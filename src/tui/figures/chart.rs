@@ -1,12 +1,11 @@
 //! Charts: shaded areas, lines in Braille dots, and a marker of its own for each series.
 
-use super::Drawing;
+use super::{Drawing, Raster};
 use crate::base::ratio::approximate;
 use crate::lesson::figure::{Axis, Chart, Role, Series, Stroke, Ticks};
 use crate::tui::text::{gap, span};
 use crate::tui::theme::Theme;
 use ratatui::layout::Size;
-use ratatui::style::Style;
 use ratatui::text::Line;
 
 const MARKERS: [char; 6] = ['●', '○', '◆', '▲', '■', '□'];
@@ -19,7 +18,7 @@ struct Plot<'a> {
     chart: &'a Chart,
     width: usize,
     rows: usize,
-    cells: Vec<Vec<(char, Style)>>,
+    cells: Raster,
 }
 
 pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
@@ -29,8 +28,8 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
     let y_ticks = ticks(&chart.y, (rows / 2).clamp(2, 6));
     let margin = y_ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
     let width = usize::from(room.width).saturating_sub(margin + 2).max(1);
-    let mut plot = Plot { chart, width, rows, cells: vec![vec![(' ', Style::new()); width]; rows + 1] };
-    plot.cells[rows].fill(('─', theme.border(false)));
+    let mut plot = Plot { chart, width, rows, cells: Raster::new(width, rows + 1) };
+    plot.cells.0[rows].fill(('─', theme.border(false)));
     chart
         .series
         .iter()
@@ -39,12 +38,23 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
     chart
         .series
         .iter()
-        .filter(|series| series.stroke != Stroke::Area)
+        .filter(|series| matches!(series.stroke, Stroke::Line | Stroke::Marked))
         .for_each(|series| plot.trace(series, theme));
+    chart.events.iter().for_each(|(x, label)| plot.flag(*x, label, theme));
     plot.label_x(theme);
-    chart.series.iter().rev().for_each(|series| plot.mark(series, theme));
+    chart
+        .series
+        .iter()
+        .filter(|series| series.stroke == Stroke::Points)
+        .for_each(|series| plot.scatter(series, theme));
+    chart
+        .series
+        .iter()
+        .rev()
+        .filter(|series| series.stroke != Stroke::Points)
+        .for_each(|series| plot.mark(series, theme));
 
-    let line = |(row, cells): (usize, &Vec<(char, Style)>)| {
+    let line = |row: usize| {
         let label = y_ticks
             .iter()
             .rfind(|(value, _)| plot.row(*value).round() as usize == row)
@@ -56,16 +66,13 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
         } else {
             "│"
         };
-        let runs = cells
-            .chunk_by(|a, b| a.1 == b.1)
-            .map(|run| span(run.iter().map(|(character, _)| character).collect::<String>(), run[0].1));
         Line::from_iter(
             [
                 span(format!("{:>margin$} ", label.unwrap_or("")), theme.muted()),
                 span(edge, theme.border(false)),
             ]
             .into_iter()
-            .chain(runs),
+            .chain(plot.cells.spans(row)),
         )
     };
     let named = chart.series.iter().filter(|series| !series.name.is_empty());
@@ -78,7 +85,7 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
         format!("{} against {}", chart.y.label, chart.x.label)
     };
     Drawing {
-        body: plot.cells.iter().enumerate().map(line).collect(),
+        body: (0..=rows).map(line).collect(),
         legend: Line::from_iter(legend),
         caption,
         ..Drawing::default()
@@ -86,7 +93,13 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
 }
 
 fn marker(series: &Series) -> char {
-    if let Role::Series(index) = series.role { MARKERS[index % MARKERS.len()] } else { '★' }
+    if let Role::Series(index) = series.role {
+        MARKERS[index % MARKERS.len()]
+    } else if series.role == Role::Muted {
+        '•'
+    } else {
+        '★'
+    }
 }
 
 /// Round values along an axis, in at most about `most` steps.
@@ -136,7 +149,7 @@ impl Plot<'_> {
                 .map_or(point.x + 0.5, |next| next.x - 0.5);
             let columns = self.column(point.x - 0.5).round() as usize..=self.column(end).round() as usize;
             for row in self.row(point.y).round() as usize..self.rows {
-                self.cells[row][columns.clone()].fill(('░', theme.style(series.role)));
+                self.cells.0[row][columns.clone()].fill(('░', theme.style(series.role)));
             }
         }
     }
@@ -155,7 +168,7 @@ impl Plot<'_> {
             let steps = across.abs().max(down.abs()).ceil().max(1.0);
             for along in (0..=steps as usize).map(|step| step as f64 / steps) {
                 let (x, y) = ((x + across * along).round() as usize, (y + down * along).round() as usize);
-                let cell = &mut self.cells[(y / 4).min(self.rows)][(x / 2).min(self.width - 1)];
+                let cell = &mut self.cells.0[(y / 4).min(self.rows)][(x / 2).min(self.width - 1)];
                 let earlier = u32::from(cell.0).checked_sub(BRAILLE).filter(|dots| *dots < 256).unwrap_or(0);
                 *cell = (char::from_u32(BRAILLE | earlier | DOTS[y % 4][x % 2]).unwrap_or('.'), style);
             }
@@ -168,7 +181,7 @@ impl Plot<'_> {
         for point in &series.points[if is_sparse { 0 } else { series.points.len().saturating_sub(1) }..] {
             let (column, row) = (self.column(point.x).round() as usize, self.row(point.y).round() as usize);
             let is_free = |column: &usize| {
-                self.cells[row]
+                self.cells.0[row]
                     .get(*column)
                     .is_some_and(|(there, _)| !MARKERS.contains(there) && !there.is_ascii_digit())
             };
@@ -176,8 +189,40 @@ impl Plot<'_> {
                 .into_iter()
                 .find(is_free)
                 .unwrap_or(column);
-            self.cells[row][column] = (marker(series), theme.style(series.role).bold());
+            self.cells.0[row][column] = (marker(series), theme.style(series.role).bold());
         }
+    }
+
+    /// Each label goes on whichever side of its marker has room.
+    fn scatter(&mut self, series: &Series, theme: Theme) {
+        for point in &series.points {
+            let (column, row, style) = (
+                self.column(point.x).round() as usize,
+                self.row(point.y).round() as usize,
+                theme.style(series.role),
+            );
+            let width = unicode_width::UnicodeWidthStr::width(point.label.as_str());
+            let label = column + 1 + width <= self.width
+                && self.cells.0[row][column + 1..][..width].iter().all(|(there, _)| !MARKERS.contains(there));
+            self.cells.write(
+                if label { column + 1 } else { column.saturating_sub(width) },
+                row,
+                &point.label,
+                style,
+            );
+            self.cells.0[row][column] = (marker(series), style.bold());
+        }
+    }
+
+    fn flag(&mut self, x: f64, label: &str, theme: Theme) {
+        let (column, style) = (self.column(x).round() as usize, theme.style(Role::Asked));
+        (0..self.rows).for_each(|row| self.cells.write(column, row, "┊", style));
+        self.cells.write(
+            (column + 1).min(self.width.saturating_sub(label.len())),
+            self.rows - 1,
+            label,
+            style,
+        );
     }
 
     fn label_x(&mut self, theme: Theme) {
@@ -187,7 +232,7 @@ impl Plot<'_> {
             let start = (self.column(value).round() as usize)
                 .saturating_sub(label.len() / 2)
                 .min(self.width.saturating_sub(label.len()));
-            self.cells[self.rows][start..]
+            self.cells.0[self.rows][start..]
                 .iter_mut()
                 .zip(label.chars())
                 .for_each(|(cell, character)| *cell = (character, theme.muted()));

@@ -92,7 +92,7 @@ pub fn pages(figures: &[Figure], arrangement: Arrangement, area: Rect, theme: Th
 
 impl Need {
     fn of(index: usize, figure: &Figure, theme: Theme) -> Self {
-        let is_elastic = matches!(figure.body, Body::Chart(_));
+        let is_elastic = matches!(figure.body, Body::Chart(_) | Body::Grid(_) | Body::Wheel(_));
         let fit = |length: usize, frame: u16| {
             u16::try_from(length).unwrap_or(u16::MAX).saturating_add(frame).min(2000)
         };

@@ -86,7 +86,7 @@ impl Screen for WhatIf {
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
         let (theme, inner) = (canvas.theme, canvas.panel(area, "What if…", true));
-        let labels = self.knobs.iter().map(|knob| knob.label.width()).max().unwrap_or(0).min(32);
+        let labels = self.knobs.iter().map(|knob| knob.label.width()).max().unwrap_or(0).min(44);
         let line = |(index, knob): (usize, &Knob)| {
             let is_chosen = index == self.chosen;
             let turns = is_chosen

@@ -65,7 +65,11 @@ impl Session {
         let rows = rows.max(LEAST_FIGURE_ROWS.min(body.height * 2 / 3));
         let airy = self.words(canvas.theme, width.into(), run.is_none());
         let words = if length(&airy) <= body.height - rows { airy } else { tight };
-        let arrangement = if run.is_some() { Arrangement::Steady } else { Arrangement::Flowing };
+        let arrangement = if run.is_some() && !self.player.shows_ancestry {
+            Arrangement::Steady
+        } else {
+            Arrangement::Flowing
+        };
         let used = self.gallery.draw(canvas, &self.view.figures, arrangement, split_top(body, rows).0);
         let breath = u16::from(
             usize::from(body.height - used) > words.lines.len().max(kept.into())

@@ -92,6 +92,17 @@ impl Session {
         &self.view.heading
     }
 
+    /// In the middle of a run, those that change it from here on come first.
+    pub fn knobs(&self) -> Vec<crate::lesson::knob::Knob> {
+        let live = self
+            .view
+            .animation
+            .iter()
+            .filter(|_| self.mode != Mode::Check)
+            .flat_map(|run| run.live_knobs(self.player.moment.round));
+        live.chain(self.lesson.knobs.iter().cloned()).collect()
+    }
+
     pub fn has_unsaved_work(&self) -> bool {
         self.kept.as_ref().is_none_or(|kept| kept.text() != self.exercise.source.text())
     }

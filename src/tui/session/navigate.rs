@@ -39,7 +39,10 @@ impl Session {
     pub(super) fn seek(&mut self, moment: Moment) {
         let Some(run) = self.view.animation.clone() else { return };
         self.player.moment = moment.within(&*run);
-        let View { lead, working, figures, .. } = run.scene(self.player.moment).into_view();
+        let ancestry = self.player.shows_ancestry.then(|| run.ancestry(self.player.moment.round)).flatten();
+        self.player.shows_ancestry = ancestry.is_some();
+        let View { lead, working, figures, .. } =
+            ancestry.unwrap_or_else(|| run.scene(self.player.moment)).into_view();
         (self.view.lead, self.view.working, self.view.figures, self.gallery) =
             (lead, working, figures, Gallery::default());
     }
@@ -142,6 +145,10 @@ impl Session {
             Action::Last => self.go_to((self.at..self.route.stops.len()).find(|&at| {
                 self.route.stops[at].asks().is_some() || self.route.stops[at].question.is_none()
             })?),
+            Action::Working if is_run => {
+                self.player.shows_ancestry = !self.player.shows_ancestry;
+                self.seek(self.player.moment);
+            }
             Action::Working => self.go_to(self.start_of_working()),
             Action::Play if was_playing => {}
             Action::Play => self.play_on(Instant::now()),

@@ -11,6 +11,7 @@ const LESSON_STEP: Duration = Duration::from_secs(4);
 pub struct Player {
     pub moment: Moment,
     pub stride: Stride,
+    pub shows_ancestry: bool,
     speed: usize,
     /// Set while playing.
     pub due: Option<Instant>,
@@ -18,7 +19,13 @@ pub struct Player {
 
 impl Default for Player {
     fn default() -> Self {
-        Self { moment: Moment::default(), stride: Stride::Operation, speed: 1, due: None }
+        Self {
+            moment: Moment::default(),
+            stride: Stride::Operation,
+            shows_ancestry: false,
+            speed: 1,
+            due: None,
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::notation::fault::Fault;
 use crate::notation::matrix::WrittenMatrix;
 use crate::notation::names::Names;
 use crate::notation::shape::Word;
-use crate::search::Genome;
+
 use crate::topics::Reading;
 use crate::topics::shared::evolution::Subject;
 use crate::topics::variant::Difficulty;
@@ -52,10 +52,6 @@ pub trait Setting: Subject {
 
     /// The names of the genes, where a genotype is a permutation of them.
     fn permuted(&self) -> Option<&Names> {
-        None
-    }
-
-    fn greedy(&self) -> Option<Genome> {
         None
     }
 }

@@ -67,6 +67,10 @@ impl Subject for Ordering {
         Some((Number::Share, self.matrix.rows.len() * self.matrix.columns.len()))
     }
 
+    fn greedy(&self) -> Option<Genome> {
+        Some(genome(&greedy_additional(&self.matrix.cells)))
+    }
+
     fn range(&self) -> Option<(f64, f64)> {
         Some((0.0, 1.0))
     }
@@ -138,10 +142,6 @@ impl Setting for Ordering {
 
     fn permuted(&self) -> Option<&Names> {
         Some(&self.matrix.rows)
-    }
-
-    fn greedy(&self) -> Option<Genome> {
-        Some(genome(&greedy_additional(&self.matrix.cells)))
     }
 }
 

@@ -37,13 +37,25 @@ impl Form for Genotype {
     }
 
     fn value(&self, answer: &Vec<usize>) -> Value {
+        if matches!(self.0.problem().space(), crate::search::problem::Space::Ranges(_)) {
+            return Value::Sequence(
+                answer
+                    .iter()
+                    .enumerate()
+                    .map(|(at, &allele)| {
+                        Value::Real(self.0.gene(at, allele as u32).parse().unwrap_or(f64::NAN))
+                    })
+                    .collect(),
+            );
+        }
         Value::Sequence(Value::texts(
             answer.iter().enumerate().map(|(at, &allele)| self.0.gene(at, allele as u32)),
         ))
     }
 
     fn spoil(&self, answer: &Vec<usize>) -> Option<Vec<usize>> {
-        (answer.len() > 1).then(|| answer[..answer.len() - 1].to_vec())
+        (answer.len() > 1 && crate::search::tree::arity(answer[0] as u32).is_none())
+            .then(|| answer[..answer.len() - 1].to_vec())
     }
 
     fn locate(&self, _: &str, given: &Vec<usize>, right: &Vec<usize>) -> String {

@@ -1,34 +1,51 @@
-//! The `[algorithm]` table, and the knobs that are bound to it.
+//! The `[algorithm]` table, and the settings that its keys stand for.
 
-use super::Subject;
 use crate::base::ratio::{self, Ratio, share, whole};
-use crate::base::words::capitalise;
 use crate::key;
-use crate::lesson::knob::Knob;
-use crate::notation::edit::Edit;
 use crate::notation::fault::Fault;
 use crate::notation::shape::{Exact, Never, Sequence, Shape};
-use crate::search::Genome;
-use crate::search::ga::{Ga, Rated, ScriptedMating, Settings};
-use crate::search::problem::Space;
+use crate::search::ga::{Rated, Settings};
+use crate::search::local::{Ascent, Strategy};
+use crate::search::problem::{Problem, Space};
 use crate::search::replacement::{Policy, Replacement};
-use crate::search::run::Budget;
 use crate::search::selection::{Method, Selection};
 use crate::search::variation::{Fill, Operator, Variation};
 use crate::topics::shared::choice;
 use crate::topics::shared::operators::{self, VariationKeys};
 use crate::topics::shared::policies::PolicyKeys;
+use num_traits::Signed;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-const MAX_POPULATION: usize = 100_000;
-const MAX_GENERATIONS: usize = 1_000_000;
-/// The most genes in one population, and the most that a whole run may make.
+pub const MAX_POPULATION: usize = 100_000;
+/// The most genes in one population.
 const MAX_GENES: usize = 20_000_000;
-const MAX_WORK: usize = 100_000_000_000;
 
 crate::named_choices! {
-    AlgorithmType { Ga "ga" }
+    AlgorithmType {
+        Ga "ga" HillClimbing "hill-climbing" Annealing "annealing" Tabu "tabu" Random "random" Gp "gp" Nsga2 "nsga2"
+    }
+}
+
+impl AlgorithmType {
+    pub fn has_a_population(self) -> bool {
+        matches!(self, Self::Ga | Self::Gp | Self::Nsga2)
+    }
+
+    /// What one round is called.
+    pub fn unit(self) -> &'static str {
+        if self.has_a_population() { "generation" } else { "move" }
+    }
+
+    pub fn usual_rounds(self) -> usize {
+        match self {
+            Self::Ga | Self::Gp | Self::Nsga2 => 50,
+            Self::Tabu => 200,
+            Self::Annealing | Self::Random => 2000,
+            // It ends by getting stuck.
+            Self::HillClimbing => 100_000,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -36,18 +53,29 @@ crate::named_choices! {
 pub struct AlgorithmKeys {
     #[serde(rename = "type")]
     pub kind: Option<AlgorithmType>,
+    /// In [[changes]]: the first generation or move with these keys.
+    pub generation: Option<usize>,
     population: Option<usize>,
-    /// Stop after this many generations.
-    generations: Option<usize>,
+    /// Stop after this many generations, or moves.
+    pub generations: Option<usize>,
     /// Stop before this many fitness evaluations would be exceeded.
-    evaluations: Option<usize>,
+    pub evaluations: Option<usize>,
     /// Stop once an individual is this good.
-    target: Option<Exact>,
+    pub target: Option<Exact>,
     selection: Option<Shape<Never, SelectionKeys>>,
     crossover: Option<Shape<Never, OperatorKeys>>,
     mutation: Option<Shape<Never, OperatorKeys>>,
     replacement: Option<Shape<Never, PolicyKeys>>,
-    /// The first individuals. The rest are random.
+    /// For hill climbing. The default is steepest.
+    ascent: Option<Ascent>,
+    restarts: Option<usize>,
+    /// For tabu search: how many solutions it remembers. The default is 7.
+    tenure: Option<usize>,
+    /// For annealing. The default is twice the first loss that it meets.
+    temperature: Option<Exact>,
+    /// For annealing: what each move multiplies the temperature by.
+    cooling: Option<Exact>,
+    /// The first individuals or the starting point; "greedy" seeds a prioritisation run. The rest are random.
     pub initial: Option<Shape<Sequence, Never>>,
     /// The first matings: `parents`, then `cuts` or `mask`, and `positions` and `values` to mutate the first child.
     #[serde(default)]
@@ -57,7 +85,7 @@ pub struct AlgorithmKeys {
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SelectionKeys {
-    method: Option<Method>,
+    pub method: Option<Method>,
     /// For a tournament. The default is 2.
     size: Option<usize>,
     with_replacement: Option<bool>,
@@ -78,17 +106,11 @@ struct OperatorKeys {
     /// For each individual, but for each gene with `bit-flip`.
     rate: Option<Exact>,
     fill: Option<Fill>,
+    /// For arithmetic crossover. The default is 0.5.
+    weight: Option<Exact>,
 }
 
-/// What suits a problem where the file does not say.
-pub struct Defaults {
-    pub population: usize,
-    pub generations: usize,
-    pub target: Option<f64>,
-    pub initial: Vec<Genome>,
-}
-
-fn within(key: &str, value: &Option<Exact>, low: usize, high: usize) -> Result<Option<Ratio>, Fault> {
+pub fn within(key: &str, value: &Option<Exact>, low: usize, high: usize) -> Result<Option<Ratio>, Fault> {
     match value {
         Some(Exact(value)) if !(whole(low)..=whole(high)).contains(value) => Err(Fault::new(
             format!("`{key}` is {}", ratio::decimal(value)),
@@ -99,7 +121,7 @@ fn within(key: &str, value: &Option<Exact>, low: usize, high: usize) -> Result<O
     }
 }
 
-fn count_within(key: &str, value: usize, low: usize, high: usize) -> Result<usize, Fault> {
+pub fn count_within(key: &str, value: usize, low: usize, high: usize) -> Result<usize, Fault> {
     within(key, &Some(Exact(whole(value))), low, high).map(|_| value)
 }
 
@@ -119,19 +141,74 @@ impl SelectionKeys {
     }
 }
 
+/// A table of keys that a bare word can stand for, and that a later table can override in part.
+trait Nested: Sized + Clone {
+    fn named(word: &Shape<Never, Self>) -> Result<Self, Fault>;
+    fn over(self, base: Self) -> Self;
+
+    fn of(written: Option<&Shape<Never, Self>>) -> Result<Option<Self>, Fault> {
+        written
+            .map(
+                |written| {
+                    if let Shape::Table(keys) = written { Ok(keys.clone()) } else { Self::named(written) }
+                },
+            )
+            .transpose()
+    }
+}
+
+fn merge<T: Nested>(
+    later: Option<Shape<Never, T>>,
+    base: &Option<Shape<Never, T>>,
+) -> Option<Shape<Never, T>> {
+    match (T::of(later.as_ref()), T::of(base.as_ref())) {
+        (Ok(Some(later)), Ok(Some(base))) => Some(Shape::Table(later.over(base))),
+        _ => later.or(base.clone()),
+    }
+}
+
+macro_rules! nested {
+    ($($keys:ident: $name:ident from $choices:ident, with $($field:ident)*;)*) => {$(
+        impl Nested for $keys {
+            fn named(word: &Shape<Never, Self>) -> Result<Self, Fault> {
+                Ok(Self { $name: Some(choice(word, $choices::ALL)?), ..Self::default() })
+            }
+
+            fn over(self, base: Self) -> Self {
+                Self { $name: self.$name.or(base.$name), $($field: self.$field.or(base.$field),)* }
+            }
+        }
+    )*};
+}
+
+nested! {
+    SelectionKeys: method from Method, with size with_replacement pressure base top share;
+    OperatorKeys: operator from Operator, with rate fill weight;
+    PolicyKeys: policy from Policy, with elites replace;
+}
+
 impl OperatorKeys {
-    fn read(written: Option<&Shape<Never, Self>>, is_crossover: bool, space: &Space) -> Result<Rated, Fault> {
-        let keys = match written {
-            None => Self::default(),
-            Some(Shape::Table(keys)) => keys.clone(),
-            Some(word) => Self { operator: Some(choice(word, Operator::ALL)?), ..Self::default() },
+    fn read(
+        written: Option<&Shape<Never, Self>>,
+        is_crossover: bool,
+        problem: &dyn Problem,
+    ) -> Result<Rated, Fault> {
+        use Operator as O;
+        let (keys, space) = (Self::of(written)?.unwrap_or_default(), problem.space());
+        let preferred = match is_crossover {
+            true => [O::Order, O::Subtree, O::Arithmetic, O::OnePoint, O::Uniform],
+            false => [
+                O::BitFlip,
+                O::SubtreeMutation,
+                O::Creep,
+                O::Reset,
+                if problem.is_a_tour() { O::Inversion } else { O::Swap },
+            ],
         };
-        use Operator::{BitFlip, OnePoint, Order, Reset, Swap, Uniform};
-        let preferred = if is_crossover { [Order, OnePoint, Uniform] } else { [BitFlip, Reset, Swap] };
         let operator = keys
             .operator
             .or(preferred.into_iter().find(|operator| operator.fits(space)))
-            .unwrap_or(preferred[2]);
+            .unwrap_or(preferred[4]);
         if operator.is_crossover() != is_crossover {
             let (is, wanted) =
                 if is_crossover { ("mutation", "crossover") } else { ("crossover", "mutation") };
@@ -143,100 +220,145 @@ impl OperatorKeys {
         }
         operators::misfit(operator, space)?;
         let usual = match operator {
-            _ if is_crossover => {
-                if space.genes() > 1 {
-                    0.9
-                } else {
-                    0.0
-                }
-            }
-            BitFlip => 1.0 / space.genes() as f64,
-            Reset => 0.5,
+            O::Uniform if space.genes() == 1 => 0.0,
+            _ if is_crossover => 0.9,
+            O::BitFlip => 1.0 / space.genes() as f64,
+            O::Reset | O::Creep => 0.5,
             _ => 0.2,
         };
-        let rate = within("rate", &keys.rate, 0, 1)?.map_or(usual, |rate| ratio::float(&rate));
+        let [rate, weight] =
+            [("rate", &keys.rate, usual), ("weight", &keys.weight, 0.5)].map(|(key, value, usual)| {
+                Ok::<_, Fault>(within(key, value, 0, 1)?.map_or(usual, |value| ratio::float(&value)))
+            });
         Ok(Rated {
-            variation: Variation { fill: keys.fill.unwrap_or(Fill::LeftToRight), ..Variation::new(operator) },
-            rate,
+            variation: Variation {
+                fill: keys.fill.unwrap_or(Fill::LeftToRight),
+                weight: weight?,
+                ..Variation::new(operator)
+            },
+            rate: rate?,
         })
     }
 }
 
 impl AlgorithmKeys {
-    pub fn ga(&self, subject: &(dyn Subject + 'static), defaults: Defaults) -> Result<(Ga, Budget), Fault> {
-        let problem = subject.problem();
-        let initial = match &self.initial {
-            None => defaults.initial,
-            Some(Shape::List(members)) => members
-                .iter()
-                .enumerate()
-                .map(|(index, member)| {
-                    subject.genome(member).map_err(|fault| fault.at(key!["initial", index]))
-                })
-                .collect::<Result<_, _>>()?,
-            Some(Shape::Word(word)) => {
-                vec![subject.genome(&Shape::Word(word.clone())).map_err(|fault| fault.at(key!["initial"]))?]
-            }
-            Some(Shape::Table(never)) => match *never {},
-        };
-        let listed = matches!(self.initial, Some(Shape::List(_)))
-            .then_some(initial.len())
-            .filter(|&members| members > 1);
-        let settings = self.settings(problem.space(), listed.unwrap_or(defaults.population))?;
-        if listed.is_some_and(|members| members > settings.population) {
-            let cause = format!(
-                "`initial` has {} individuals, but the population is {}",
-                initial.len(),
-                settings.population
-            );
-            return Err(Fault::new(cause, "raise `population`, or list fewer").at(key!["initial"]));
-        }
-        let script = self.script.iter().enumerate().map(|(index, keys)| {
-            mating(keys, subject, &settings).map_err(|fault| fault.at(key!["script", index]))
-        });
-        let script = script.collect::<Result<_, _>>()?;
-        let budget = Budget {
-            rounds: self
-                .generations
-                .map(|most| count_within("generations", most, 0, MAX_GENERATIONS))
-                .transpose()?
-                .or(self.evaluations.is_none().then_some(defaults.generations)),
-            evaluations: self.evaluations,
-            target: self.target.as_ref().map(|target| ratio::float(&target.0)).or(defaults.target),
-        };
-        let evaluations = budget
-            .rounds
-            .map_or(usize::MAX, |rounds| (rounds + 1) * settings.population)
-            .min(budget.evaluations.unwrap_or(usize::MAX));
-        if evaluations.saturating_mul(problem.space().genes()) > MAX_WORK {
-            return Err(Fault::new(
-                format!("this run would make more than {MAX_WORK} genes"),
-                "lower `generations`, `evaluations` or `population`",
-            ));
-        }
-        Ok((Ga { settings, initial, script }, budget))
+    /// Each key that only some algorithms take, whether it is given, and who takes it.
+    fn uses(&self) -> [(&'static str, bool, Option<AlgorithmType>); 11] {
+        use AlgorithmType::{Annealing, HillClimbing, Tabu};
+        [
+            ("population", self.population.is_some(), None),
+            ("selection", self.selection.is_some(), None),
+            ("crossover", self.crossover.is_some(), None),
+            ("mutation", self.mutation.is_some(), None),
+            ("replacement", self.replacement.is_some(), None),
+            ("script", !self.script.is_empty(), None),
+            ("ascent", self.ascent.is_some(), Some(HillClimbing)),
+            ("restarts", self.restarts.is_some(), Some(HillClimbing)),
+            ("tenure", self.tenure.is_some(), Some(Tabu)),
+            ("temperature", self.temperature.is_some(), Some(Annealing)),
+            ("cooling", self.cooling.is_some(), Some(Annealing)),
+        ]
     }
 
-    fn settings(&self, space: &Space, usual_population: usize) -> Result<Settings, Fault> {
-        let population = count_within(
-            "population",
-            self.population.unwrap_or(usual_population),
-            2,
-            MAX_POPULATION.min(MAX_GENES / space.genes()),
-        )?;
-        let selection = match &self.selection {
-            None => Ok(SelectionKeys::default()),
-            Some(Shape::Table(keys)) => Ok(keys.clone()),
-            Some(word) => choice(word, Method::ALL)
-                .map(|method| SelectionKeys { method: Some(method), ..SelectionKeys::default() }),
+    /// Refuses a key that would have no effect.
+    pub fn check_use(&self, kind: AlgorithmType, is_a_change: bool) -> Result<(), Fault> {
+        let is_fixed = self.kind.is_some()
+            || self.generations.is_some()
+            || self.evaluations.is_some()
+            || self.target.is_some()
+            || self.initial.is_some()
+            || !self.script.is_empty();
+        match self.uses().into_iter().find(|(_, is_given, taker)| {
+            *is_given && !taker.map_or(kind.has_a_population(), |taker| taker == kind)
+        }) {
+            Some((key, ..)) => Err(Fault::new(
+                format!("`{kind}` has no use for `{key}`"),
+                "remove the key, or change the `type`",
+            )
+            .at(key![key])),
+            None if is_a_change && self.generation.is_none_or(|from| from == 0) => {
+                Err(Fault::new("a change does not say when it is made", "give its `generation`, from 1"))
+            }
+            None if is_a_change && is_fixed => Err(Fault::new(
+                "a run's type, start and budget cannot change on the way",
+                "set them under [algorithm]",
+            )),
+            None if !is_a_change && self.generation.is_some() => {
+                Err(Fault::new("`generation` belongs in [[changes]]", "did you mean `generations`?")
+                    .at(key!["generation"]))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The names of the keys that a change sets.
+    pub fn changed(&self) -> String {
+        crate::base::words::join(
+            self.uses().into_iter().filter(|(_, is_given, _)| *is_given).map(|(key, ..)| key),
+            ", ",
+        )
+    }
+
+    /// These keys, and where they are silent those of `base` that their own algorithm takes.
+    pub fn over(self, base: &Self) -> Self {
+        let kind = self.kind.or(base.kind);
+        let is_kin = kind == base.kind
+            || kind
+                .zip(base.kind)
+                .is_some_and(|(own, other)| own.has_a_population() && other.has_a_population());
+        let (target, base) =
+            (self.target.or(base.target.clone()), if is_kin { base.clone() } else { Self::default() });
+        Self {
+            kind,
+            target,
+            population: self.population.or(base.population),
+            selection: merge(self.selection, &base.selection),
+            crossover: merge(self.crossover, &base.crossover),
+            mutation: merge(self.mutation, &base.mutation),
+            replacement: merge(self.replacement, &base.replacement),
+            ascent: self.ascent.or(base.ascent),
+            restarts: self.restarts.or(base.restarts),
+            tenure: self.tenure.or(base.tenure),
+            temperature: self.temperature.or(base.temperature),
+            cooling: self.cooling.or(base.cooling),
+            initial: self.initial.or(base.initial),
+            ..self
+        }
+    }
+
+    /// Whether an operator is named that would not keep a permutation.
+    pub fn breaks_permutations(&self) -> bool {
+        let named = [&self.crossover, &self.mutation]
+            .into_iter()
+            .filter_map(|written| OperatorKeys::of(written.as_ref()).ok()??.operator);
+        named.into_iter().any(|operator| !operator.fits(&Space::Permutation(2)))
+    }
+
+    pub fn settings(
+        &self,
+        kind: AlgorithmType,
+        problem: &dyn Problem,
+        usual_population: usize,
+    ) -> Result<Settings, Fault> {
+        let largest = MAX_POPULATION.min(MAX_GENES / problem.space().genes());
+        let population = count_within("population", self.population.unwrap_or(usual_population), 2, largest)?;
+        let usual = SelectionKeys {
+            size: (kind == AlgorithmType::Gp).then_some(population.min(4)),
+            ..SelectionKeys::default()
         };
-        let usual = Replacement { policy: Policy::Elitism, elites: 1, replace: 1 };
+        let selection = SelectionKeys::of(self.selection.as_ref())
+            .and_then(|keys| keys.unwrap_or_default().over(usual).read(population));
+        let usual = Replacement {
+            policy: if kind == AlgorithmType::Nsga2 { Policy::Pool } else { Policy::Elitism },
+            elites: 1,
+            replace: 1,
+        };
         let replacement = self
             .replacement
             .as_ref()
             .map_or(Ok(usual), |written| PolicyKeys::read(written, usual, population))
             .map_err(|fault| fault.at(key!["replacement"]))?;
-        if replacement.brood(population) == 0 {
+        if replacement.brood(population, population) == 0 {
             return Err(Fault::new(
                 "this policy lets no offspring in, so nothing could evolve",
                 "keep fewer elites, or replace at least one parent",
@@ -245,135 +367,39 @@ impl AlgorithmKeys {
         }
         Ok(Settings {
             population,
-            selection: selection
-                .and_then(|keys| keys.read(population))
-                .map_err(|fault| fault.at(key!["selection"]))?
-                .map(ratio::float),
-            crossover: OperatorKeys::read(self.crossover.as_ref(), true, space)
+            selection: selection.map_err(|fault| fault.at(key!["selection"]))?.map(ratio::float),
+            crossover: OperatorKeys::read(self.crossover.as_ref(), true, problem)
                 .map_err(|fault| fault.at(key!["crossover"]))?,
-            mutation: OperatorKeys::read(self.mutation.as_ref(), false, space)
+            mutation: OperatorKeys::read(self.mutation.as_ref(), false, problem)
                 .map_err(|fault| fault.at(key!["mutation"]))?,
             replacement,
         })
     }
-}
 
-fn mating(
-    keys: &VariationKeys,
-    subject: &(dyn Subject + 'static),
-    settings: &Settings,
-) -> Result<ScriptedMating, Fault> {
-    let [first, second] = &keys.parents[..] else {
-        return Err(Fault::new("a scripted mating takes two parents", "write both genotypes in `parents`")
-            .at(key!["parents"]));
-    };
-    let parents = [subject.genome(first), subject.genome(second)]
-        .map(|parent| parent.map_err(|fault| fault.at(key!["parents"])));
-    let [first, second] = parents;
-    let (first, second, problem) = (first?, second?, subject.problem());
-    let (space, find) = (problem.space(), |at: usize, text: &str| subject.find(at, text));
-    let named = |is_crossover: bool| keys.operator.filter(|operator| operator.is_crossover() == is_crossover);
-    let (crossing, mutating) = (
-        named(true).unwrap_or(settings.crossover.variation.operator),
-        named(false).unwrap_or(settings.mutation.variation.operator),
-    );
-    let cuts_mutate = named(false) == Some(Operator::Inversion);
-    let fill = keys.fill.or((crossing == Operator::Order).then_some(settings.crossover.variation.fill));
-    let crossover = VariationKeys {
-        cuts: keys.cuts.clone().filter(|_| !cuts_mutate),
-        mask: keys.mask.clone(),
-        fill,
-        ..VariationKeys::default()
-    };
-    let mutation = VariationKeys {
-        cuts: keys.cuts.clone().filter(|_| cuts_mutate),
-        mask: None,
-        fill: None,
-        ..keys.clone()
-    };
-    let crosses = named(false).is_none() || crossover.cuts.is_some() || crossover.mask.is_some();
-    let mut crossover = crosses.then(|| crossover.fixed(crossing, &first, space, &find)).transpose()?;
-    // The mutation's `genes` are looked for in the child, so the crossover must be settled first.
-    crossover
-        .iter_mut()
-        .for_each(|crossover| crossover.draw(&first, space, &mut crate::base::dice::Dice::new(1)));
-    let child = crossover.as_ref().map_or(first.clone(), |crossover| crossover.child(&first, &second));
-    let mutates =
-        named(false).is_some() || keys.positions.is_some() || keys.genes.is_some() || keys.values.is_some();
-    let mutation = mutates.then(|| mutation.fixed(mutating, &child, space, &find)).transpose()?;
-    Ok(ScriptedMating { parents: [first, second], crossover, mutation })
-}
-
-pub fn knobs(settings: &Settings, budget: &Budget, space: &Space, seed: u64) -> Vec<Knob> {
-    let Settings { population, selection, crossover, mutation, replacement } = settings;
-    let method = || Edit::set(key!["algorithm", "selection", "method"], selection.method.name());
-    let policy = || Edit::set(key!["algorithm", "replacement", "policy"], replacement.policy.name());
-    let mut knobs =
-        vec![Knob::count("Population", key!["algorithm", "population"], *population, 2, MAX_POPULATION)];
-    knobs.extend(budget.rounds.map(|rounds| {
-        Knob::count("Generations", key!["algorithm", "generations"], rounds, 0, MAX_GENERATIONS)
-    }));
-    knobs.push(Knob::choice(
-        "Selection",
-        key!["algorithm", "selection", "method"],
-        Method::NAMES,
-        selection.method.name(),
-    ));
-    if selection.method == Method::Tournament {
-        knobs.push(
-            Knob::count(
-                "Tournament size",
-                key!["algorithm", "selection", "size"],
-                selection.size,
-                1,
-                *population,
-            )
-            .with([method()]),
-        );
+    /// Unless the file says, annealing cools a thousandfold over its `moves`.
+    pub fn strategy(&self, kind: AlgorithmType, moves: usize) -> Result<Strategy, Fault> {
+        Ok(match kind {
+            AlgorithmType::HillClimbing => Strategy::Climb {
+                ascent: self.ascent.unwrap_or(Ascent::Steepest),
+                restarts: self.restarts.unwrap_or(0),
+            },
+            AlgorithmType::Tabu => Strategy::Tabu {
+                tenure: count_within("tenure", self.tenure.unwrap_or(7), 0, MAX_POPULATION)?,
+            },
+            AlgorithmType::Annealing
+                if self.temperature.as_ref().is_some_and(|temperature| !temperature.0.is_positive()) =>
+            {
+                return Err(Fault::new("the temperature is not above 0", "give a positive number")
+                    .at(key!["temperature"]));
+            }
+            AlgorithmType::Annealing => Strategy::Anneal {
+                temperature: self.temperature.as_ref().map(|temperature| ratio::float(&temperature.0)),
+                cooling: within("cooling", &self.cooling, 0, 1)?
+                    .map_or((libm::pow(1e-3, 1.0 / moves.max(1) as f64) * 1e6).floor() / 1e6, |cooling| {
+                        ratio::float(&cooling)
+                    }),
+            },
+            _ => Strategy::Random,
+        })
     }
-    for (name, rated) in [("crossover", crossover), ("mutation", mutation)] {
-        let operator = rated.variation.operator;
-        let fitting: Vec<&str> = Operator::ALL
-            .iter()
-            .filter(|other| other.is_crossover() == operator.is_crossover() && other.fits(space))
-            .map(|other| other.name())
-            .collect();
-        let path = key!["algorithm", name, "operator"];
-        knobs.push(Knob::choice(capitalise(name), path.clone(), &fitting, operator.name()));
-        knobs.push(
-            Knob::rate(format!("{} rate", capitalise(name)), key!["algorithm", name, "rate"], rated.rate)
-                .with([Edit::set(path, operator.name())]),
-        );
-    }
-    knobs.push(Knob::choice(
-        "Replacement",
-        key!["algorithm", "replacement", "policy"],
-        Policy::NAMES,
-        replacement.policy.name(),
-    ));
-    match replacement.policy {
-        Policy::Elitism => knobs.push(
-            Knob::count(
-                "Elites",
-                key!["algorithm", "replacement", "elites"],
-                replacement.elites,
-                0,
-                population - 1,
-            )
-            .with([policy()]),
-        ),
-        Policy::Gradual => knobs.push(
-            Knob::count(
-                "Parents replaced",
-                key!["algorithm", "replacement", "replace"],
-                replacement.replace,
-                1,
-                *population,
-            )
-            .with([policy()]),
-        ),
-        _ => {}
-    }
-    knobs.push(Knob::count("Seed", key!["seed"], seed as usize, 0, i64::MAX as usize));
-    knobs
 }

@@ -1,15 +1,22 @@
 //! A search algorithm at work on a problem: its keys, its charts and its animation.
 
-mod charts;
+mod ancestry;
+mod film;
 mod forms;
 mod generation;
 mod keys;
+mod knobs;
+mod plan;
+mod race;
 mod scenes;
+pub mod walk;
 
-pub use charts::progress_figures;
+pub use film::{Film, Screening, broke_off, extent, run_step};
 pub use forms::{Fitness, Genotype};
 pub use generation::{Mating, member};
-pub use keys::{AlgorithmKeys, Defaults};
+pub use keys::{AlgorithmKeys, AlgorithmType, SelectionKeys, count_within, within};
+pub use plan::{Defaults, Engine, Filmed, Plan};
+pub use race::{Race, Runner};
 pub use scenes::Evolution;
 
 use crate::base::{ratio, words};
@@ -48,6 +55,25 @@ pub trait Subject: Send + Sync {
     /// What a genotype stands for.
     fn phenotype(&self, genome: &[u32]) -> Figure;
 
+    /// Whether [`Self::among`] can draw other solutions too.
+    fn shows_company(&self) -> bool {
+        false
+    }
+
+    /// The phenotype, with the rest of a population or the trail of a search.
+    fn among(&self, genome: &[u32], _company: &[Genome]) -> Figure {
+        self.phenotype(genome)
+    }
+
+    /// Whether a few terrible individuals can make the mean useless as a scale.
+    fn has_wild_means(&self) -> bool {
+        false
+    }
+
+    fn greedy(&self) -> Option<Genome> {
+        None
+    }
+
     /// Why a genotype has its fitness.
     fn assess(&self, genome: &[u32]) -> String;
 
@@ -64,6 +90,9 @@ pub trait Subject: Send + Sync {
 
 impl dyn Subject {
     pub fn write(&self, genome: &[u32]) -> String {
+        if matches!(self.problem().space(), Space::Trees(_)) {
+            return super::operators::trees::write(genome, &|at, node| self.gene(at, node));
+        }
         words::join(genome.iter().enumerate().map(|(at, &allele)| self.gene(at, allele)), self.separator())
     }
 
@@ -73,18 +102,17 @@ impl dyn Subject {
     }
 
     pub fn gauge(&self, fitness: f64, (low, high): (f64, f64), role: Role) -> Cell {
-        Cell::new(ratio::approximate(fitness), role).with_bar(if high > low {
-            (fitness - low) / (high - low)
-        } else {
-            1.0
-        })
+        let along = if high > low { (fitness - low) / (high - low) } else { 1.0 };
+        // A longer bar is always a better individual.
+        Cell::new(ratio::approximate(fitness), role)
+            .with_bar(if self.problem().goal() == crate::search::Goal::Min { 1.0 - along } else { along })
     }
 
     /// Why genes are not a member of the problem's space.
     pub fn flaw(&self, genome: &[u32]) -> Option<String> {
         let problem = self.problem();
         let (space, length) = (problem.space(), genome.len());
-        if length != space.genes() {
+        if length != space.genes() && !matches!(space, Space::Trees(_)) {
             return Some(format!("it has {}, and not {}", words::count(length, "gene"), space.genes()));
         }
         (matches!(space, Space::Permutation(_)) && !super::are_distinct(genome))

@@ -1,46 +1,26 @@
 //! The GA as an animation: a scene for every evaluation, choice of parent, crossover and mutation.
 
+use super::film::{Film, Screening};
 use super::generation::{Mating, child, member};
-use super::keys::{self, AlgorithmKeys, Defaults};
-use super::{Subject, charts, progress_figures};
 use crate::base::ratio::approximate;
-use crate::base::words::{self, agree, capitalise, count};
-use crate::key;
+use crate::base::words::{self, agree, capitalise};
 use crate::lesson::Step;
 use crate::lesson::animation::{Animation, Moment};
-use crate::lesson::figure::{Cell, Figure, Role, Row, Strips, Table};
+use crate::lesson::figure::{
+    Axis, Cell, Chart, Figure, Point, Role, Row, Series, Strips, Stroke, Table, Ticks,
+};
 use crate::lesson::knob::Knob;
-use crate::notation::fault::Fault;
-use crate::search::ga::{Ga, Generation, Population};
+use crate::search::ga::{Ga, Generation, Settings};
 use crate::search::replacement::Policy;
-use crate::search::run::{Budget, Checkpoint, Run, StopReason};
 use crate::search::selection::Reason;
 use crate::search::variation::{Origin, Traced, alleles, traced};
-use crate::topics::Reading;
 use crate::topics::shared::operators::{self, gene_cells, strip};
 use crate::topics::shared::{MOST_SHOWN, first_rows, policies};
-use std::sync::{Arc, Mutex, PoisonError};
 
-/// A genotype in a table is cut short after this many characters.
-const MOST_CHARACTERS: usize = 30;
-
-pub struct Evolution {
-    pub subject: Arc<dyn Subject>,
-    pub run: Run<Ga>,
-    pub budget: Budget,
-    seed: u64,
-    extent: (f64, f64),
-    latest: Mutex<Option<Arc<Round>>>,
-}
+pub type Evolution = Film<Ga>;
 
 /// A generation, and the breeding of the next.
-pub struct Round {
-    number: usize,
-    pub born: Generation,
-    /// `None` in the last round.
-    pub breeding: Option<Generation>,
-    after: Checkpoint<Population>,
-}
+type Round = super::film::Round<Ga>;
 
 impl Round {
     /// The members that are new in this generation. The others were scored before.
@@ -50,7 +30,7 @@ impl Round {
     }
 
     fn mutated(&self) -> Vec<usize> {
-        let mutations = self.breeding.iter().flat_map(|log| log.mutations.iter().enumerate());
+        let mutations = self.next.iter().flat_map(|log| log.mutations.iter().enumerate());
         mutations
             .filter(|(_, mutation)| mutation.is_some())
             .map(|(child, _)| child)
@@ -60,88 +40,51 @@ impl Round {
 }
 
 impl Evolution {
-    pub fn new(
-        subject: Arc<dyn Subject>,
-        keys: &AlgorithmKeys,
-        defaults: Defaults,
-        reading: &Reading,
-    ) -> Result<Self, Fault> {
-        let (ga, budget) = keys.ga(&*subject, defaults).map_err(|fault| fault.at(key!["algorithm"]))?;
-        let run = Run::new(ga, subject.problem(), budget, reading.seed, reading.progress);
-        let run = run.map_err(|cause| {
-            Fault::new(cause, "change the algorithm's keys to suit the problem").at(key!["algorithm"])
-        })?;
-        let extent = charts::extent(&run.history.rounds);
-        Ok(Self { subject, run, budget, seed: reading.seed, extent, latest: Mutex::default() })
+    fn settings(&self, round: &Round) -> &Settings {
+        self.run.algorithm.settings.at(round.number + 1)
     }
 
-    pub fn knobs(&self) -> Vec<Knob> {
-        keys::knobs(&self.run.algorithm.settings, &self.budget, self.run.problem.space(), self.seed)
-    }
-
-    pub fn round(&self, number: usize) -> Arc<Round> {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(round) = latest.as_ref().filter(|round| round.number == number) {
-            return round.clone();
+    /// The charts under a scene. NSGA-II's show its population by front.
+    fn progress(&self, round: &Round, shown: usize) -> Vec<Figure> {
+        let mut charts = self.charts(shown);
+        let log = &round.born;
+        if let Some([(most, _), _]) = self
+            .run
+            .problem
+            .objectives(&vec![1; self.run.problem.space().genes()])
+            .filter(|_| self.run.algorithm.is_pareto)
+        {
+            let series = |name: &str, role: Role, is_first: bool| {
+                let members = log.survivors.iter().filter(|&&member| (log.crowded[member] < 1.0) == is_first);
+                let points = members
+                    .filter_map(|&member| self.run.problem.objectives(&log.pool[member].genome))
+                    .map(|[(x, _), (y, _)]| Point::new(x, y));
+                Series::new(name, role, Stroke::Points, points)
+            };
+            let (x, y) =
+                (Axis::new("cost", 0.0, most, Ticks::Any), Axis::new("coverage", 0.0, 1.0, Ticks::Percent));
+            charts[0] = Figure::new(
+                "The two objectives",
+                Chart::new(
+                    x,
+                    y,
+                    vec![series("dominated", Role::Muted, false), series("front 1", Role::Series(0), true)],
+                ),
+            );
         }
-        let (born, after) = self.run.replay(number, latest.as_ref().map(|round| &round.after));
-        let breeding = (number < self.run.last_round()).then(|| self.run.replay(number + 1, Some(&after)).0);
-        latest.insert(Arc::new(Round { number, born, breeding, after })).clone()
+        charts
     }
 
-    /// The whole run on paper, which a screen animates instead.
-    pub fn step(self: &Arc<Self>, heading: &str) -> Step {
-        Step::new(heading)
-            .figures(self.charts(self.run.history.rounds.len()))
-            .say(self.ending())
-            .animate(self.clone())
-    }
-
-    pub fn charts(&self, shown: usize) -> [Figure; 2] {
-        progress_figures(&self.run.history.rounds, shown, self.extent)
-    }
-
-    pub fn ending(&self) -> String {
-        let history = &self.run.history;
-        let reason = match history.stop_reason {
-            StopReason::Target => "The target is reached",
-            StopReason::Generations => "The generations run out",
-            StopReason::Evaluations => "The evaluations run out",
-        };
-        let (best, spent) = (&history.ledger.best, count(history.ledger.evaluations, "evaluation"));
-        format!(
-            "{reason} in generation {}, after {spent}. The best found is {}, with fitness {}.",
-            self.run.last_round(),
-            self.subject.brief(&best.genome),
-            approximate(best.fitness)
-        )
-    }
-
-    fn namer(&self) -> impl Fn(usize, u32) -> String {
-        |at, allele| {
-            self.subject
-                .gene(at, allele)
-                .replace(' ', if self.subject.separator().is_empty() { "␣" } else { " " })
-        }
-    }
-
-    /// A genotype in one cell. With `coloured`, each gene has its parent's colour.
-    fn genotype(&self, genes: &[Traced], coloured: bool) -> Cell {
-        let (mut pieces, mut width) = (vec![], 0);
-        for cell in gene_cells(&genes[..genes.len().min(MOST_CHARACTERS + 1)], &self.namer()) {
-            pieces.extend((width > 0).then(|| (self.subject.separator().to_string(), Role::Plain)));
-            width += cell.text.chars().count() + self.subject.separator().len();
-            if width > MOST_CHARACTERS {
-                pieces.push(("…".into(), Role::Muted));
-                break;
+    /// What selection goes by for a member of the population.
+    fn merit(&self, round: &Round, place: usize) -> String {
+        let member = round.born.survivors[place];
+        match round.born.crowded.get(member) {
+            Some(order) if order.fract() == 0.0 => format!("front {}, an end", order + 1.0),
+            Some(order) => {
+                format!("front {}, crowding {:.2}", order.floor() + 1.0, 1.0 / order.fract() - 2.0)
             }
-            pieces.push((cell.text, if coloured { cell.role } else { Role::Plain }));
+            None => approximate(round.born.pool[member].fitness),
         }
-        Cell::joined(pieces)
-    }
-
-    pub fn gauge(&self, fitness: f64, role: Role) -> Cell {
-        self.subject.gauge(fitness, self.subject.range().unwrap_or(self.extent), role)
     }
 
     /// The population, with the fitness of the first `scored` and a note on each member.
@@ -159,7 +102,12 @@ impl Evolution {
                 || traced(&log.pool[survivor].genome, Origin::First),
                 |child| Mating::new(log, child / 2).finished(child),
             );
-            let fitness = if place < scored {
+            let fitness = if place < scored && self.run.algorithm.is_pareto {
+                Cell::new(
+                    format!("front {}", log.crowded[survivor].floor() + 1.0),
+                    if log.crowded[survivor] < 1.0 { Role::Good } else { Role::Plain },
+                )
+            } else if place < scored {
                 self.gauge(log.pool[survivor].fitness, Role::Series(0))
             } else {
                 Cell::new("?", Role::Muted)
@@ -183,9 +131,17 @@ impl Evolution {
         let is_last = operation + 1 >= newcomers.len().min(MOST_SHOWN);
         let place = (newcomers.start + operation).min(newcomers.end - 1);
         let individual = &round.born.pool[round.born.survivors[place]];
+        let company: Vec<_> = round
+            .born
+            .survivors
+            .iter()
+            .take(MOST_SHOWN)
+            .filter(|_| self.subject.shows_company())
+            .map(|&member| round.born.pool[member].genome.clone())
+            .collect();
         let kept = |other: usize| Cell::new(if other < newcomers.start { "kept" } else { "" }, Role::Muted);
         let summary = &self.run.history.rounds[round.number];
-        let standing = match &round.breeding {
+        let standing = match &round.next {
             _ if !is_last => String::new(),
             Some(_) => format!(
                 "Best {}, mean {}. {:.0}% of genes differ from the best one's.",
@@ -198,9 +154,9 @@ impl Evolution {
         Step::new("Evaluate")
             .figures([
                 self.population(round, if is_last { newcomers.end } else { place + 1 }, &[place], kept),
-                self.subject.phenotype(&individual.genome),
+                self.subject.among(&individual.genome, &company),
             ])
-            .figures(self.charts(round.number + usize::from(is_last)))
+            .figures(self.progress(round, round.number + usize::from(is_last)))
             .say(format!(
                 "{} scores {}: {}",
                 member(place),
@@ -212,9 +168,8 @@ impl Evolution {
 
     fn select(&self, round: &Round, log: &Generation, pick: usize) -> Step {
         let ((winner, reason), side) = (&log.chosen[pick], ["first", "second"][pick % 2]);
-        let scored = |member_index: usize| {
-            format!("{} ({})", member(member_index), approximate(log.pool[member_index].fitness))
-        };
+        let scored =
+            |member_index: usize| format!("{} ({})", member(member_index), self.merit(round, member_index));
         let (rivals, how) = match reason {
             Reason::Tournament(members) => (
                 members.clone(),
@@ -292,11 +247,7 @@ impl Evolution {
         for index in mating.children() {
             let (genes, own) = (mating.crossed(index), [Role::ParentA, Role::ParentB][index % 2]);
             let placed = |cell: Cell| {
-                if is_done || (cell.role == own && crossover.is_some()) {
-                    cell
-                } else {
-                    Cell::new("·", Role::Muted)
-                }
+                if is_done || (cell.role == own && crossover.is_some()) { cell } else { cell.blanked() }
             };
             let mut row = strip(&child(index), gene_cells(&genes, &name).into_iter().map(placed).collect());
             row.note = if is_done { self.would_score(&genes) } else { Cell::default() };
@@ -314,7 +265,7 @@ impl Evolution {
                 "no crossover".into(),
                 format!(
                     "At a crossover rate of {}, this pair is not crossed. The children are copies.",
-                    approximate(self.run.algorithm.settings.crossover.rate)
+                    approximate(self.settings(round).crossover.rate)
                 ),
             ),
         };
@@ -332,7 +283,7 @@ impl Evolution {
             let mating = Mating::new(log, index / 2);
             mating.mutation(index).map(|mutation| (index, mating, mutation))
         }) else {
-            let rate = approximate(self.run.algorithm.settings.mutation.rate);
+            let rate = approximate(self.settings(round).mutation.rate);
             let figures = [
                 self.population(round, usize::MAX, &[], |_| Cell::default()),
                 self.brood(log, |_| Cell::default()),
@@ -380,10 +331,10 @@ impl Evolution {
     }
 
     fn replace(&self, round: &Round, log: &Generation) -> Step {
-        let rule = self.run.algorithm.settings.replacement;
+        let rule = self.settings(round).replacement;
         let fate = |index: usize| match (log.survivors.binary_search(&index).is_ok(), index < log.parents) {
             (true, true) => Cell::new("✓ stays", Role::Good),
-            (true, false) if rule.policy == Policy::Pool => {
+            (true, false) if rule.policy == Policy::Pool && !self.run.algorithm.is_pareto => {
                 Cell::new(format!("✓ in ({})", approximate(log.pool[index].fitness)), Role::Good)
             }
             (true, false) => Cell::new("✓ in", Role::Good),
@@ -394,7 +345,7 @@ impl Evolution {
             .figures([self.population(round, usize::MAX, &[], fate), self.brood(log, fate)])
             .say(format!(
                 "{} {entering} offspring {}.",
-                policies::definition(rule, log.parents),
+                if self.run.algorithm.is_pareto { "NSGA-II fills the places front by front, and from the last front takes the least crowded.".into() } else { policies::definition(rule, log.survivors.len()) },
                 agree(entering, "gets in", "get in")
             ))
     }
@@ -403,6 +354,14 @@ impl Evolution {
 impl Animation for Evolution {
     fn unit(&self) -> &'static str {
         "generation"
+    }
+
+    fn live_knobs(&self, round: usize) -> Vec<Knob> {
+        self.live(round)
+    }
+
+    fn ancestry(&self, round: usize) -> Option<Step> {
+        Some(self.lineage(round))
     }
 
     fn phases(&self) -> &[&'static str] {
@@ -415,10 +374,8 @@ impl Animation for Evolution {
 
     fn outline(&self, number: usize) -> Vec<usize> {
         let round = self.round(number);
-        let breeding = round
-            .breeding
-            .iter()
-            .flat_map(|log| [log.chosen.len(), log.chosen.len(), round.mutated().len(), 1]);
+        let breeding =
+            round.next.iter().flat_map(|log| [log.chosen.len(), log.chosen.len(), round.mutated().len(), 1]);
         std::iter::once(round.newcomers().len())
             .chain(breeding)
             .map(|operations| operations.clamp(1, MOST_SHOWN))
@@ -427,13 +384,13 @@ impl Animation for Evolution {
 
     fn scene(&self, Moment { round, phase, operation }: Moment) -> Step {
         let round = self.round(round);
-        let step = match (phase, &round.breeding) {
+        let step = match (phase, &round.next) {
             (0, _) | (_, None) => return self.evaluate(&round, operation),
             (1, Some(log)) => self.select(&round, log, operation),
             (2, Some(log)) => self.cross(&round, log, operation),
             (3, Some(log)) => self.mutate(&round, log, operation),
             (_, Some(log)) => self.replace(&round, log),
         };
-        step.figures(self.charts(round.number + 1))
+        step.figures(self.progress(&round, round.number + 1))
     }
 }

@@ -4,8 +4,9 @@ use crate::base::dice::Dice;
 use crate::base::words;
 use crate::key;
 use crate::notation::fault::Fault;
-use crate::notation::shape::Sequence;
+use crate::notation::shape::{Exact, Sequence};
 use crate::search::problem::Space;
+use crate::search::tree;
 use crate::search::variation::{Fill, Operator, Variation};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -25,8 +26,12 @@ pub struct VariationKeys {
     pub genes: Option<Sequence>,
     /// For `uniform`: 1 takes the first parent's gene.
     pub mask: Option<Sequence>,
-    /// For `reset`: the new genes.
+    /// The new genes, labels or subtree; for `creep`, the amounts to add.
     pub values: Option<Sequence>,
+    /// For the operators on trees: numbered from 1 in pre-order.
+    pub nodes: Option<Vec<usize>>,
+    /// For `arithmetic`: the first parent's share. The default is 0.5.
+    pub weight: Option<Exact>,
     /// For `order`.
     pub fill: Option<Fill>,
 }
@@ -41,6 +46,8 @@ pub fn misfit(operator: Operator, space: &Space) -> Result<(), Fault> {
         .filter(|other| other.is_crossover() == operator.is_crossover() && other.fits(space));
     let cause = match space {
         _ if operator.fits(space) => return Ok(()),
+        Space::Trees(_) => "does not work on trees",
+        _ if operator.needs_trees() => "works only on trees",
         Space::Permutation(_) => "would repeat or lose genes of a permutation",
         _ if operator.needs_permutations() => "works only on permutations",
         _ if operator == Operator::OnePoint => "has no place to cut a single gene",
@@ -55,7 +62,7 @@ impl VariationKeys {
     pub fn fixed(
         &self,
         operator: Operator,
-        first: &[u32],
+        [first, second]: [&[u32]; 2],
         space: &Space,
         find: Finder,
     ) -> Result<Variation, Fault> {
@@ -68,11 +75,13 @@ impl VariationKeys {
             (
                 "positions",
                 self.positions.is_some(),
-                matches!(operator, O::BitFlip | O::Reset | O::Swap | O::Insert),
+                matches!(operator, O::BitFlip | O::Reset | O::Creep | O::Swap | O::Insert),
             ),
             ("genes", self.genes.is_some(), operator == O::Swap && self.positions.is_none()),
             ("mask", self.mask.is_some(), operator == O::Uniform),
             ("values", self.values.is_some(), operator == O::Reset),
+            ("nodes", self.nodes.is_some(), operator.needs_trees()),
+            ("weight", self.weight.is_some(), operator == O::Arithmetic),
             ("fill", self.fill.is_some(), operator == O::Order),
         ] {
             if is_given && !is_taken {
@@ -81,6 +90,13 @@ impl VariationKeys {
         }
         let mut variation =
             Variation { fill: self.fill.unwrap_or(Fill::LeftToRight), ..Variation::new(operator) };
+        if let Some(weight) = crate::topics::shared::evolution::within("weight", &self.weight, 0, 1)? {
+            variation.weight = crate::base::ratio::float(&weight);
+        }
+        if let Some(nodes) = &self.nodes {
+            variation.positions =
+                places(operator, nodes, [first, second]).map_err(|fault| fault.at(key!["nodes"]))?;
+        }
         if let Some(cuts) = &self.cuts {
             if cuts.len() != operator.cut_count()
                 || !cuts.is_sorted_by(|a, b| a < b)
@@ -165,7 +181,7 @@ impl VariationKeys {
     /// The operator with every choice made.
     pub fn drawn(
         &self,
-        first: &[u32],
+        parents: [&[u32]; 2],
         space: &Space,
         find: Finder,
         dice: &mut Dice,
@@ -174,8 +190,46 @@ impl VariationKeys {
         let operator = self.operator.ok_or_else(|| {
             Fault::new("the key `operator` is missing", format!("add one of {}", fitting()))
         })?;
-        let mut variation = self.fixed(operator, first, space, find)?;
-        variation.draw(first, space, dice);
+        let mut variation = self.fixed(operator, parents, space, find)?;
+        variation.draw(parents[0], parents[1], space, dice);
         Ok(variation)
+    }
+}
+
+/// The places of numbered nodes: for a crossover, one in each parent in turn.
+fn places(operator: Operator, nodes: &[usize], [first, second]: [&[u32]; 2]) -> Result<Vec<usize>, Fault> {
+    let indices = || nodes.iter().map(|node| node.wrapping_sub(1));
+    let wanted = match operator {
+        Operator::Subtree => 2,
+        Operator::TreeOnePoint | Operator::SubtreeMutation => 1,
+        _ => nodes.iter().collect::<std::collections::HashSet<_>>().len().max(1),
+    };
+    if nodes.len() != wanted {
+        return Err(Fault::new(
+            format!("{} takes {}", super::title(operator), words::count(wanted, "node")),
+            "name each once",
+        ));
+    }
+    if matches!(operator, Operator::TreeOnePoint | Operator::TreeUniform) {
+        let region = tree::common_region(first, second);
+        let outside = || {
+            Fault::new(
+                "a node lies outside the common region",
+                format!("use {}", words::or(region.iter().map(|[at, _]| at + 1))),
+            )
+        };
+        let chosen: Vec<usize> =
+            region.iter().filter(|[at, _]| indices().any(|node| node == *at)).flatten().copied().collect();
+        return (chosen.len() == 2 * nodes.len()).then_some(chosen).ok_or_else(outside);
+    }
+    let size = |position: usize| {
+        if operator == Operator::Subtree && position == 1 { second.len() } else { first.len() }
+    };
+    match indices().enumerate().find(|&(position, node)| node >= size(position)) {
+        Some((position, _)) => Err(Fault::new(
+            format!("there is no node {}", nodes[position]),
+            format!("count from 1 to {}, in pre-order", size(position)),
+        )),
+        None => Ok(indices().collect()),
     }
 }

@@ -1,6 +1,7 @@
 //! Crossover and mutation in lessons: their keys, their descriptions and their usual mistakes.
 
 mod keys;
+pub mod trees;
 
 pub use keys::{VariationKeys, misfit};
 
@@ -9,8 +10,8 @@ use crate::base::words;
 use crate::lesson::figure::{Cell, Role, Strip, Strips};
 use crate::lesson::{Ask, OTHER_CONVENTION, Step};
 use crate::notation::names::Names;
-use crate::search::Genome;
 use crate::search::variation::{Fill, Operator, Origin, Traced, Variation, number_cycles, traced};
+use crate::search::{Genome, tree};
 
 /// A longer genotype is cut short in a figure.
 pub const MOST_GENES: usize = 60;
@@ -30,6 +31,7 @@ pub fn title(operator: Operator) -> String {
     match operator {
         Operator::Pmx => "partially mapped crossover".into(),
         Operator::Reset => "random resetting".into(),
+        Operator::SubtreeMutation | Operator::NodeReplacement => operator.name().replace('-', " "),
         _ => format!("{operator} {}", if operator.is_crossover() { "crossover" } else { "mutation" }),
     }
 }
@@ -64,6 +66,23 @@ pub fn rule(variation: &Variation) -> &'static str {
             "The chosen gene moves to its new position, and those in between shift to make room."
         }
         Operator::Inversion => "The genes between the cuts are reversed.",
+        Operator::Arithmetic => {
+            "Each gene is a weighted mean: w times the first parent's, plus 1 − w times the other's."
+        }
+        Operator::Creep => "A small amount is added to the chosen gene, so the child stays near its parent.",
+        Operator::Subtree => {
+            "The chosen subtree of the first parent is replaced by the chosen subtree of the other."
+        }
+        Operator::TreeOnePoint => {
+            "One node is chosen where the two trees have the same shape, and the subtrees there are exchanged."
+        }
+        Operator::TreeUniform => {
+            "At each chosen common node the labels are exchanged, or the whole subtrees if the arities differ."
+        }
+        Operator::SubtreeMutation => "The chosen node and all below it are replaced by a new subtree.",
+        Operator::NodeReplacement => {
+            "The chosen node gets another label of the same arity, and its children stay."
+        }
     }
 }
 
@@ -73,11 +92,11 @@ pub fn gene_cells(genes: &[Traced], name: Namer) -> Vec<Cell> {
         Origin::Second => Role::ParentB,
         Origin::Mutation => Role::Mutated,
     };
-    let cells = genes
-        .iter()
-        .enumerate()
-        .take(MOST_GENES)
-        .map(|(at, gene)| Cell::new(name(at, gene.allele), role(gene.origin)));
+    let cells = genes.iter().enumerate().take(MOST_GENES).map(|(at, gene)| {
+        let mut cell = Cell::new(name(at, gene.allele), role(gene.origin));
+        cell.arity = tree::arity(gene.allele);
+        cell
+    });
     cells.chain((genes.len() > MOST_GENES).then(|| Cell::new("…", Role::Muted))).collect()
 }
 
@@ -101,7 +120,7 @@ impl Application {
     /// The first child, or with `exchanged` the second, with where each gene came from.
     pub fn child(&self, exchanged: bool) -> Vec<Traced> {
         let (first, second) = (traced(self.first(), Origin::First), traced(self.second(), Origin::Second));
-        if exchanged { self.variation.child(&second, &first) } else { self.variation.child(&first, &second) }
+        self.variation.child([&first, &second], exchanged.into())
     }
 
     /// A child as the answer to a question.
@@ -141,6 +160,32 @@ impl Application {
                     )))
                 )
             }
+            Operator::Arithmetic => {
+                format!("with w = {}", crate::base::ratio::approximate(self.variation.weight))
+            }
+            Operator::Creep => format!("changing position {}", words::and(positions.iter().map(|at| at + 1))),
+            Operator::Subtree => format!(
+                "at node {} of the first and node {} of the second",
+                positions[0] + 1,
+                positions[1] + 1
+            ),
+            Operator::TreeOnePoint | Operator::TreeUniform if positions.is_empty() => "at no node".into(),
+            Operator::TreeOnePoint | Operator::TreeUniform => {
+                format!("at node {}", words::and(positions.iter().step_by(2).map(|at| at + 1)))
+            }
+            Operator::SubtreeMutation => format!(
+                "putting {} at node {}",
+                trees::write(&values.iter().map(|&node| node as u32).collect::<Vec<_>>(), name),
+                positions[0] + 1
+            ),
+            Operator::NodeReplacement => format!(
+                "making {}",
+                words::and(positions.iter().zip(values).map(|(&at, &value)| format!(
+                    "node {} {}",
+                    at + 1,
+                    name(at, value as u32)
+                )))
+            ),
             Operator::Swap => format!("exchanging {} and {}", gene(positions[0]), gene(positions[1])),
             Operator::Insert => format!("moving {} to position {}", gene(positions[0]), positions[1] + 1),
         }
@@ -223,13 +268,25 @@ impl Application {
             .enumerate()
             .take(MOST_GENES)
             .map(|(at, gene)| if gene.origin == kept { name(at, gene.allele) } else { "_".into() });
+        let whole = |nodes: &[u32], root: usize| trees::write(&nodes[tree::subtree(nodes, root)], name);
+        let last = match &own.positions[..] {
+            [a, b, ..] if own.operator.needs_trees() && own.operator.is_crossover() => format!(
+                "That node is {} in the first parent and {} in the second.",
+                whole(self.first(), *a),
+                whole(self.second(), *b)
+            ),
+            [at, ..] if own.operator.needs_trees() => {
+                format!("Node {} is the root of {}.", at + 1, whole(self.first(), *at))
+            }
+            _ => format!("Fill the gaps in {}", words::join(skeleton, " ")),
+        };
         let mut q = q
             .hint(format!(
                 "Start from {}, and settle first which of its genes are not touched.",
                 self.parents[usize::from(exchanged)].0
             ))
             .hint(rule(own))
-            .hint(format!("Fill the gaps in {}", words::join(skeleton, " ")));
+            .hint(last);
         if own.operator == Operator::Order {
             let (fill, feedback) = match own.fill {
                 Fill::LeftToRight => (
@@ -266,6 +323,7 @@ impl Application {
             Operator::Pmx => Some(Operator::Order),
             Operator::Swap => Some(Operator::Insert),
             Operator::Insert => Some(Operator::Swap),
+            Operator::TreeOnePoint => Some(Operator::TreeUniform),
             _ => None,
         };
         q = q.each(confused, |q, confused| {
@@ -280,7 +338,13 @@ impl Application {
             .first()
             .filter(|&&cut| cut > 0)
             .map(|&cut| Variation { cuts: [&[cut - 1], &own.cuts[1..]].concat(), ..own.clone() });
-        let late = own.positions.iter().all(|&at| at + 1 < length) && !own.positions.is_empty();
+        let is_movable = !matches!(
+            own.operator,
+            Operator::TreeOnePoint | Operator::TreeUniform | Operator::NodeReplacement | Operator::Creep
+        );
+        let late = is_movable
+            && own.positions.iter().all(|&at| at + 1 < length.min(self.second().len()))
+            && !own.positions.is_empty();
         let late = late
             .then(|| Variation { positions: own.positions.iter().map(|at| at + 1).collect(), ..own.clone() });
         q.each(early, |q, early| {

@@ -1,0 +1,57 @@
+//! An expression in a few numbers, made to be evaluated millions of times from any thread.
+
+use super::exception::Stop;
+use super::machine::{Code, Machine};
+use super::tree::Function;
+use super::value::Value;
+use super::{Refusal, compile, lower, meter, repr};
+use std::cell::RefCell;
+use std::sync::{Arc, Weak};
+
+const MAX_STEPS: u64 = 1_000_000;
+
+pub struct NumericFunction(Arc<Function>);
+
+pub enum Number {
+    Int(i64),
+    Float(f64),
+}
+
+thread_local! {
+    /// Compiled code cannot cross threads, so each keeps the function that it ran last.
+    static COMPILED: RefCell<Option<(Weak<Function>, Code)>> = const { RefCell::new(None) };
+}
+
+impl NumericFunction {
+    /// The names of `math` can be used with or without `math.`.
+    pub fn new(parameters: Vec<String>, expression: &str) -> Result<Self, Refusal> {
+        lower::formula(parameters, expression).map(|function| Self(Arc::new(function)))
+    }
+
+    /// A finite number, or what the expression does instead.
+    pub fn call(&self, arguments: impl Iterator<Item = Number>) -> Result<f64, String> {
+        let mut machine = Machine::new(0);
+        machine.stack.extend(arguments.map(|number| match number {
+            Number::Int(number) => Value::Int(number),
+            Number::Float(number) => Value::Float(number),
+        }));
+        let result = COMPILED.with_borrow_mut(|compiled| {
+            compiled.take_if(|(function, _)| function.as_ptr() != Arc::as_ptr(&self.0));
+            meter::start(MAX_STEPS);
+            machine.enter(
+                &compiled.get_or_insert_with(|| (Arc::downgrade(&self.0), compile::function(&self.0, &[]))).1,
+                0,
+            )
+        });
+        match result.map_err(|stop| *stop) {
+            Ok(value) => {
+                value.float().ok().filter(|number| number.is_finite()).ok_or_else(|| {
+                    format!("gives {}, which is not a finite number", repr::preview(&value, 40))
+                })
+            }
+            Err(Stop::Raised(exception)) => Err(format!("raises {}", exception.class.name())),
+            Err(Stop::Unsupported(what)) => Err(format!("needs {what}")),
+            Err(Stop::OutOfSteps | Stop::Effect) => Err("runs out of steps".into()),
+        }
+    }
+}
