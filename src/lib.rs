@@ -14,3 +14,4 @@ pub mod search;
 pub mod testing;
 pub mod topics;
 pub mod tui;
+pub mod workflows;

@@ -1,6 +1,7 @@
 //! The command line, a file to a command.
 
 mod check;
+mod compare;
 mod lint;
 mod list;
 mod new;
@@ -46,6 +47,8 @@ enum Command {
     Solve(solve::Options),
     /// Mark answers, or with none open Check mode
     Check(check::Options),
+    /// Run a search and its rivals over many seeds, against random search
+    Compare(compare::Options),
     /// List the bundled exercises, or those in files and folders
     List(list::Options),
     /// Print a generated exercise, commented as a template
@@ -71,6 +74,7 @@ pub fn run() -> ExitCode {
         Some(Command::Present { exercises }) => present(&exercises, &appearance),
         Some(Command::Solve(options)) => options.run(&appearance),
         Some(Command::Check(options)) => options.run(&appearance),
+        Some(Command::Compare(options)) => options.run(&appearance),
         Some(Command::List(options)) => options.run(),
         Some(Command::New(options)) => options.run(),
         Some(Command::Lint(options)) => options.run(),

@@ -1,8 +1,11 @@
 //! A whole search space, evaluated: its optima and its plateaus.
 
+use super::local::{Ascent, LocalSearch, Searcher, Strategy};
 use super::neighbourhood::Neighbourhood;
-use super::problem::{Problem, Space};
+use super::problem::{Ledger, Problem, Space};
+use super::run::{Algorithm, Context, Schedule};
 use super::{Genome, Goal};
+use crate::base::dice::Dice;
 use crate::base::work::Progress;
 
 pub const MAX_POINTS: usize = 2_000_000;
@@ -24,11 +27,15 @@ pub struct Survey {
     pub plateau: Vec<usize>,
 }
 
+/// How many values a gene can take, once the earlier ones are chosen.
+pub fn options(space: &Space, at: usize) -> usize {
+    space.alleles(at) - if matches!(space, Space::Permutation(_)) { at } else { 0 }
+}
+
 /// How many points a space has, unless they are too many.
 pub fn size(space: &Space) -> Option<usize> {
-    let options = |at: usize| space.alleles(at) - if matches!(space, Space::Permutation(_)) { at } else { 0 };
     (0..space.genes())
-        .try_fold(1_usize, |size, at| size.checked_mul(options(at)).filter(|&size| size <= MAX_POINTS))
+        .try_fold(1_usize, |size, at| size.checked_mul(options(space, at)).filter(|&size| size <= MAX_POINTS))
 }
 
 impl Landscape {
@@ -49,7 +56,7 @@ impl Landscape {
         let (length, is_permutation) = (self.space.genes(), matches!(self.space, Space::Permutation(_)));
         let mut genome = vec![0; length];
         for at in (0..length).rev() {
-            let options = self.space.alleles(at) - if is_permutation { at } else { 0 };
+            let options = options(&self.space, at);
             let (before, after) = genome.split_at_mut(at + 1);
             (before[at], point) = ((point % options) as u32, point / options);
             // A permutation's digit counts among the genes that are left, so the later ones make room.
@@ -79,6 +86,30 @@ impl Landscape {
             self.point(&moved)
         });
         neighbours.collect()
+    }
+
+    /// The points that a hill climber visits, the start included.
+    pub fn climb(&self, start: usize, ascent: Ascent) -> Vec<usize> {
+        let search = LocalSearch {
+            strategies: Schedule(vec![(0, Strategy::Climb { ascent, restarts: 0 })]),
+            start: Some(self.genome(start)),
+        };
+        let (mut searcher, mut ledger, mut dice, mut path) =
+            (Searcher::default(), Ledger::default(), Dice::new(0), vec![]);
+        while !search.is_stuck(&searcher, path.len()) {
+            let mut context = Context {
+                problem: self,
+                round: path.len(),
+                most_evaluations: usize::MAX,
+                dice: &mut dice,
+                ledger: &mut ledger,
+            };
+            // Looking a fitness up cannot fail.
+            let _ = search.advance(&mut searcher, &mut context, None);
+            path.push(self.point(&searcher.current.genome));
+        }
+        path.dedup();
+        path
     }
 
     pub fn survey(&self) -> Survey {

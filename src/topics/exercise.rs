@@ -66,6 +66,10 @@ impl Exercise {
         lesson
     }
 
+    pub fn contest(&self) -> Option<&super::Contest> {
+        self.problem.contest()
+    }
+
     pub fn mark(&self, answers: &Answers, free: FreeChoices) -> IndexMap<String, Mark> {
         lesson::mark(&|sheet| self.teach(sheet), answers, free)
     }

@@ -4,6 +4,7 @@ mod coverage;
 mod decision;
 mod exercise;
 pub mod form;
+mod landscape;
 pub mod lint;
 mod prioritisation;
 mod repair;
@@ -13,6 +14,7 @@ mod shared;
 pub mod variant;
 
 pub use exercise::Exercise;
+pub use search::Contest;
 
 use crate::base::dice::Dice;
 use crate::base::words;
@@ -32,6 +34,7 @@ pub const TOPICS: &[Topic] = &[
     coverage::TOPIC,
     decision::TOPIC,
     search::TOPIC,
+    landscape::TOPIC,
 ];
 
 pub struct Topic {
@@ -70,6 +73,11 @@ trait Problem: Send + Sync {
 
     /// Edits that give another problem of the same size. The author's `wording` must stay true.
     fn vary(&self, dice: &mut Dice, wording: &str) -> Vec<Edit>;
+
+    /// The configurations that can be compared over many seeds.
+    fn contest(&self) -> Option<&Contest> {
+        None
+    }
 }
 
 pub fn topic(kind: &str) -> Result<&'static Topic, Fault> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// Each folder of `src`, and the others that it may use.
-const MAY_USE: [(&str, &str); 10] = [
+const MAY_USE: [(&str, &str); 11] = [
     ("base", ""),
     ("python", ""),
     ("notation", "base"),
@@ -13,7 +13,8 @@ const MAY_USE: [(&str, &str); 10] = [
     ("topics", "base notation lesson python search testing"),
     ("export", "base lesson"),
     ("tui", "base notation lesson topics catalogue"),
-    ("cli", "base notation lesson topics catalogue export tui"),
+    ("cli", "base notation lesson topics catalogue export tui workflows"),
+    ("workflows", "base notation search topics"),
 ];
 
 fn sources(folder: &Path) -> Vec<std::path::PathBuf> {

@@ -1,17 +1,18 @@
 //! One mating of the run, for the student to work out before the animation shows the rest.
 
-use super::subjects::Setting;
-use crate::base::ratio::approximate;
-use crate::base::words::capitalise;
-use crate::lesson::figure::{Figure, Strips};
+use super::{MOST_GENES, ask_fitness, report};
+use crate::base::ratio::whole;
+use crate::base::words::{capitalise, count};
+use crate::lesson::figure::Figure;
+use crate::lesson::forms::Number;
 use crate::lesson::{Sheet, Step};
 use crate::search::ga::Generation;
-use crate::search::variation::{Origin, traced};
-use crate::topics::shared::evolution::{Evolution, Fitness, Genotype, Mating, member};
-use crate::topics::shared::operators::{self, Application, gene_cells, genome, strip};
-
-/// A longer genotype is not one to breed by hand.
-const MOST_GENES: usize = 20;
+use crate::search::problem::Space;
+use crate::search::variation::Origin;
+use crate::topics::shared::evolution::{Evolution, Genotype, Mating, member};
+use crate::topics::shared::operators::{self, Application, genome};
+use crate::topics::shared::subjects::Setting;
+use std::sync::Arc;
 
 /// The first mating whose crossover makes something new.
 fn telling_mating(log: &Generation) -> Option<(Mating<'_>, Application)> {
@@ -23,62 +24,62 @@ fn telling_mating(log: &Generation) -> Option<(Mating<'_>, Application)> {
     })
 }
 
+/// Real numbers and long genotypes are not.
+fn is_for_hand(evolution: &Evolution) -> bool {
+    match evolution.run.problem.space() {
+        Space::Ranges(_) => false,
+        Space::Trees(_) => true,
+        space => space.genes() <= MOST_GENES,
+    }
+}
+
+/// What ten generations cost, which can be worked out however large the problem.
+fn ask_cost(evolution: &Evolution, sheet: &mut Sheet) {
+    let settings = evolution.run.algorithm.settings.at(0);
+    let (size, brood) =
+        (settings.population, settings.replacement.brood(settings.population, settings.population));
+    let sum = format!("{size} + 10 × {brood}");
+    sheet.ask("ten_generations", Number::Count, whole(size + 10 * brood), |q| {
+        q.label("Evaluations in ten generations")
+            .prompt("With these settings, how many evaluations do the first population and 10 more generations take?")
+            .hint("Each new individual is evaluated once. One that survives is not evaluated again.")
+            .hint("population + generations × offspring in each")
+            .hint(sum.clone())
+            .mistake("start-forgotten", whole(10 * brood), "That leaves out the first population.")
+            .mistake("survivors-evaluated", whole(11 * size), "That evaluates the survivors again. Only offspring are new.")
+    });
+    sheet.usually_ask("ten_generations");
+    sheet.explain("ten_generations", || {
+        Step::new("The budget")
+            .figure(report::settings(&evolution.plan))
+            .formula(format!("{sum} = {}", size + 10 * brood))
+            .say(format!("Each generation makes {}. Searches are compared by evaluations, as those are what takes the time.", count(brood, "new individual")))
+    });
+}
+
 pub fn is_instructive(evolution: &Evolution) -> bool {
     let round = evolution.round(0);
     let has_scoring_parents = |(mating, _): (Mating, _)| {
         let [a, b] = mating.parents().map(|parent| round.born.pool[parent].fitness);
         a != b && mating.mutation(2 * mating.index).is_some()
     };
-    round.next.as_ref().and_then(telling_mating).is_some_and(has_scoring_parents)
+    !is_for_hand(evolution) || round.next.as_ref().and_then(telling_mating).is_some_and(has_scoring_parents)
 }
 
-pub fn teach(evolution: &Evolution, setting: &dyn Setting, sheet: &mut Sheet) {
+pub fn teach(evolution: &Evolution, setting: &Arc<dyn Setting>, sheet: &mut Sheet) {
     let (round, subject) = (evolution.round(0), &evolution.subject);
-    let Some((mating, crossover)) = round.next.as_ref().and_then(telling_mating) else { return };
-    let (name, permuted) = (|at, allele| subject.gene(at, allele), setting.permuted());
-    let ask_fitness =
-        |sheet: &mut Sheet, id: &str, label: &str, genes: &[u32], origin: Origin, source: Option<&str>| {
-            let Ok(model) = evolution.run.problem.fitness(genes) else { return };
-            sheet.ask(id, Fitness(subject.scale()), model, |q| {
-                subject.tutor(
-                    q.label(format!("Fitness of {label}"))
-                        .prompt(format!("What is the fitness of {label}?"))
-                        .uses(source),
-                    genes,
-                )
-            });
-            sheet.usually_ask(id);
-            sheet.explain(id, || {
-                let own = Figure::new(
-                    "Genotype",
-                    Strips {
-                        strips: vec![strip(label, gene_cells(&traced(genes, origin), &name))],
-                        cuts: vec![],
-                    },
-                );
-                Step::new("Evaluate")
-                    .figures([
-                        setting.figure(),
-                        source.into_iter().fold(own, Figure::after),
-                        subject.phenotype(genes).after(id),
-                    ])
-                    .say(format!(
-                        "{} scores {}: {}",
-                        capitalise(label),
-                        approximate(model),
-                        subject.assess(genes)
-                    ))
-            });
-        };
+    let Some((mating, crossover)) =
+        round.next.as_ref().filter(|_| is_for_hand(evolution)).and_then(telling_mating)
+    else {
+        return ask_cost(evolution, sheet);
+    };
+    let name = |at, allele| subject.gene(at, allele);
+    let permuted =
+        subject.alleles().filter(|_| matches!(evolution.run.problem.space(), Space::Permutation(_)));
     for (side, parent) in mating.parents().into_iter().enumerate() {
-        ask_fitness(
-            sheet,
-            &format!("parent_fitness.{}", side + 1),
-            &member(parent),
-            &crossover.parents[side].1,
-            [Origin::First, Origin::Second][side],
-            None,
-        );
+        let label = member(parent);
+        let individual = (&*label, &*crossover.parents[side].1, [Origin::First, Origin::Second][side]);
+        ask_fitness(setting, sheet, &format!("parent_fitness.{}", side + 1), individual, None);
     }
     let ask_child =
         |sheet: &mut Sheet, id: &str, heading: &str, application: &Application, source: Option<&str>| {
@@ -108,5 +109,5 @@ pub fn teach(evolution: &Evolution, setting: &dyn Setting, sheet: &mut Sheet) {
         let mutation = Application { parents: vec![("the child".into(), child)], ..mutation };
         (child, source) = (ask_child(sheet, "mutated", "Mutate", &mutation, Some(source)), "mutated");
     }
-    ask_fitness(sheet, "child_fitness", "the child", &child, Origin::First, Some(source));
+    ask_fitness(setting, sheet, "child_fitness", ("the child", &child, Origin::First), Some(source));
 }

@@ -1,211 +1,225 @@
 //! `search`: an algorithm on a problem, worked by hand for one step and then animated.
 
+mod contest;
 mod first_mating;
-mod subjects;
+mod first_moves;
+mod report;
+
+pub use contest::Contest;
 
 use super::form::{Field, Style};
 use super::shared::evolution::{
-    AlgorithmKeys, Defaults, Evolution, Filmed, Fitness, Genotype, Plan, Screening, run_step,
+    AlgorithmKeys, AlgorithmType, Defaults, Engine, Filmed, Fitness, Plan, Race, run_step,
 };
-use super::shared::operators::{self, VariationKeys};
-use super::shared::policies;
+use super::shared::operators::{VariationKeys, gene_cells, strip};
+use super::shared::subjects::{self, ProblemKeys, ProblemType, Setting};
 use super::variant::Difficulty;
 use super::{Loaded, Problem, Reading, Topic};
 use crate::base::dice::Dice;
-use crate::base::ratio::{approximate, whole};
-use crate::base::words::{capitalise, count};
+use crate::base::ratio::approximate;
+use crate::base::words::capitalise;
 use crate::key;
-use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
-use crate::lesson::forms::{Choice, Number, Reals};
+use crate::lesson::figure::{Figure, Strips};
 use crate::lesson::{Sheet, Step};
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::notation::fault::Fault;
-use crate::notation::names::Names;
 use crate::notation::shape::{Never, Sequence, Shape};
-use crate::search::run::StopReason;
-use crate::search::selection::Method;
+use crate::search::variation::{Origin, traced};
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
-use subjects::{ProblemKeys, Setting};
+
+/// A longer genotype is not one to work on by hand.
+const MOST_GENES: usize = 20;
 
 pub const TOPIC: Topic = Topic {
     kind: "search",
-    name: "A genetic algorithm at work",
-    about: "Evaluate, select, cross, mutate and replace, by hand and animated",
+    name: "A search at work",
+    about: "Hill climbing, annealing, tabu search, GA, GP and NSGA-II, by hand and animated",
     fields: &[
-        Field::new("Problem", "problem.type", Style::Choice(&["password", "prioritisation"]), "password"),
-        Field::new("Secret, for a password", "problem.secret", Style::Text, "893714"),
-        Field::new("Coverage matrix, for prioritisation", "problem.coverage", Style::Block, ""),
-        Field::new("Algorithm", "algorithm.type", Style::Choice(&["ga"]), "ga"),
-        Field::new("Population", "algorithm.population", Style::Line, "6"),
-        Field::new("Generations", "algorithm.generations", Style::Line, "30"),
+        Field::new("Problem", "problem.type", Style::Choice(ProblemType::NAMES.split_at(6).0), "password"),
+        Field::new("Algorithm", "algorithm.type", Style::Choice(AlgorithmType::NAMES.split_at(5).0), "ga"),
+        Field::new(
+            "Your population or start, a line each",
+            "algorithm.initial",
+            Style::Custom(individuals),
+            "193562\n121214\n123456\n405960",
+        ),
+        Field::new("Password: the secret", "problem.secret", Style::Text, "893714"),
+        Field::new("Prioritisation: the coverage matrix", "problem.coverage", Style::Block, ""),
+        Field::new("OneMax: the length", "problem.length", Style::Line, ""),
+        Field::new("Knapsack: the weights", "problem.weights", Style::Text, ""),
+        Field::new("Knapsack: the values", "problem.values", Style::Text, ""),
+        Field::new("Knapsack: the capacity", "problem.capacity", Style::Line, ""),
+        Field::new("Queens: how many", "problem.size", Style::Line, ""),
+        Field::new("TSP: cities, such as A = 3 4", "problem.cities", Style::Lines("C"), ""),
     ],
     keys: &[schema_of::<Keys>],
     load,
     draft,
 };
 
+fn individuals(text: &str) -> Result<toml_edit::Value, Fault> {
+    Ok(crate::notation::edit::list(text.lines().map(str::trim).filter(|line| !line.is_empty())))
+}
+
 #[derive(Deserialize, JsonSchema)]
 struct Keys {
     problem: ProblemKeys,
     algorithm: AlgorithmKeys,
-    /// The first individuals, here or under [algorithm]. "greedy" seeds a prioritisation run.
+    /// What [algorithm] is called beside its rivals. The default is its type.
+    name: Option<String>,
+    /// The first individuals or the starting point, here or under [algorithm]. "greedy" seeds a prioritisation run.
     initial: Option<Shape<Sequence, Never>>,
     /// The first matings, here or under [algorithm].
     #[serde(default)]
     script: Vec<VariationKeys>,
+    /// Each has a `generation`, and the keys of [algorithm] that change from then on.
+    #[serde(default)]
+    changes: Vec<AlgorithmKeys>,
+    /// Other configurations, each with the keys in which it differs. They get as many evaluations.
+    #[serde(default)]
+    rivals: IndexMap<String, AlgorithmKeys>,
 }
 
 struct Search {
     setting: Arc<dyn Setting>,
-    evolution: Arc<Evolution>,
+    filmed: Filmed,
+    contest: Contest,
+    race: Option<Arc<Race>>,
 }
 
 fn load(reading: &Reading) -> Loaded {
-    let Keys { problem, mut algorithm, initial, script } = reading.document.read()?;
-    if algorithm.kind.is_none() {
-        return Err(Fault::new("the algorithm has no `type`", "add type = \"ga\"").at(key!["algorithm"]));
+    let Keys { problem, mut algorithm, name, initial, script, changes, rivals } = reading.document.read()?;
+    let kind = algorithm.kind.ok_or_else(|| {
+        Fault::new("the algorithm has no `type`", "add type = \"ga\"").at(key!["algorithm"])
+    })?;
+    if initial.is_some() && algorithm.initial.is_some() {
+        return Err(
+            Fault::new("`initial` is given twice", "keep the one under [algorithm]").at(key!["initial"])
+        );
     }
-    let setting = problem.read(reading).map_err(|fault| fault.at(key!["problem"]))?;
     algorithm.script.extend(script);
     algorithm.initial = algorithm.initial.or(initial);
-    let plan = Plan::read(&algorithm, key!["algorithm"], None, &*setting, &Defaults::default())?;
-    let Filmed::Population(evolution) = plan.film(setting.clone(), reading)? else {
-        return Err(Fault::new("this algorithm has no lesson", "use `ga`"));
+    let planned = |setting: Arc<dyn Setting>| {
+        let plan =
+            Plan::read(&algorithm, key!["algorithm"], Some(&changes), &*setting, &Defaults::default())?;
+        Contest::rivals(&rivals, &algorithm, 1, &*setting).map(|_| (setting, plan))
     };
-    Ok(Box::new(Search { evolution, setting }))
+    // Queens keep a row each unless the file's operators or individuals need otherwise.
+    let setting = problem.read(reading)?;
+    let (setting, plan) = planned(setting.clone())
+        .or_else(|fault| setting.with_repeats().and_then(|loose| planned(loose).ok()).ok_or(fault))?;
+    let filmed = plan.film(setting.clone(), reading)?;
+    let film = filmed.screening();
+    let budget = plan.planned_evaluations().unwrap_or(film.history().ledger.evaluations);
+    let rivals = Contest::rivals(&rivals, &algorithm, budget, &*setting)?;
+    let contest = Contest::new(
+        (name.unwrap_or(kind.to_string()), plan),
+        rivals,
+        budget,
+        setting.clone(),
+        reading.seed,
+    )?;
+    let race = contest.race(film.history(), reading.progress)?;
+    Ok(Box::new(Search { setting, filmed, contest, race }))
 }
 
-impl Search {
-    fn settings_figure(&self) -> Figure {
-        let settings = &self.evolution.run.algorithm.settings.at(0);
-        let selection = match settings.selection.method {
-            Method::Tournament => format!("tournament of {}", settings.selection.size),
-            method => method.to_string(),
-        };
-        let rated = |rated: &crate::search::ga::Rated| {
-            format!("{}, rate {}", rated.variation.operator, approximate(rated.rate))
-        };
-        let rows = [
-            ("population", settings.population.to_string()),
-            ("selection", selection),
-            ("crossover", rated(&settings.crossover)),
-            ("mutation", rated(&settings.mutation)),
-            ("replacement", policies::title(settings.replacement)),
-        ];
-        Figure::new(
-            "The algorithm",
-            Table::bare(rows.map(|(name, value)| Row::new([Cell::new(name, Role::Muted), value.into()]))),
+/// Asks for the fitness of a genotype, which may be the answer to the question `source`.
+fn ask_fitness(
+    setting: &Arc<dyn Setting>,
+    sheet: &mut Sheet,
+    id: &str,
+    (label, genes, origin): (&str, &[u32], Origin),
+    source: Option<&str>,
+) {
+    let subject: Arc<dyn super::shared::evolution::Subject> = setting.clone();
+    let Ok(model) = subject.problem().fitness(genes) else { return };
+    let named = if source.is_some() { label.into() } else { format!("{label}, `{}`", subject.write(genes)) };
+    sheet.ask(id, Fitness(subject.scale()), model, |q| {
+        subject.tutor(
+            q.label(format!("Fitness of {label}"))
+                .prompt(format!("What is the fitness of {named}?"))
+                .uses(source),
+            genes,
         )
-    }
-
-    fn report(&self, sheet: &mut Sheet) {
-        let (subject, history) = (&self.evolution.subject, &self.evolution.run.history);
-        let best = &history.ledger.best;
-        sheet.ask(
-            "best",
-            Genotype(subject.clone()),
-            best.genome.iter().map(|&gene| gene as usize).collect(),
-            |q| q.label("The best individual").prompt("Which individual is the best that the run finds?"),
+    });
+    sheet.usually_ask(id);
+    sheet.explain(id, || {
+        let own = Figure::new(
+            "Genotype",
+            Strips::uncut([strip(
+                label,
+                gene_cells(&traced(genes, origin), &|at, allele| subject.gene(at, allele)),
+            )]),
         );
-        sheet.ask("best_fitness", Fitness(subject.scale()), best.fitness, |q| {
-            q.label("The best fitness").prompt("What is the best fitness that the run finds?")
-        });
-        sheet.ask("evaluations", Number::Count, whole(history.ledger.evaluations), |q| {
-            q.label("Evaluations").prompt("How many fitness evaluations does the run make?")
-        });
-        sheet.ask(
-            "stop_reason",
-            Choice::offered(&Names::new(StopReason::NAMES)),
-            history.stop_reason as usize,
-            |q| q.label("Why the run stops").prompt("Why does the run stop?"),
-        );
-        for (name, value) in [
-            ("best", (|round| round.best) as fn(&crate::search::run::Summary) -> f64),
-            ("mean", |round| round.mean),
-        ] {
-            sheet.ask(
-                &format!("{name}_by_generation"),
-                Reals(history.rounds.len()),
-                history.rounds.iter().map(value).collect(),
-                |q| {
-                    q.label(format!("{} fitness by generation", capitalise(name)))
-                        .prompt(format!("What is the {name} fitness of each generation?"))
-                },
-            );
-        }
-    }
-
-    fn takeaway(&self) -> Step {
-        let (history, settings) = (&self.evolution.run.history, &self.evolution.run.algorithm.settings.at(0));
-        let (first, last) = (history.rounds[0], history.rounds[history.rounds.len() - 1]);
-        let fitness = self.evolution.charts(history.rounds.len()).remove(0);
-        Step::new("What to remember")
-            .figures([self.evolution.subject.phenotype(&history.ledger.best.genome), fitness])
-            .point(format!(
-                "The best fitness went from {} to {} in {}. {}",
-                approximate(first.best),
-                approximate(history.ledger.best.fitness),
-                count(history.ledger.evaluations, "evaluation"),
-                self.setting.yardstick()
-            ))
-            .point(format!(
-                "Selection exploits what works, and uses up variety: diversity went from {:.0}% to {:.0}%.",
-                first.diversity * 100.0,
-                last.diversity * 100.0
-            ))
-            .point(format!(
-                "Crossover recombines what the population has; {} explores beyond it.",
-                operators::title(settings.mutation.variation.operator)
-            ))
-    }
+        Step::new("Evaluate")
+            .figures([
+                source.into_iter().fold(own, Figure::after),
+                setting.figure(),
+                subject.phenotype(genes).after(id),
+            ])
+            .say(format!("{} scores {}: {}", capitalise(label), approximate(model), subject.assess(genes)))
+    });
 }
 
 impl Problem for Search {
     fn teach(&self, sheet: &mut Sheet) {
+        let film = self.filmed.screening();
         sheet.open(|| {
             Step::new("The problem")
                 .lead(self.setting.introduction())
-                .figures([self.setting.figure(), self.settings_figure()])
+                .figures([self.setting.figure(), report::settings(film.plan())])
         });
-        first_mating::teach(&self.evolution, &*self.setting, sheet);
-        self.report(sheet);
-        sheet.close(|| run_step("The run", self.evolution.clone()));
-        sheet.close(|| self.takeaway());
-        sheet.knobs(|| self.evolution.knobs().into_iter().chain(self.setting.knobs()));
+        match &self.filmed {
+            Filmed::Population(evolution) => first_mating::teach(evolution, &self.setting, sheet),
+            Filmed::Single(walk) => first_moves::teach(walk, &self.setting, sheet),
+        }
+        report::results(&*film, self.setting.clone(), self.race.as_deref(), sheet);
+        sheet.close(|| run_step("The run", film.clone()));
+        self.race.iter().for_each(|race| sheet.close(|| race.step()));
+        sheet.close(|| report::takeaway(&*film, &*self.setting));
+        sheet.knobs(|| film.knobs().into_iter().chain(self.setting.knobs()));
     }
 
-    /// The first mating is worth working out, and the run improves on where it starts.
+    /// The first steps are worth working out, and the run improves on where it starts.
     fn is_instructive(&self) -> bool {
-        let history = &self.evolution.run.history;
-        first_mating::is_instructive(&self.evolution) && history.ledger.best.fitness != history.rounds[0].best
+        let film = self.filmed.screening();
+        film.history().ledger.best.fitness != film.history().rounds[0].best
+            && match &self.filmed {
+                Filmed::Population(evolution) => first_mating::is_instructive(evolution),
+                Filmed::Single(walk) => first_moves::is_instructive(walk),
+            }
     }
 
-    /// A script names individuals, so it goes with the problem that it was written for.
+    /// A script and a start name individuals, so they go with the problem that they were written for.
     fn vary(&self, dice: &mut Dice, wording: &str) -> Vec<Edit> {
+        let (is_fixed, size) = match &self.filmed.screening().plan().engine {
+            Engine::Population(ga) => {
+                (ga.initial.len() > 1 || !ga.script.is_empty(), Some(ga.settings.at(0).population))
+            }
+            Engine::Single(_) => (true, None),
+        };
         let fixed = ["initial", "script"]
             .into_iter()
             .flat_map(|name| [Edit::remove(key![name]), Edit::remove(key!["algorithm", name])]);
-        let ga = &self.evolution.run.algorithm;
-        let size = (ga.initial.len() > 1)
-            .then(|| Edit::set(key!["algorithm", "population"], ga.settings.at(0).population as i64));
-        let fixed = fixed.filter(|_| size.is_some() || !ga.script.is_empty());
-        fixed
-            .chain(size.clone())
+        let freed = fixed
+            .chain(size.map(|size| Edit::set(key!["algorithm", "population"], size as i64)))
+            .filter(|_| is_fixed);
+        freed
             .chain(self.setting.vary(dice, wording))
             .chain([Edit::set(key!["seed"], dice.within(1..=9999))])
             .collect()
     }
+
+    fn contest(&self) -> Option<&Contest> {
+        Some(&self.contest)
+    }
 }
 
 fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
-    let (problem, operators) = subjects::draft(dice, difficulty, style);
-    format!(
-        "seed = {}\n\n[problem]\n{problem}\n[algorithm]\ntype = \"ga\"\npopulation = {}\ngenerations = 40  # or evaluations, or a target fitness\n\
-         selection = {{ method = \"tournament\", size = 2 }}\n{operators}replacement = {{ policy = \"elitism\", elites = 1 }}\n",
-        dice.within(1..=9999),
-        difficulty.pick(4, 6, 6)
-    )
+    let (problem, algorithm) = subjects::draft(dice, difficulty, style);
+    format!("seed = {}\n\n[problem]\n{problem}\n[algorithm]\n{algorithm}", dice.within(1..=9999))
 }

@@ -54,7 +54,7 @@ pub fn run_step(heading: &str, film: Arc<dyn Screening>) -> Step {
     Step::new(heading).figures(film.charts(film.history().rounds.len())).say(film.ending()).animate(film)
 }
 
-pub fn broke_off(cause: String) -> Fault {
+fn broke_off(cause: String) -> Fault {
     Fault::new(cause, "change the problem, or the algorithm's keys to suit it").at(key!["algorithm"])
 }
 

@@ -6,7 +6,7 @@ use crate::notation::fault::Fault;
 use crate::notation::shape::{Exact, Never, Sequence, Shape};
 use crate::search::ga::{Rated, Settings};
 use crate::search::local::{Ascent, Strategy};
-use crate::search::problem::{Problem, Space};
+use crate::search::problem::Problem;
 use crate::search::replacement::{Policy, Replacement};
 use crate::search::selection::{Method, Selection};
 use crate::search::variation::{Fill, Operator, Variation};
@@ -324,14 +324,6 @@ impl AlgorithmKeys {
             initial: self.initial.or(base.initial),
             ..self
         }
-    }
-
-    /// Whether an operator is named that would not keep a permutation.
-    pub fn breaks_permutations(&self) -> bool {
-        let named = [&self.crossover, &self.mutation]
-            .into_iter()
-            .filter_map(|written| OperatorKeys::of(written.as_ref()).ok()??.operator);
-        named.into_iter().any(|operator| !operator.fits(&Space::Permutation(2)))
     }
 
     pub fn settings(

@@ -11,7 +11,7 @@ mod race;
 mod scenes;
 pub mod walk;
 
-pub use film::{Film, Screening, broke_off, extent, run_step};
+pub use film::{Film, Screening, extent, run_step};
 pub use forms::{Fitness, Genotype};
 pub use generation::{Mating, member};
 pub use keys::{AlgorithmKeys, AlgorithmType, SelectionKeys, count_within, within};
@@ -24,6 +24,7 @@ use crate::lesson::Ask;
 use crate::lesson::figure::{Cell, Figure, Role};
 use crate::lesson::forms::Number;
 use crate::notation::fault::Fault;
+use crate::notation::names::Names;
 use crate::notation::shape::{Sequence, Shape};
 use crate::search::Genome;
 use crate::search::problem::{Problem, Space};
@@ -33,13 +34,27 @@ use std::sync::Arc;
 pub trait Subject: Send + Sync {
     fn problem(&self) -> Arc<dyn Problem>;
 
-    fn gene(&self, position: usize, allele: u32) -> String;
+    /// The names of the alleles, where they are the same at every position.
+    fn alleles(&self) -> Option<&Names> {
+        None
+    }
+
+    fn gene(&self, _position: usize, allele: u32) -> String {
+        self.alleles().map_or_else(|| allele.to_string(), |names| names[allele as usize].clone())
+    }
 
     /// The allele that a text names at a position.
-    fn find(&self, position: usize, text: &str) -> Option<u32>;
+    fn find(&self, _position: usize, text: &str) -> Option<u32> {
+        self.alleles()?.find(text).map(|allele| allele as u32)
+    }
 
     /// The genes in a text, however many they are.
-    fn read(&self, text: &str) -> Result<Genome, String>;
+    fn read(&self, text: &str) -> Result<Genome, String> {
+        let alleles = self.alleles().map_or(Err(text.into()), |names| names.read(text));
+        alleles
+            .map(|alleles| super::operators::genome(&alleles))
+            .map_err(|name| format!("`{name}` is not a gene here"))
+    }
 
     /// What stands between genes when a genotype is written out.
     fn separator(&self) -> &'static str {
@@ -47,10 +62,14 @@ pub trait Subject: Send + Sync {
     }
 
     /// How fitness is read, and the denominator that makes it exact, if one does.
-    fn scale(&self) -> Option<(Number, usize)>;
+    fn scale(&self) -> Option<(Number, usize)> {
+        None
+    }
 
     /// The lowest and highest fitness that there can be.
-    fn range(&self) -> Option<(f64, f64)>;
+    fn range(&self) -> Option<(f64, f64)> {
+        None
+    }
 
     /// What a genotype stands for.
     fn phenotype(&self, genome: &[u32]) -> Figure;

@@ -9,7 +9,7 @@ use crate::notation::fault::Fault;
 use crate::notation::shape::Shape;
 use crate::search::Genome;
 use crate::search::ga::{Ga, ScriptedMating, Settings};
-use crate::search::local::LocalSearch;
+use crate::search::local::{LocalSearch, Strategy};
 use crate::search::problem::{Problem, Space};
 use crate::search::run::{Budget, History, Run, Schedule};
 use crate::search::variation::Operator;
@@ -140,6 +140,18 @@ impl Plan {
             )));
         }
         Ok(plan)
+    }
+
+    /// Random search, as a baseline.
+    pub fn random(evaluations: usize, target: Option<f64>) -> Self {
+        let engine =
+            Engine::Single(LocalSearch { strategies: Schedule(vec![(0, Strategy::Random)]), start: None });
+        Self {
+            kind: AlgorithmType::Random,
+            engine,
+            budget: Budget { rounds: None, evaluations: Some(evaluations), target },
+            changes: None,
+        }
     }
 
     /// What the budget comes to, where that is known before the run.

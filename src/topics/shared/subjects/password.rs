@@ -1,6 +1,6 @@
 //! Guessing a password.
 
-use super::Setting;
+use super::{MAX_LENGTH, Setting};
 use crate::base::dice::Dice;
 use crate::base::words::{self, agree};
 use crate::key;
@@ -17,8 +17,6 @@ use crate::topics::shared::evolution::Subject;
 use crate::topics::shared::operators::{MOST_GENES, strip};
 use crate::topics::variant::Difficulty;
 use std::sync::Arc;
-
-const MAX_LENGTH: usize = 10_000;
 
 pub struct Secret {
     text: String,

@@ -10,14 +10,14 @@ use crate::lesson::forms::Number;
 use crate::lesson::knob::Knob;
 use crate::lesson::{Ask, OTHER_CONVENTION};
 use crate::notation::edit::Edit;
-use crate::notation::fault::Fault;
-use crate::notation::matrix::{Matrix, WrittenMatrix};
+
+use crate::notation::matrix::Matrix;
 use crate::notation::names::Names;
 use crate::search::Genome;
 use crate::search::problem::Problem;
 use crate::search::problems::Prioritisation;
 use crate::testing::prioritisation::{FirstHits, greedy_additional};
-use crate::topics::Reading;
+
 use crate::topics::shared::evolution::Subject;
 use crate::topics::shared::matrices::{self, running_shares};
 use crate::topics::shared::operators::genome;
@@ -27,14 +27,13 @@ use std::sync::Arc;
 
 pub struct Ordering {
     matrix: Matrix,
+    is_written_out: bool,
     problem: Arc<Prioritisation>,
 }
 
 impl Ordering {
-    pub fn read(written: &WrittenMatrix, reading: &Reading) -> Result<Self, Fault> {
-        let matrix =
-            Matrix::read(written, None, "S", reading.source).map_err(|fault| fault.at(key!["coverage"]))?;
-        Ok(Self { problem: Arc::new(Prioritisation::new(&matrix.cells)), matrix })
+    pub fn new(matrix: Matrix, is_written_out: bool) -> Self {
+        Self { problem: Arc::new(Prioritisation::new(&matrix.cells)), matrix, is_written_out }
     }
 
     fn hits(&self, genome: &[u32]) -> FirstHits {
@@ -47,20 +46,8 @@ impl Subject for Ordering {
         self.problem.clone()
     }
 
-    fn gene(&self, _: usize, allele: u32) -> String {
-        self.matrix.rows[allele as usize].clone()
-    }
-
-    fn find(&self, _: usize, text: &str) -> Option<u32> {
-        self.matrix.rows.find(text).map(|test| test as u32)
-    }
-
-    fn read(&self, text: &str) -> Result<Genome, String> {
-        self.matrix
-            .rows
-            .read(text)
-            .map(|order| genome(&order))
-            .map_err(|name| format!("there is no test `{name}`"))
+    fn alleles(&self) -> Option<&Names> {
+        Some(&self.matrix.rows)
     }
 
     fn scale(&self) -> Option<(Number, usize)> {
@@ -130,7 +117,10 @@ impl Setting for Ordering {
     }
 
     fn knobs(&self) -> Vec<Knob> {
-        matrices::knob("Coverage matrix", key!["problem", "coverage"], &self.matrix).into_iter().collect()
+        matrices::knob("Coverage matrix", key!["problem", "coverage"], &self.matrix)
+            .into_iter()
+            .filter(|_| self.is_written_out)
+            .collect()
     }
 
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
@@ -138,10 +128,6 @@ impl Setting for Ordering {
             .into_iter()
             .map(|knob| Edit::set(knob.path, matrices::like(&self.matrix, dice).to_block()))
             .collect()
-    }
-
-    fn permuted(&self) -> Option<&Names> {
-        Some(&self.matrix.rows)
     }
 }
 

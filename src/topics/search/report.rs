@@ -1,0 +1,144 @@
+//! What a run was set to do, what came of it, and what that shows.
+
+use crate::base::ratio::{approximate, whole};
+use crate::base::words::{capitalise, count};
+use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
+use crate::lesson::forms::{Choice, Number, Reals};
+use crate::lesson::{Sheet, Step};
+use crate::notation::names::Names;
+use crate::search::ga::Rated;
+use crate::search::local::Strategy;
+use crate::search::run::{StopReason, Summary};
+use crate::search::selection::Method;
+use crate::topics::shared::evolution::{
+    AlgorithmType, Engine, Fitness, Genotype, Plan, Race, Screening, Subject,
+};
+use crate::topics::shared::policies;
+use crate::topics::shared::subjects::Setting;
+use std::sync::Arc;
+
+pub fn settings(plan: &Plan) -> Figure {
+    let rows = match &plan.engine {
+        Engine::Population(ga) => {
+            let settings = ga.settings.at(0);
+            let selection = match settings.selection.method {
+                Method::Tournament => format!("tournament of {}", settings.selection.size),
+                method => method.to_string(),
+            };
+            let rated =
+                |rated: &Rated| format!("{}, rate {}", rated.variation.operator, approximate(rated.rate));
+            vec![
+                ("population", settings.population.to_string()),
+                ("selection", selection),
+                ("crossover", rated(&settings.crossover)),
+                ("mutation", rated(&settings.mutation)),
+                ("replacement", policies::title(settings.replacement)),
+            ]
+        }
+        Engine::Single(search) => match *search.strategies.at(0) {
+            Strategy::Random => vec![],
+            Strategy::Climb { ascent, restarts } => {
+                vec![("ascent", ascent.to_string()), ("restarts", restarts.to_string())]
+            }
+            Strategy::Tabu { tenure } => vec![("tenure", tenure.to_string())],
+            Strategy::Anneal { temperature, cooling } => vec![
+                ("temperature", temperature.map_or("twice the first loss".into(), approximate)),
+                ("cooling", format!("× {cooling} a move")),
+            ],
+        },
+    };
+    let rows = std::iter::once(("type", plan.kind.to_string())).chain(rows);
+    Figure::new(
+        "The algorithm",
+        Table::bare(rows.map(|(name, value)| Row::new([Cell::new(name, Role::Muted), value.into()]))),
+    )
+}
+
+pub fn results(film: &dyn Screening, subject: Arc<dyn Subject>, race: Option<&Race>, sheet: &mut Sheet) {
+    let history = film.history();
+    let best = &history.ledger.best;
+    sheet.ask(
+        "best",
+        Genotype(subject.clone()),
+        best.genome.iter().map(|&gene| gene as usize).collect(),
+        |q| q.label("The best individual").prompt("Which individual is the best that the run finds?"),
+    );
+    sheet.ask("best_fitness", Fitness(subject.scale()), best.fitness, |q| {
+        q.label("The best fitness").prompt("What is the best fitness that the run finds?")
+    });
+    sheet.ask("evaluations", Number::Count, whole(history.ledger.evaluations), |q| {
+        q.label("Evaluations").prompt("How many fitness evaluations does the run make?")
+    });
+    sheet.ask(
+        "stop_reason",
+        Choice::offered(&Names::new(StopReason::NAMES)),
+        history.stop_reason as usize,
+        |q| q.label("Why the run stops").prompt("Why does the run stop?"),
+    );
+    let curves: [(&str, fn(&Summary) -> f64); 2] =
+        [("best", |round| round.best), ("mean", |round| round.mean)];
+    for (name, value) in curves.into_iter().filter(|_| film.plan().kind.has_a_population()) {
+        sheet.ask(
+            &format!("{name}_by_generation"),
+            Reals(history.rounds.len()),
+            history.rounds.iter().map(value).collect(),
+            |q| {
+                q.label(format!("{} fitness by generation", capitalise(name)))
+                    .prompt(format!("What is the {name} fitness of each generation?"))
+            },
+        );
+    }
+    for rival in race.iter().flat_map(|race| &race.runners[1..]) {
+        sheet.ask(
+            &format!("rival_fitness.{}", rival.name),
+            Fitness(subject.scale()),
+            rival.history.ledger.best.fitness,
+            |q| {
+                q.label(format!("The best fitness of {}", rival.name))
+                    .prompt(format!("What is the best fitness that {} finds?", rival.name))
+            },
+        );
+    }
+}
+
+pub fn takeaway(film: &dyn Screening, setting: &dyn Setting) -> Step {
+    let history = film.history();
+    let (first, last) = (history.rounds[0], history.rounds[history.rounds.len() - 1]);
+    let variety = format!(
+        "Selection exploits what works, and variation explores. Here diversity went from {:.0}% to {:.0}%.",
+        first.diversity * 100.0,
+        last.diversity * 100.0
+    );
+    let point = match film.plan().kind {
+        AlgorithmType::Ga => &variety,
+        AlgorithmType::Gp => {
+            "GP is a GA whose individuals are programs. Trees tend to grow without getting better, so their size is capped."
+        }
+        AlgorithmType::Nsga2 => {
+            "With two aims there is no one winner. Fronts push towards better trade-offs, and crowding spreads them out."
+        }
+        AlgorithmType::Random => {
+            "Random search learns nothing from what it sees. It is the baseline that any other search must beat."
+        }
+        AlgorithmType::HillClimbing => {
+            "A hill climber only exploits, so it ends on the nearest peak or plateau. Restarts are all the exploring it does."
+        }
+        AlgorithmType::Tabu => {
+            "Tabu search leaves a peak by taking the least bad move, and its memory stops it from stepping straight back."
+        }
+        AlgorithmType::Annealing => {
+            "Hot, annealing wanders like a random walk; cold, it is a hill climber. Cooling moves it from exploring to exploiting."
+        }
+    };
+    Step::new("What to remember")
+        .figure(setting.phenotype(&history.ledger.best.genome))
+        .figures(film.charts(history.rounds.len()).into_iter().take(1))
+        .point(format!(
+            "The best fitness went from {} to {} in {}. {}",
+            approximate(first.best),
+            approximate(history.ledger.best.fitness),
+            count(history.ledger.evaluations, "evaluation"),
+            setting.yardstick()
+        ))
+        .point(point)
+}

@@ -1,0 +1,3 @@
+//! Jobs that work a whole exercise many times over.
+
+pub mod compare;
