@@ -3,6 +3,7 @@
 use crossterm::event::{Event, KeyCode};
 use divan::Bencher;
 use evotutor::catalogue;
+use evotutor::notation::source::Source;
 use evotutor::tui::{App, Background, Mode, Start, Theme};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -15,7 +16,11 @@ struct Desk(App, Terminal<TestBackend>);
 
 impl Desk {
     fn open(mode: Mode, id: &str) -> Self {
-        let start = Start::Open(mode, vec![catalogue::find(id.as_ref()).unwrap()]);
+        Self::start(mode, catalogue::find(id.as_ref()).unwrap())
+    }
+
+    fn start(mode: Mode, source: Source) -> Self {
+        let start = Start::Open(mode, vec![source]);
         let app = App::new(start, Theme { background: Some(Background::Dark), is_ascii: false });
         let mut desk = Self(app, Terminal::new(TestBackend::new(200, 50)).unwrap());
         desk.press(KeyCode::Null);
@@ -60,4 +65,25 @@ fn edit(bencher: Bencher, id: &str) {
         desk
     };
     bencher.with_inputs(typed).bench_local_refs(|desk| desk.press(KeyCode::F(9)));
+}
+
+/// A jump to some generation of a run of 100,000.
+#[divan::bench(sample_count = 100, sample_size = 1)]
+fn seek(bencher: Bencher) {
+    let text = catalogue::find("ga-prioritisation".as_ref())
+        .unwrap()
+        .text()
+        .lines()
+        .filter(|line| !line.starts_with("generations") && !line.starts_with("target"))
+        .collect::<Vec<_>>()
+        .join("\n");
+    let source = Source::new("long", &text.replace("[algorithm]", "[algorithm]\ngenerations = 100000"));
+    let (mut desk, mut generation) = (Desk::start(Mode::Present, source), 1);
+    [KeyCode::End, KeyCode::Left].into_iter().for_each(|key| desk.press(key));
+    bencher.bench_local(|| {
+        generation = generation * 7919 % 99_991;
+        let digits: Vec<KeyCode> = generation.to_string().chars().map(KeyCode::Char).collect();
+        desk.0.handle([KeyCode::F(12)].into_iter().chain(digits).map(|key| Event::Key(key.into())).collect());
+        desk.press(KeyCode::Enter);
+    });
 }

@@ -106,3 +106,22 @@ fn control_characters_never_reach_the_terminal_and_the_app_wants_one() {
     let (status, _, error) = run(Path::new("/"), &[], "");
     assert!(status == 2 && error.contains("needs a terminal"));
 }
+
+#[test]
+fn a_comparison_does_not_depend_on_the_threads() {
+    let compare = |more: &[&str]| {
+        run(Path::new("/"), &[&["compare", "elitism-or-generational", "--seeds", "8"], more].concat(), "").1
+    };
+    let csv = compare(&["--format", "csv", "--threads", "1"]);
+    assert_eq!(csv, compare(&["--format", "csv", "--threads", "5"]));
+    assert_eq!(csv.lines().count(), 1 + 3 * 8);
+    let third = json(&["solve", "elitism-or-generational", "--seed", "3"], "");
+    assert!(csv.contains(&format!("\ngenerational,3,{}.0,", third["results"]["best_fitness"])), "{csv}");
+    let report: Value = serde_json::from_str(&compare(&["--format", "json"])).unwrap();
+    assert_eq!(
+        (&report["baseline"], &report["comparisons"][1]["a12"]),
+        (&json!("random search"), &json!(1.0))
+    );
+    assert!(compare(&["--ascii"]).is_ascii());
+    assert_eq!(run(Path::new("/"), &["compare", "exam-1-prioritise"], "").0, 2);
+}

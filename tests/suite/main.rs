@@ -10,5 +10,6 @@ mod published;
 mod python;
 mod registry;
 mod screens;
+mod search;
 mod support;
 mod terminal;

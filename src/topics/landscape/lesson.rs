@@ -1,9 +1,10 @@
 //! The questions about a landscape, and each climb move by move.
 
-use super::Terrain;
+use super::pictures::TRAIL;
+use super::{Terrain, climb};
 use crate::base::ratio::{approximate, whole};
 use crate::base::words::{self, count};
-use crate::lesson::animation::{Animation, Moment};
+
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::{Form, Number};
 use crate::lesson::{Sheet, Step};
@@ -18,14 +19,11 @@ use std::sync::Arc;
 
 /// More points than this are not ones to write out.
 const MOST_ASKED: usize = 12;
-/// A longer climb is animated in part.
-const MOST_MOVES: usize = 60;
-const TRAIL: (&str, &str) = ("·", "path");
 
-pub fn teach(terrain: &Terrain, versus: Option<&Terrain>, sheet: &mut Sheet) {
+pub fn teach(terrain: &Arc<Terrain>, versus: Option<&Terrain>, sheet: &mut Sheet) {
     let both = |pins: &dyn Fn(&Terrain) -> Vec<Pin>| match versus {
         None => terrain.pictures("The landscape", &pins(terrain)),
-        Some(versus) => [(terrain, "This function"), (versus, "The other")]
+        Some(versus) => [(&**terrain, "The first function"), (versus, "The second")]
             .into_iter()
             .filter_map(|(one, title)| one.pictures(title, &pins(one)).pop())
             .collect(),
@@ -33,9 +31,9 @@ pub fn teach(terrain: &Terrain, versus: Option<&Terrain>, sheet: &mut Sheet) {
     sheet.open(|| {
         let other = versus
             .and_then(|versus| versus.surface.as_ref())
-            .map(|surface| format!(" Beside it is `{}`.", surface.expression));
+            .map(|surface| format!(" The second is {}.", surface.expression));
         Step::new("The landscape")
-            .lead(format!(
+            .say(format!(
                 "{}{} {}",
                 terrain.setting.introduction(),
                 other.unwrap_or_default(),
@@ -53,17 +51,14 @@ pub fn teach(terrain: &Terrain, versus: Option<&Terrain>, sheet: &mut Sheet) {
         ask_path(terrain, id, ascent, sheet);
     }
     if terrain.path(Ascent::Steepest).len() > 1 {
-        sheet.close(|| {
-            let climb = Arc::new(Climb::new(terrain));
-            Step::new("Steepest ascent, move by move").figures(climb.0[0].0.clone()).animate(climb)
-        });
+        sheet.close(|| climb::step(terrain.clone()));
     }
     sheet.close(|| {
         let step = Step::new("What to remember")
             .figures(both(&|one| [one.pins(&one.path(Ascent::Steepest), TRAIL, None), one.pins(&one.survey.global_optima, ("★", "best"), None)].into_iter().flatten().collect()))
             .point(character(terrain));
         match versus {
-            Some(versus) => step.point(format!("The other: {}", character(versus))).point("The search is the same on both. What guides it, or fails to, is the fitness function."),
+            Some(versus) => step.point(format!("The second: {}", character(versus))).point("The search is the same on both. What guides it, or fails to, is the fitness function."),
             None => step.point("A landscape is a fitness function and a neighbourhood. Change either one, and the peaks move."),
         }
     });
@@ -228,7 +223,7 @@ fn ask_optima(terrain: &Terrain, sheet: &mut Sheet) {
             })
     });
     sheet.explain("plateau_points", || {
-        picture("Plateaus", &survey.plateau, ("=", "flat"), "plateau_points")
+        picture("Plateaus", &survey.plateau, ("≈", "flat"), "plateau_points")
             .say("From these points every move looks the same, so fitness gives no direction.")
     });
     let asked = [
@@ -290,7 +285,7 @@ fn ask_path(terrain: &Terrain, id: &'static str, ascent: Ascent, sheet: &mut She
         } else {
             format!("short of the best, {}", approximate(terrain.survey.best))
         };
-        let moves = Table::bare(path.iter().take(MOST_MOVES).map(|&point| {
+        let moves = Table::bare(path.iter().take(crate::topics::shared::MOST_SHOWN).map(|&point| {
             Row::new([form.name(point).into(), Cell::new(approximate(fitness[point]), Role::Series(0))])
         }));
         Step::new(words::capitalise(&name))
@@ -303,56 +298,4 @@ fn ask_path(terrain: &Terrain, id: &'static str, ascent: Ascent, sheet: &mut She
                 approximate(fitness[end])
             ))
     });
-}
-
-/// The figures and the words of each move.
-struct Climb(Vec<(Vec<Figure>, String)>);
-
-impl Climb {
-    fn new(terrain: &Terrain) -> Self {
-        let (path, form) = (terrain.path(Ascent::Steepest), terrain.form(true));
-        let frame = |at: usize| {
-            let pins: Vec<Pin> =
-                [terrain.pins(&path[..at], TRAIL, None), terrain.pins(&path[at..=at], ("●", "here"), None)]
-                    .into_iter()
-                    .flatten()
-                    .collect();
-            let figures = terrain
-                .pictures("The landscape", &pins)
-                .pop()
-                .into_iter()
-                .chain([terrain.neighbourhood(path[at], path.get(at + 1).copied())]);
-            let words = path.get(at + 1).map_or("No neighbour is better, so it stops.".into(), |&next| {
-                format!(
-                    "The climber sees only its neighbours. The best of them, {}, is better, so it moves.",
-                    form.name(next)
-                )
-            });
-            (figures.collect(), words)
-        };
-        Self((0..path.len().min(MOST_MOVES)).map(frame).collect())
-    }
-}
-
-impl Animation for Climb {
-    fn unit(&self) -> &'static str {
-        "move"
-    }
-
-    fn phases(&self) -> &[&'static str] {
-        &["look"]
-    }
-
-    fn last_round(&self) -> usize {
-        self.0.len() - 1
-    }
-
-    fn outline(&self, _: usize) -> Vec<usize> {
-        vec![1]
-    }
-
-    fn scene(&self, moment: Moment) -> Step {
-        let (figures, words) = self.0[moment.round].clone();
-        Step::new("").figures(figures).say(words)
-    }
 }

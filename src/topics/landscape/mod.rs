@@ -1,5 +1,6 @@
 //! `landscape`: the optima and plateaus of a whole search space, and where hill climbers end up on it.
 
+mod climb;
 mod draft;
 mod lesson;
 mod pictures;
@@ -68,7 +69,7 @@ struct Terrain {
 }
 
 struct Landscapes {
-    own: Terrain,
+    own: Arc<Terrain>,
     versus: Option<Terrain>,
 }
 
@@ -84,7 +85,7 @@ fn load(reading: &Reading) -> Loaded {
             .at(key!["problem"]));
         }
         return Ok(Box::new(Landscapes {
-            own: Terrain::new(problem.read(reading)?, None, "problem", &keys, reading)?,
+            own: Terrain::new(problem.read(reading)?, None, "problem", &keys, reading)?.into(),
             versus: None,
         }));
     }
@@ -106,7 +107,7 @@ fn load(reading: &Reading) -> Loaded {
         Terrain::new(surface.clone(), Some(surface), key, &keys, reading)
     };
     Ok(Box::new(Landscapes {
-        own: terrain("function", function)?,
+        own: terrain("function", function)?.into(),
         versus: keys.versus.as_ref().map(|versus| terrain("versus", versus)).transpose()?,
     }))
 }

@@ -11,6 +11,7 @@ use crate::topics::shared::{MOST_SHOWN, first_rows};
 
 /// A longer bit string is listed, and not mapped.
 const MOST_MAPPED_BITS: usize = 12;
+pub const TRAIL: (&str, &str) = ("○", "path");
 const MOST_PINS: usize = 10_500;
 
 impl Terrain {
@@ -108,6 +109,12 @@ impl Terrain {
         };
         let title =
             format!("Around {}, which has {}", form.name(point), approximate(self.landscape.fitness[point]));
-        Figure::new(title, Table::bare(self.landscape.neighbours(point).into_iter().enumerate().map(row)))
+        Figure::new(
+            title,
+            Table::new(
+                ["", "neighbour", "fitness"],
+                self.landscape.neighbours(point).into_iter().enumerate().map(row),
+            ),
+        )
     }
 }

@@ -137,7 +137,8 @@ fn ask_fitness(
 ) {
     let subject: Arc<dyn super::shared::evolution::Subject> = setting.clone();
     let Ok(model) = subject.problem().fitness(genes) else { return };
-    let named = if source.is_some() { label.into() } else { format!("{label}, `{}`", subject.write(genes)) };
+    let named =
+        if source.is_some() { label.into() } else { format!("{label}, which is {}", subject.write(genes)) };
     sheet.ask(id, Fitness(subject.scale()), model, |q| {
         subject.tutor(
             q.label(format!("Fitness of {label}"))
@@ -170,17 +171,26 @@ impl Problem for Search {
         let film = self.filmed.screening();
         sheet.open(|| {
             Step::new("The problem")
-                .lead(self.setting.introduction())
+                .say(self.setting.introduction())
                 .figures([self.setting.figure(), report::settings(film.plan())])
         });
-        match &self.filmed {
-            Filmed::Population(evolution) => first_mating::teach(evolution, &self.setting, sheet),
-            Filmed::Single(walk) => first_moves::teach(walk, &self.setting, sheet),
-        }
+        let company = match &self.filmed {
+            Filmed::Population(evolution) => {
+                first_mating::teach(evolution, &self.setting, sheet);
+                report::front(evolution, sheet);
+                self.setting
+                    .shows_company()
+                    .then(|| evolution.company(&evolution.round(evolution.run.last_round())))
+            }
+            Filmed::Single(walk) => {
+                first_moves::teach(walk, &self.setting, sheet);
+                None
+            }
+        };
         report::results(&*film, self.setting.clone(), self.race.as_deref(), sheet);
         sheet.close(|| run_step("The run", film.clone()));
         self.race.iter().for_each(|race| sheet.close(|| race.step()));
-        sheet.close(|| report::takeaway(&*film, &*self.setting));
+        sheet.close(|| report::takeaway(&*film, &*self.setting, &company.unwrap_or_default()));
         sheet.knobs(|| film.knobs().into_iter().chain(self.setting.knobs()));
     }
 

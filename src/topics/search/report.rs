@@ -6,12 +6,13 @@ use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::{Choice, Number, Reals};
 use crate::lesson::{Sheet, Step};
 use crate::notation::names::Names;
+use crate::search::Genome;
 use crate::search::ga::Rated;
 use crate::search::local::Strategy;
 use crate::search::run::{StopReason, Summary};
 use crate::search::selection::Method;
 use crate::topics::shared::evolution::{
-    AlgorithmType, Engine, Fitness, Genotype, Plan, Race, Screening, Subject,
+    AlgorithmType, Engine, Evolution, Fitness, Genotype, Plan, Race, Screening, Subject,
 };
 use crate::topics::shared::policies;
 use crate::topics::shared::subjects::Setting;
@@ -75,8 +76,7 @@ pub fn results(film: &dyn Screening, subject: Arc<dyn Subject>, race: Option<&Ra
         history.stop_reason as usize,
         |q| q.label("Why the run stops").prompt("Why does the run stop?"),
     );
-    let curves: [(&str, fn(&Summary) -> f64); 2] =
-        [("best", |round| round.best), ("mean", |round| round.mean)];
+    let curves = [("best", (|round| round.best) as fn(&Summary) -> f64), ("mean", |round| round.mean)];
     for (name, value) in curves.into_iter().filter(|_| film.plan().kind.has_a_population()) {
         sheet.ask(
             &format!("{name}_by_generation"),
@@ -101,7 +101,34 @@ pub fn results(film: &dyn Screening, subject: Arc<dyn Subject>, race: Option<&Ra
     }
 }
 
-pub fn takeaway(film: &dyn Screening, setting: &dyn Setting) -> Step {
+/// The trade-offs that NSGA-II ends with, cheapest first.
+pub fn front(evolution: &Evolution, sheet: &mut Sheet) {
+    let Some(round) = evolution.run.algorithm.is_pareto.then(|| evolution.round(evolution.run.last_round()))
+    else {
+        return;
+    };
+    let log = &round.born;
+    let members = log.survivors.iter().filter(|&&member| log.crowded[member] < 1.0);
+    let mut front: Vec<[f64; 2]> = members
+        .filter_map(|&member| evolution.run.problem.objectives(&log.pool[member].genome))
+        .map(|aims| aims.map(|(value, _)| value))
+        .collect();
+    front.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    front.dedup();
+    for (objective, name) in ["cost", "coverage"].into_iter().enumerate() {
+        sheet.ask(
+            &format!("front.{name}"),
+            Reals(front.len()),
+            front.iter().map(|aims| aims[objective]).collect(),
+            |q| {
+                q.label(format!("The {name} along the front"))
+                    .prompt(format!("What is the {name} of each trade-off that the run ends with?"))
+            },
+        );
+    }
+}
+
+pub fn takeaway(film: &dyn Screening, setting: &dyn Setting, company: &[Genome]) -> Step {
     let history = film.history();
     let (first, last) = (history.rounds[0], history.rounds[history.rounds.len() - 1]);
     let variety = format!(
@@ -131,7 +158,7 @@ pub fn takeaway(film: &dyn Screening, setting: &dyn Setting) -> Step {
         }
     };
     Step::new("What to remember")
-        .figure(setting.phenotype(&history.ledger.best.genome))
+        .figure(setting.among(&history.ledger.best.genome, company))
         .figures(film.charts(history.rounds.len()).into_iter().take(1))
         .point(format!(
             "The best fitness went from {} to {} in {}. {}",

@@ -42,6 +42,7 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
         .for_each(|series| plot.trace(series, theme));
     chart.events.iter().for_each(|(x, label)| plot.flag(*x, label, theme));
     plot.label_x(theme);
+    let is_scatter = chart.series.iter().any(|series| series.stroke == Stroke::Points);
     chart
         .series
         .iter()
@@ -51,7 +52,8 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
         .series
         .iter()
         .rev()
-        .filter(|series| series.stroke != Stroke::Points)
+        // Among scattered points, the end of a line would pass for one of them.
+        .filter(|series| series.stroke != Stroke::Points && !(is_scatter && series.stroke == Stroke::Line))
         .for_each(|series| plot.mark(series, theme));
 
     let line = |row: usize| {

@@ -10,6 +10,7 @@ use crate::lesson::animation::Animation;
 use crate::lesson::figure::{Axis, Cell, Chart, Figure, Point, Role, Series, Stroke, Ticks};
 use crate::lesson::knob::Knob;
 use crate::notation::fault::Fault;
+use crate::search::problem::Space;
 use crate::search::run::{Algorithm, Checkpoint, History, Run, StopReason, Summary};
 use crate::search::variation::Traced;
 use crate::topics::Reading;
@@ -72,10 +73,9 @@ impl<A: Algorithm> Film<A> {
     ) -> Result<Self, Fault> {
         let run = Run::new(algorithm, subject.problem(), plan.budget, reading.seed, reading.progress)
             .map_err(broke_off)?;
-        let extent =
-            extent(run.history.rounds.iter().flat_map(|round| {
-                [round.best, if subject.has_wild_means() { round.best } else { round.mean }]
-            }));
+        let extent = extent(run.history.rounds.iter().flat_map(|round| {
+            [round.best, if subject.has_wild_means() { round.mean.min(2.0 * round.best) } else { round.mean }]
+        }));
         Ok(Self { subject, run, plan: plan.clone(), seed: reading.seed, extent, latest: Mutex::default() })
     }
 
@@ -89,11 +89,12 @@ impl<A: Algorithm> Film<A> {
         latest.insert(Arc::new(Round { number, born, next, after })).clone()
     }
 
+    /// Genes as a scene shows them: a real number rounded, and a space made visible.
     pub fn namer(&self) -> impl Fn(usize, u32) -> String {
-        |at, allele| {
-            self.subject
-                .gene(at, allele)
-                .replace(' ', if self.subject.separator().is_empty() { "␣" } else { " " })
+        |at, allele| match (self.subject.gene(at, allele), self.run.problem.space()) {
+            (gene, Space::Ranges(_)) if gene.contains('.') => gene.parse().map_or(gene, approximate),
+            (gene, _) if gene == " " => "␣".into(),
+            (gene, _) => gene,
         }
     }
 
@@ -168,10 +169,12 @@ where
                 series,
             )
         };
-        let fitness = vec![
-            series(if has_population { "mean" } else { "current" }, 1, |round| round.mean),
-            series("best", 0, |round| round.best),
-        ];
+        let mean = series(if has_population { "mean" } else { "current" }, 1, |round| round.mean);
+        let fitness = (!self.subject.has_wild_means())
+            .then_some(mean)
+            .into_iter()
+            .chain([series("best", 0, |round| round.best)])
+            .collect();
         let diversity = || {
             Figure::new(
                 "Diversity",

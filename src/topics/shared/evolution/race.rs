@@ -120,7 +120,7 @@ impl Animation for Race {
         );
         let row = |(index, runner): (usize, &Runner)| {
             let name = Cell::new(
-                format!("{} {}", ['●', '○', '◆', '▲'][index], words::shorten(&runner.name, 16)),
+                format!("{} {}", ['●', '○', '◆', '▲'][index], words::shorten(&runner.name, 24)),
                 Role::Series(index),
             );
             Row::new([name, self.subject.gauge(records[index], range, Role::Series(index))])
@@ -134,9 +134,12 @@ impl Animation for Race {
             .collect();
         let diversity = runners.iter().any(|runner| runner.has_a_population);
         Step::new("The race")
-            .figure(Figure::new(
-                format!("Best so far ({} is better)", goal.better()),
-                Table::bare(runners.iter().enumerate().map(row)),
+            .figure(self.chart(
+                if diversity { "Best of each generation" } else { "Best so far" },
+                spent,
+                None,
+                |round| round.best,
+                false,
             ))
             .figure(match diversity {
                 true => self.chart(
@@ -148,12 +151,9 @@ impl Animation for Race {
                 ),
                 false => self.chart("Current fitness", spent, None, |round| round.mean, false),
             })
-            .figure(self.chart(
-                if diversity { "Best of each generation" } else { "Best so far" },
-                spent,
-                None,
-                |round| round.best,
-                false,
+            .figure(Figure::new(
+                format!("Best so far ({} is better)", goal.better()),
+                Table::bare(runners.iter().enumerate().map(row)),
             ))
             .say(format!(
                 "After {}, {} {} with {}.",
@@ -163,7 +163,7 @@ impl Animation for Race {
                 approximate(top)
             ))
             .say(if lap == LAPS {
-                "One run is an anecdote. `evotutor compare` repeats the race over 30 seeds."
+                "One run is an anecdote. The compare command repeats the race over 30 seeds."
             } else {
                 ""
             })

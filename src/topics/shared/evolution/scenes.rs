@@ -6,10 +6,9 @@ use crate::base::ratio::approximate;
 use crate::base::words::{self, agree, capitalise};
 use crate::lesson::Step;
 use crate::lesson::animation::{Animation, Moment};
-use crate::lesson::figure::{
-    Axis, Cell, Chart, Figure, Point, Role, Row, Series, Strips, Stroke, Table, Ticks,
-};
+use crate::lesson::figure::{Cell, Figure, Role, Row, Strips, Table};
 use crate::lesson::knob::Knob;
+use crate::search::Genome;
 use crate::search::ga::{Ga, Generation, Settings};
 use crate::search::replacement::Policy;
 use crate::search::selection::Reason;
@@ -44,35 +43,10 @@ impl Evolution {
         self.run.algorithm.settings.at(round.number + 1)
     }
 
-    /// The charts under a scene. NSGA-II's show its population by front.
-    fn progress(&self, round: &Round, shown: usize) -> Vec<Figure> {
-        let mut charts = self.charts(shown);
-        let log = &round.born;
-        if let Some([(most, _), _]) = self
-            .run
-            .problem
-            .objectives(&vec![1; self.run.problem.space().genes()])
-            .filter(|_| self.run.algorithm.is_pareto)
-        {
-            let series = |name: &str, role: Role, is_first: bool| {
-                let members = log.survivors.iter().filter(|&&member| (log.crowded[member] < 1.0) == is_first);
-                let points = members
-                    .filter_map(|&member| self.run.problem.objectives(&log.pool[member].genome))
-                    .map(|[(x, _), (y, _)]| Point::new(x, y));
-                Series::new(name, role, Stroke::Points, points)
-            };
-            let (x, y) =
-                (Axis::new("cost", 0.0, most, Ticks::Any), Axis::new("coverage", 0.0, 1.0, Ticks::Percent));
-            charts[0] = Figure::new(
-                "The two objectives",
-                Chart::new(
-                    x,
-                    y,
-                    vec![series("dominated", Role::Muted, false), series("front 1", Role::Series(0), true)],
-                ),
-            );
-        }
-        charts
+    /// The members of a generation, where the problem can draw them beside one another.
+    pub fn company(&self, round: &Round) -> Vec<Genome> {
+        let members = round.born.survivors.iter().take(MOST_SHOWN).filter(|_| self.subject.shows_company());
+        members.map(|&member| round.born.pool[member].genome.clone()).collect()
     }
 
     /// What selection goes by for a member of the population.
@@ -131,14 +105,6 @@ impl Evolution {
         let is_last = operation + 1 >= newcomers.len().min(MOST_SHOWN);
         let place = (newcomers.start + operation).min(newcomers.end - 1);
         let individual = &round.born.pool[round.born.survivors[place]];
-        let company: Vec<_> = round
-            .born
-            .survivors
-            .iter()
-            .take(MOST_SHOWN)
-            .filter(|_| self.subject.shows_company())
-            .map(|&member| round.born.pool[member].genome.clone())
-            .collect();
         let kept = |other: usize| Cell::new(if other < newcomers.start { "kept" } else { "" }, Role::Muted);
         let summary = &self.run.history.rounds[round.number];
         let standing = match &round.next {
@@ -154,9 +120,9 @@ impl Evolution {
         Step::new("Evaluate")
             .figures([
                 self.population(round, if is_last { newcomers.end } else { place + 1 }, &[place], kept),
-                self.subject.among(&individual.genome, &company),
+                self.subject.among(&individual.genome, &self.company(round)),
             ])
-            .figures(self.progress(round, round.number + usize::from(is_last)))
+            .figures(self.charts(round.number + usize::from(is_last)))
             .say(format!(
                 "{} scores {}: {}",
                 member(place),
@@ -391,6 +357,6 @@ impl Animation for Evolution {
             (3, Some(log)) => self.mutate(&round, log, operation),
             (_, Some(log)) => self.replace(&round, log),
         };
-        step.figures(self.progress(&round, round.number + 1))
+        step.figures(self.charts(round.number + 1))
     }
 }

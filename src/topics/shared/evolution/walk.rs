@@ -143,10 +143,11 @@ impl Walk {
             .collect()
     }
 
-    fn memory(&self, round: &Round<LocalSearch>) -> Option<Figure> {
+    fn memory(&self, round: &Round<LocalSearch>, has_moved: bool) -> Option<Figure> {
         let searcher = &round.after.state;
         match self.run.algorithm.strategies.at(round.number) {
             Strategy::Tabu { .. } => {
+                let searcher = &self.run.replay(round.number - usize::from(!has_moved), None).1.state;
                 let rows = searcher
                     .tabu
                     .iter()
@@ -208,7 +209,7 @@ impl Animation for Walk {
         let step = Step::new("")
             .figures([Figure::new(title, table), self.subject.among(shown, &self.trail(round.number))])
             .figures(self.charts(round.number + usize::from(has_moved)))
-            .figures(self.memory(&round));
+            .figures(self.memory(&round, has_moved));
         match (has_moved, &round.next) {
             (false, _) => step.say(rule(*self.run.algorithm.strategies.at(round.number))),
             (true, Some(_)) => step.say(self.outcome(&round)),

@@ -281,7 +281,7 @@ impl Subject for Surface {
         let is_symmetric =
             matches!(&self.problem.variables[..], [a, b] if (a.first, a.size) == (b.first, b.size));
         q.hint("The genes are the variables, in order.")
-            .hint(format!("Fitness is `{}`.", self.expression))
+            .hint(format!("Fitness is {}.", self.expression))
             .hint(format!("Put {} into it.", assignment(&self.problem.variables, genome)))
             .each(is_symmetric.then(|| self.problem.fitness(&exchanged).ok()).flatten(), |q, value| {
                 q.mistake("variables-exchanged", value, "That has the two variables the other way round.")
@@ -302,7 +302,7 @@ impl Setting for Surface {
         };
         let aim = if self.problem.goal() == Goal::Max { "Maximise" } else { "Minimise" };
         format!(
-            "{aim} `{}` for {}.",
+            "{aim} {} for {}.",
             self.expression,
             words::chain(self.problem.variables.iter().map(range), ", ")
         )

@@ -110,7 +110,7 @@ impl Subject for Suite {
         let all = [
             series("dominated", Role::Muted, places),
             series("front", Role::Series(0), front),
-            series("best", Role::Series(1), vec![self.place(genome)]),
+            series("this", Role::Series(1), vec![self.place(genome)]),
         ];
         let chart = Chart::new(
             Axis::new("cost", 0.0, self.whole_cost(), Ticks::Any),

@@ -1,0 +1,253 @@
+//! Every algorithm and problem, and landscapes, against brute force and published figures.
+
+use crate::support::*;
+use evotutor::base::dice::Dice;
+use evotutor::base::work::Progress;
+use evotutor::lesson::Verdict;
+use evotutor::search::local::{LocalSearch, Strategy, TurnResult};
+use evotutor::search::problem::{Problem, Space};
+use evotutor::search::problems::Queens;
+use evotutor::search::run::{Budget, Run, Schedule};
+use evotutor::search::statistics;
+use evotutor::tui::Mode;
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+const KNAPSACK: &str =
+    "type = 'knapsack'\nweights = [5, 4, 3, 6, 2]\nvalues = [7, 6, 4, 9, 1]\ncapacity = 11";
+const PROBLEMS: [&str; 8] = [
+    KNAPSACK,
+    "type = 'onemax'\nlength = 1",
+    "type = 'password'\nsecret = 'a b'",
+    "type = 'queens'\nsize = 7",
+    "type = 'tsp'\ncities = { A = [0, 0], B = [3, 4], C = [3, 0], D = [0, 4] }",
+    "type = 'function'\nfunction = 'x * sin(y)'\nvariables = { x = [-3, 3], y = [0, 4.0] }",
+    "type = 'prioritisation'\nrandom = { tests = 9, statements = 70, density = 0.2 }",
+    "type = 'minimisation'\nrandom = { tests = 9, statements = 70, density = 0.2 }",
+];
+
+fn search(problem: &str, algorithm: &str) -> String {
+    format!("kind = 'search'\n[problem]\n{problem}\n[algorithm]\n{algorithm}\n")
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+#[test]
+fn every_algorithm_keeps_to_its_budget_and_can_be_watched_on_every_problem() {
+    for problem in PROBLEMS {
+        for kind in ["random", "hill-climbing", "tabu", "annealing", "ga"] {
+            let file = search(problem, &format!("type = '{kind}'\nevaluations = 77"));
+            assert!((1.0..=77.0).contains(&number(&results(&file)["evaluations"])), "{file}");
+            Desk::open(Mode::Present, &file).press("End Left Home Right*60 End").hides("NaN");
+        }
+    }
+}
+
+#[test]
+fn searches_find_the_optimum_of_a_small_knapsack() {
+    let total =
+        |amounts: [u32; 5], subset: u32| (0..5).map(|item| amounts[item] * (subset >> item & 1)).sum::<u32>();
+    let best = (0..32)
+        .filter(|&subset| total([5, 4, 3, 6, 2], subset) <= 11)
+        .map(|subset| total([7, 6, 4, 9, 1], subset))
+        .max();
+    for constraint in ["zero", "penalty", "repair"] {
+        for algorithm in [
+            "'random'",
+            "'hill-climbing'\nrestarts = 60",
+            "'tabu'\ntenure = 20",
+            "'annealing'\ntemperature = 20",
+            "'ga'",
+        ] {
+            let file =
+                search(&format!("{KNAPSACK}\nconstraint = '{constraint}'"), &format!("type = {algorithm}"));
+            assert_eq!(results(&file)["best_fitness"], json!(best), "{file}");
+        }
+    }
+}
+
+#[test]
+fn a_real_function_is_minimised_and_a_formula_is_found() {
+    let bowl = "type = 'function'\nfunction = '(x - 0.3) ** 2 + (y + 1.25) ** 2'\nvariables = { x = [-2.0, 2.0], y = [-2.0, 2] }\ngoal = 'min'";
+    let best = &results(&search(bowl, "type = 'hill-climbing'"))["best"];
+    assert!((number(&best[0]) - 0.3).abs() < 1e-4 && (number(&best[1]) + 1.25).abs() < 1e-4, "{best}");
+    let found = results(&search(
+        "type = 'regression'\npoints = [[-1, 0], [0, 0], [1, 2], [2, 6], [3, 12]]",
+        "type = 'gp'\ntarget = 0",
+    ));
+    assert_eq!(found["stop_reason"], "target");
+}
+
+#[test]
+fn nsga2_ends_on_the_true_front() {
+    let problem = "type = 'minimisation'\ncosts = { T3 = 4, T1 = 1, T2 = 2 }\ncoverage = '''\nt S1 S2 S3 S4\nT1 1 0 0 0\nT2 0 1 1 0\nT3 1 1 1 1\n'''";
+    let found = results(&search(problem, "type = 'nsga2'"));
+    let list = |id: &str| found[id].as_array().unwrap().iter().map(number).collect::<Vec<_>>();
+    assert_eq!(
+        (list("front.cost"), list("front.coverage")),
+        (vec![0.0, 1.0, 2.0, 3.0, 4.0], vec![0.0, 0.25, 0.5, 0.75, 1.0])
+    );
+}
+
+#[test]
+fn attacks_are_counted_pair_by_pair() {
+    let (queens, mut dice) = (Queens(Space::Choices(vec![9; 9])), Dice::new(1));
+    for rows in (0..200).map(|_| queens.0.random(&mut dice)) {
+        let pairs = (0..9).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let attacks =
+            pairs.filter(|&(a, b)| [0, (a - b) as u32].contains(&rows[a].abs_diff(rows[b]))).count();
+        assert_eq!(queens.fitness(&rows), Ok(attacks as f64));
+    }
+}
+
+fn walk(strategy: Strategy, rounds: usize) -> Run<LocalSearch> {
+    let search = LocalSearch { strategies: Schedule(vec![(0, strategy)]), start: None };
+    Run::new(
+        search,
+        Arc::new(Queens(Space::Permutation(6))),
+        Budget { rounds: Some(rounds), ..Budget::default() },
+        5,
+        &Progress::default(),
+    )
+    .unwrap()
+}
+
+#[test]
+fn tabu_search_never_returns_within_its_tenure() {
+    let run = walk(Strategy::Tabu { tenure: 6 }, 80);
+    let visited: Vec<_> = (0..=80).map(|round| run.replay(round, None).1.state.current.genome).collect();
+    assert!(visited.windows(7).all(|recent| !recent[..6].contains(&recent[6])));
+}
+
+#[test]
+fn annealing_takes_a_loss_as_often_as_the_formula_says() {
+    let (run, mut near, mut offers) =
+        (walk(Strategy::Anneal { temperature: Some(2.0), cooling: 1.0 }, 20_000), None, vec![]);
+    for round in 0..=20_000 {
+        let (turn, after) = run.replay(round, near.as_ref());
+        near = Some(after);
+        if turn.tried.first().is_some_and(|(_, fitness)| *fitness == Some(turn.from.fitness + 1.0)) {
+            offers.push(turn.result == TurnResult::Moved);
+        }
+    }
+    let share = offers.iter().filter(|&&moved| moved).count() as f64 / offers.len() as f64;
+    assert!((share - (-0.5_f64).exp()).abs() < 0.03, "{share} of {}", offers.len());
+}
+
+#[test]
+fn a_change_leaves_the_earlier_generations_as_they_were() {
+    let plain = search("type = 'onemax'\nlength = 50", "type = 'ga'\ngenerations = 20");
+    let changed = format!("{plain}[[changes]]\ngeneration = 10\npopulation = 7\nmutation = {{ rate = 0.5 }}");
+    let [before, after] =
+        [plain, changed].map(|file| results(&file)["mean_by_generation"].as_array().unwrap().clone());
+    assert_eq!(before[..10], after[..10]);
+    assert_ne!(before[10], after[10]);
+}
+
+#[test]
+fn a_live_change_is_marked_on_the_chart_and_kept_in_the_file() {
+    let mut desk =
+        Desk::open(Mode::Present, &search("type = 'onemax'\nlength = 12", "type = 'ga'\npopulation = 4"));
+    desk.press("End Left Home F12")
+        .write("5")
+        .press("Enter F3")
+        .shows("From generation 6")
+        .press("Right Esc");
+    desk.shows("generation 5/50").press("F9").shows("[[changes]]").shows("generation = 6");
+}
+
+#[test]
+fn a_ga_that_starts_from_greedy_does_at_least_as_well() {
+    let found = results("greedy-or-ga");
+    let greedy = results(&search(
+        "type = 'prioritisation'\nrandom = { tests = 200, statements = 2000, density = 0.05 }",
+        "type = 'random'\ninitial = 'greedy'\nevaluations = 1",
+    ));
+    assert!(number(&found["best_fitness"]) < number(&greedy["best_fitness"]));
+    assert!(number(&found["rival_fitness.seeded by greedy"]) >= number(&greedy["best_fitness"]));
+}
+
+#[test]
+fn what_cannot_work_is_refused_with_its_cause() {
+    let function =
+        |text: &str| format!("type = 'function'\nfunction = \"{text}\"\nvariables = {{ x = [0, 1] }}");
+    for (problem, algorithm, cause) in [
+        (PROBLEMS[4], "'ga'\ncrossover = 'one-point'", "one-point"),
+        (KNAPSACK, "'ga'\ncrossover = 'order'", "order"),
+        (KNAPSACK, "'ga'\nmutation = { rate = 1.5 }", "from 0 to 1"),
+        (KNAPSACK, "'tabu'\npopulation = 5", "no use for `population`"),
+        (KNAPSACK, "'nsga2'", "two objectives"),
+        (KNAPSACK, "'ga'\n[rivals.b]\ntenure = 2", "no use for `tenure`"),
+        (&function("1 / x"), "'random'", "at x = 0, the function raises ZeroDivisionError"),
+        (&function("float('nan')"), "'ga'", "nan"),
+    ] {
+        let refusal = refusal(&search(problem, &format!("type = {algorithm}")));
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn a_landscape_is_surveyed_as_by_brute_force() {
+    let mut dice = Dice::new(8);
+    for _ in 0..40 {
+        let heights: Vec<Vec<i64>> = (0..4).map(|_| (0..5).map(|_| dice.within(0..=2)).collect()).collect();
+        let found = results(&format!(
+            "kind = 'landscape'\nfunction = '{heights:?}[x][y]'\nvariables = {{ x = [0, 3], y = [0, 4] }}\nstart = [1, 2]"
+        ));
+        let height =
+            |[x, y]: [i64; 2]| heights.get(usize::try_from(x).ok()?)?.get(usize::try_from(y).ok()?).copied();
+        let around = |[x, y]: [i64; 2]| {
+            [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]]
+                .into_iter()
+                .filter(|&point| height(point).is_some())
+        };
+        let all = || (0..4).flat_map(|x| (0..5).map(move |y| [x, y]));
+        let is_flat = |&point: &[i64; 2]| around(point).all(|other| height(other) == height(point));
+        let peaks: Vec<_> = all()
+            .filter(|point| !is_flat(point) && around(*point).all(|other| height(other) <= height(*point)))
+            .collect();
+        let first: Vec<_> = std::iter::successors(Some([1, 2]), |&point| {
+            around(point).find(|&other| height(other) > height(point))
+        })
+        .collect();
+        assert_eq!(
+            [&found["local_optima"], &found["plateau_points"], &found["path.first"]],
+            [&json!(peaks), &json!(all().filter(is_flat).count()), &json!(first)]
+        );
+    }
+}
+
+#[test]
+fn points_are_read_as_people_write_them() {
+    let exercise = load(
+        "kind = 'landscape'\nfunction = 'x - y'\nvariables = { x = [0, 1], y = [-1, 0] }\nstart = [0, 0]",
+    );
+    for text in
+        ["(0,0) (1,0) (1,-1)", "[[0, 0], [1, 0], [1, -1]]", "(0, 0) -> (1, 0) → (1, −1)", "0,0; 1,0; 1,-1"]
+    {
+        assert_eq!(
+            mark(&exercise, &[("path.first", text)])["path.first"].verdict,
+            Verdict::Correct,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn mann_whitney_agrees_with_scipy() {
+    let samples: [(&[f64], &[f64], f64); 2] = [
+        (&[19.0, 22.0, 16.0, 29.0, 24.0], &[20.0, 11.0, 17.0, 12.0], 0.11134688653314041),
+        (
+            &[1.0, 2.0, 2.0, 3.0, 3.0, 3.0, 5.0, 8.0],
+            &[2.0, 3.0, 4.0, 4.0, 5.0, 6.0, 8.0, 8.0, 9.0],
+            0.07148431079850935,
+        ),
+    ];
+    for (first, second, p) in samples {
+        let found = statistics::compare(first, second);
+        assert_eq!((found.u, found.a12), (17.0, 17.0 / (first.len() * second.len()) as f64));
+        assert!((found.p - p).abs() < 1e-12);
+    }
+}
