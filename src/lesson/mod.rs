@@ -40,6 +40,8 @@ pub struct Lesson {
     pub omissions: Vec<String>,
     pub parts: Vec<Part>,
     pub knobs: Vec<knob::Knob>,
+    /// Why these ids have no result, where that is known.
+    omitted_ids: IndexMap<String, String>,
     opening: Vec<Step>,
     closing: Vec<Step>,
     /// What an exam would ask, for a file that does not say.

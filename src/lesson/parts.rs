@@ -232,7 +232,8 @@ fn select(lesson: &Lesson, patterns: &[String]) -> Result<Vec<String>, Fault> {
     let mut selected = vec![];
     for (index, pattern) in patterns.iter().enumerate() {
         let prefix = format!("{pattern}.");
-        let matching = || lesson.results.iter().filter(|(id, _)| *id == pattern || id.starts_with(&prefix));
+        let is_picked = |id: &str| id == pattern || id.starts_with(&prefix);
+        let matching = || lesson.results.iter().filter(|(id, _)| is_picked(id));
         let has_whole = matching().any(|(_, entry)| !entry.question.is_detail);
         let before = selected.len();
         selected.extend(
@@ -241,12 +242,15 @@ fn select(lesson: &Lesson, patterns: &[String]) -> Result<Vec<String>, Fault> {
         if selected.len() == before {
             let quantities: indexmap::IndexSet<&str> =
                 lesson.results.keys().filter_map(|id| id.split('.').next()).collect();
-            let remedy = match words::nearest(
+            let omitted = lesson.omitted_ids.iter().find(|(id, _)| is_picked(id));
+            let nearest = words::nearest(
                 pattern,
                 quantities.iter().copied().chain(lesson.results.keys().map(String::as_str)),
-            ) {
-                Some(id) => format!("did you mean `{id}`?"),
-                None => format!("ask for {}", words::or(quantities)),
+            );
+            let remedy = match (omitted, nearest) {
+                (Some((_, reason)), _) => format!("{reason} Change that, or ask for something else"),
+                (None, Some(id)) => format!("did you mean `{id}`?"),
+                (None, None) => format!("ask for {}", words::or(quantities)),
             };
             return Err(
                 Fault::new(format!("this exercise has no result `{pattern}`"), remedy).at(key![index])

@@ -133,6 +133,12 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// Says why these results are left out, to the author too if they are asked for.
+    pub fn omit_results(&mut self, ids: impl IntoIterator<Item = String>, reason: String) {
+        self.lesson.omitted_ids.extend(ids.into_iter().map(|id| (id, reason.clone())));
+        self.omit(reason);
+    }
+
     /// Marks a recorded result as a sample: it can be asked for, but is not reported.
     pub fn only_a_sample(&mut self, id: &str) {
         self.lesson.results.get_mut(id).into_iter().for_each(|entry| entry.is_whole = false);

@@ -69,15 +69,32 @@ impl Names {
 
     /// The names in a text, in order, or the first word that is not one.
     pub fn read(&self, text: &str) -> Result<Vec<usize>, String> {
-        let (tokens, mut found) = (tokens(text), vec![]);
+        Ok(self.read_joined(text)?.concat())
+    }
+
+    /// The same, grouped where a dash or dots join them, as in `L2-L5`.
+    pub fn read_joined(&self, text: &str) -> Result<Vec<Vec<usize>>, String> {
+        let (tokens, mut found, mut gap) = (tokens(text), Vec::<Vec<usize>>::new(), String::new());
         let mut rest = &tokens[..];
         while let Some(&first) = rest.first() {
             let mut lengths = self.index().token_counts.range(..=rest.len()).rev();
             let longest = lengths.find_map(|&length| Some((self.lookup(&rest[..length])?, length)));
-            match longest {
-                Some((index, _)) => found.push(index),
-                None if !first.starts_with(is_word_character) || matches!(first, "and" | "then") => {}
-                None => found.extend(self.unglue(first).ok_or_else(|| words::shorten(first, 40))?),
+            let names = match longest {
+                Some((index, _)) => vec![index],
+                None if !first.starts_with(is_word_character) || matches!(first, "and" | "then") => {
+                    gap += first;
+                    vec![]
+                }
+                None => self.unglue(first).ok_or_else(|| words::shorten(first, 40))?,
+            };
+            for name in names {
+                let joins = matches!(gap.as_str(), "-" | "--" | "–" | "—" | "−" | "~")
+                    || matches!(gap.trim_matches(','), ".." | "..." | "…");
+                match found.last_mut().filter(|_| joins) {
+                    Some(group) => group.push(name),
+                    None => found.push(vec![name]),
+                }
+                gap.clear();
             }
             rest = &rest[longest.map_or(1, |(_, length)| length)..];
         }

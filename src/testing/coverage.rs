@@ -41,6 +41,8 @@ pub struct Trace {
 #[derive(Debug, Clone)]
 pub struct Event {
     pub line: usize,
+    /// The statement that has just ended, if it counts.
+    pub statement: Option<usize>,
     pub decision: Option<(usize, Evaluation)>,
     pub variables: Vec<(String, String)>,
 }
@@ -50,8 +52,9 @@ impl Coverage {
         let has_labels = module.statements.iter().any(|site| site.label.is_some());
         let mut statements: IndexMap<String, Statement> = IndexMap::new();
         let mut counted_as = vec![];
-        for site in &module.statements {
-            let name = if has_labels { site.label.clone() } else { Some(format!("L{}", site.line)) };
+        let by_line = module.statements.chunk_by(|a, b| a.line == b.line);
+        for (place, site) in by_line.flat_map(|line| line.iter().enumerate()) {
+            let name = if has_labels { site.label.clone() } else { Some(name_by_line(site.line, place)) };
             counted_as.push(name.map(|name| {
                 statements.entry(name.clone()).or_insert(Statement {
                     name: name.clone(),
@@ -108,6 +111,12 @@ impl Coverage {
     }
 }
 
+/// `L2`, then `L2b`, `L2c` and so on for the further statements of that line.
+fn name_by_line(line: usize, place: usize) -> String {
+    let letter = char::from(b'a' + (place % 26) as u8);
+    if place == 0 { format!("L{line}") } else { format!("L{line}{}{letter}", "z".repeat(place / 26)) }
+}
+
 /// An unlabelled decision takes its number in source order, or the next one that no label has.
 fn name_decisions(sites: Vec<DecisionSite>) -> Vec<(String, DecisionSite)> {
     let mut taken: IndexSet<String> = sites.iter().filter_map(|site| site.label.clone()).collect();
@@ -159,6 +168,9 @@ impl<'m> Recorder<'m> {
         lines.dedup();
         let has_more_events = self.events.len() > MAX_EVENTS;
         self.events.truncate(MAX_EVENTS);
+        for event in &mut self.events {
+            event.statement = event.statement.and_then(|site| counted_as[site]);
+        }
         for (site, _) in self.events.iter_mut().filter_map(|event| event.decision.as_mut()) {
             *site = decision_order.iter().position(|ordered| ordered == site).unwrap_or(0);
         }
@@ -179,6 +191,7 @@ impl Tracer for Recorder<'_> {
         if self.events.len() <= MAX_EVENTS {
             self.events.push(Event {
                 line: self.module.statements[site].line,
+                statement: Some(site),
                 decision: None,
                 variables: frame.variables(),
             });
@@ -193,6 +206,7 @@ impl Tracer for Recorder<'_> {
         if self.events.len() <= MAX_EVENTS {
             self.events.push(Event {
                 line: self.module.decisions[site].line,
+                statement: None,
                 decision: Some((site, evaluation)),
                 variables: frame.variables(),
             });

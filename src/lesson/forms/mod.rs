@@ -85,7 +85,7 @@ pub fn first_difference(given: usize, right: usize, agrees_at: impl Fn(usize) ->
     match (0..given.min(right)).find(|&position| !agrees_at(position)) {
         Some(0) => "It goes wrong at position 1.".into(),
         Some(position) => {
-            format!("Right up to position {position}; it goes wrong at position {}.", position + 1)
+            format!("It starts well, but goes wrong at position {}.", position + 1)
         }
         None if given < right => format!("Right so far, but it stops after {given} of {right}."),
         None => format!("It should stop after position {right}."),

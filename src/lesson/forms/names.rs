@@ -10,6 +10,9 @@ use crate::notation::names::Names;
 pub struct Members {
     names: Names,
     is_offered: bool,
+    may_be_empty: bool,
+    /// How many of the names, from the first, a range can take in.
+    in_ranges: usize,
 }
 
 /// A sequence.
@@ -27,8 +30,20 @@ pub struct Choice {
 }
 
 fn read(names: &Names, text: &str) -> Result<Vec<usize>, String> {
-    let found = names.read(text).map_err(|word| format!("`{word}` is not {}", words::or(names.iter())))?;
+    Ok(read_joined(names, text)?.concat())
+}
+
+fn read_joined(names: &Names, text: &str) -> Result<Vec<Vec<usize>>, String> {
+    let found =
+        names.read_joined(text).map_err(|word| format!("`{word}` is not {}", words::or(names.iter())))?;
     if found.is_empty() { Err("there is no name here".into()) } else { Ok(found) }
+}
+
+/// `L2b` is `L`, and then 2 and `b`.
+fn numbered(name: &str) -> Option<(&str, (u64, &str))> {
+    let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+    let suffix = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    Some((prefix, (rest[..rest.len() - suffix.len()].parse().ok()?, suffix)))
 }
 
 /// What a listed choice can be given by: its number, or a letter where the choices are numbers.
@@ -50,12 +65,39 @@ fn offered(names: &Names, is_offered: bool) -> Vec<(String, String)> {
 
 impl Members {
     pub fn of(names: &Names) -> Self {
-        Self { names: names.clone(), is_offered: false }
+        Self { names: names.clone(), is_offered: false, may_be_empty: true, in_ranges: names.len() }
     }
 
     /// The names are listed with the question.
     pub fn offered(names: &Names) -> Self {
-        Self { names: with_labels(names), is_offered: true }
+        Self { is_offered: true, ..Self::of(&with_labels(names)) }
+    }
+
+    /// "None" is not suggested as an answer.
+    pub fn never_empty(self) -> Self {
+        Self { may_be_empty: false, ..self }
+    }
+
+    /// A range passes over all but the first `count` names.
+    pub fn ranging_over(self, count: usize) -> Self {
+        Self { in_ranges: count, ..self }
+    }
+
+    /// Two joined names are the ends of a range. More are only a list.
+    fn expand(&self, joined: Vec<usize>) -> Result<Vec<usize>, String> {
+        let [first, last] = joined[..] else { return Ok(joined) };
+        let (from, to) = (&self.names[first], &self.names[last]);
+        match numbered(from).zip(numbered(to)) {
+            Some(((prefix, low), (other, high))) if prefix == other && low <= high => {
+                let is_inside = |&index: &usize| {
+                    numbered(&self.names[index])
+                        .is_some_and(|(own, place)| own == prefix && low < place && place < high)
+                };
+                Ok((0..self.in_ranges).filter(is_inside).chain(joined).collect())
+            }
+            _ if first.abs_diff(last) <= 1 => Ok(joined),
+            _ => Err(format!("`{from}-{to}` could be a range or two names, so name each one")),
+        }
     }
 
     pub fn sorted(members: impl IntoIterator<Item = usize>) -> Vec<usize> {
@@ -70,14 +112,20 @@ impl Form for Members {
     type Answer = Vec<usize>;
 
     fn wanted(&self) -> String {
-        if self.is_offered { "all of your choices" } else { "names in any order, or none" }.into()
+        match (self.is_offered, self.may_be_empty) {
+            (true, _) => "all of your choices",
+            (false, true) => "names in any order, or none",
+            (false, false) => "names in any order",
+        }
+        .into()
     }
 
     fn read(&self, text: &str) -> Result<Vec<usize>, String> {
         if means_none(text) && self.names.find(text).is_none() {
             Ok(vec![])
         } else {
-            read(&self.names, text).map(Self::sorted)
+            let groups = read_joined(&self.names, text)?.into_iter().map(|joined| self.expand(joined));
+            Ok(Self::sorted(groups.collect::<Result<Vec<_>, _>>()?.concat()))
         }
     }
 
@@ -130,7 +178,7 @@ impl Form for Order {
     type Answer = Vec<usize>;
 
     fn wanted(&self) -> String {
-        "them in order, with spaces or commas between".into()
+        "names in order, separated by spaces or commas".into()
     }
 
     fn read(&self, text: &str) -> Result<Vec<usize>, String> {

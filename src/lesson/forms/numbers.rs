@@ -39,6 +39,11 @@ impl Number {
     fn accepts(self, numeral: &Numeral, target: &Ratio) -> bool {
         if self == Self::Count { numeral.value == *target } else { numeral.stands_for(target) }
     }
+
+    fn is_rough(self, numeral: &Numeral, right: &Ratio) -> bool {
+        let is_near = (&numeral.value - right).abs() * ratio::whole(5) < right.abs();
+        self != Self::Count && is_near && numeral.rounds(right)
+    }
 }
 
 impl Form for Number {
@@ -95,8 +100,7 @@ impl Form for Number {
     }
 
     fn locate(&self, text: &str, given: &Ratio, right: &Ratio) -> String {
-        let is_near = (given - right).abs() * ratio::whole(5) < right.abs();
-        if *self != Self::Count && is_near && self.numeral(text).is_ok_and(|numeral| numeral.rounds(right)) {
+        if self.numeral(text).is_ok_and(|numeral| self.is_rough(&numeral, right)) {
             return TOO_ROUGH.into();
         }
         format!("That is too {}.", if given > right { "high" } else { "low" })
@@ -155,11 +159,25 @@ impl Form for Numbers {
 
     fn locate(&self, text: &str, given: &Vec<Ratio>, right: &Vec<Ratio>) -> String {
         let numerals = number::read_list(text, self.1).unwrap_or_default();
-        first_difference(given.len(), right.len(), |at| self.0.accepts(&numerals[at], &right[at]))
+        let is_right = |at: usize| self.0.accepts(&numerals[at], &right[at]);
+        locate_in_list(given.len(), right.len(), is_right, |at| self.0.is_rough(&numerals[at], &right[at]))
     }
 
     fn admits(&self, given: &Vec<Ratio>, model: &Vec<Ratio>) -> bool {
         given.len() == model.len()
+    }
+}
+
+fn locate_in_list(
+    given: usize,
+    right: usize,
+    is_right: impl Fn(usize) -> bool,
+    is_rough: impl Fn(usize) -> bool,
+) -> String {
+    if given == right && (0..right).all(|at| is_right(at) || is_rough(at)) {
+        TOO_ROUGH.into()
+    } else {
+        first_difference(given, right, is_right)
     }
 }
 
@@ -250,7 +268,11 @@ impl Form for Reals {
 
     fn locate(&self, text: &str, given: &Vec<f64>, right: &Vec<f64>) -> String {
         let numerals = number::read_list(text, self.0).unwrap_or_default();
-        first_difference(given.len(), right.len(), |at| stands_for(&numerals[at], right[at]))
+        let is_right = |at: usize| stands_for(&numerals[at], right[at]);
+        let is_rough = |at: usize| {
+            Ratio::from_float(right[at]).is_some_and(|right| Number::Any.is_rough(&numerals[at], &right))
+        };
+        locate_in_list(given.len(), right.len(), is_right, is_rough)
     }
 
     fn admits(&self, given: &Vec<f64>, model: &Vec<f64>) -> bool {

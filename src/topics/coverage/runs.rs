@@ -69,13 +69,18 @@ impl Covered {
             let lines_run: BTreeSet<&usize> = self.coverage.traces.iter().flat_map(|trace| &trace.lines).collect();
             let is_plain = |statement: &usize| !self.coverage.statements[*statement].is_header;
             let runs: usize = each.iter().map(Vec::len).sum();
+            let by_lines = if self.coverage.has_labels {
+                "That counts the unlabelled lines too. Here only the labelled statements count."
+            } else {
+                "That counts lines. Where a line holds several statements, each of them counts."
+            };
             q.label("Statement coverage")
                 .prompt("What is the statement coverage of the whole suite?")
                 .uses(self.code.tests.iter().map(|test| format!("executed.{}", test.name)))
                 .hint("A statement is covered if any test executes it.")
                 .hint("Divide the statements that some test executes by all the statements that count.")
                 .hint(format!("{} / {total}", union.len()))
-                .mistake(OTHER_CONVENTION, share(lines_run.len(), all_lines.len()), "That counts the unlabelled lines too. Here only the labelled statements count.")
+                .mistake(OTHER_CONVENTION, share(lines_run.len(), all_lines.len()), by_lines)
                 .mistake(OTHER_CONVENTION, share(union.iter().filter(|s| is_plain(s)).count(), (0..total).filter(is_plain).count()), "That leaves out the headers of if, while and for. Here they count as statements.")
                 .mistake("counted-twice", share(runs, total), "That counts a statement once for each test. It counts once, however many tests run it.")
                 .mistake("not-cumulative", share(runs, total * each.len()), "That is the mean of the tests' own coverage. Take the union of what they execute.")
@@ -86,12 +91,11 @@ impl Covered {
             let missed: Vec<usize> =
                 (0..total).filter(|statement| union.binary_search(statement).is_err()).collect();
             let listing = self.named_listing(None, |line| {
-                let Some(statement) =
-                    self.coverage.statements.iter().position(|statement| statement.line == line.number)
-                else {
+                let statements = &self.coverage.statements;
+                if statements.iter().all(|statement| statement.line != line.number) {
                     return;
-                };
-                let mark = if missed.contains(&statement) {
+                }
+                let mark = if missed.iter().any(|&statement| statements[statement].line == line.number) {
                     Cell::new("✗", Role::Bad)
                 } else {
                     Cell::new("●", Role::Good)
@@ -219,7 +223,13 @@ impl Covered {
         } else {
             "Statements are named by their lines, such as L2. The headers of if, elif, while and for count; def and else do not."
         };
-        let executed = sheet.ask(&id, Members::of(names), trace.executed.clone(), |q| {
+        let sharing =
+            statements.windows(2).find(|pair| !self.coverage.has_labels && pair[0].line == pair[1].line);
+        let sharing = sharing.map_or(String::new(), |pair| {
+            format!(" The second statement on line {} is {}.", pair[1].line, pair[1].name)
+        });
+        let form = Members::of(names).ranging_over(statements.len());
+        let executed = sheet.ask(&id, form, trace.executed.clone(), |q| {
             let reached =
                 self.coverage.decisions.iter().zip(&trace.evaluations).filter(|(_, seen)| !seen.is_empty());
             let outcomes = reached.clone().map(|((name, _), seen)| {
@@ -240,7 +250,7 @@ impl Covered {
                 trace.executed.iter().copied().chain(reached.filter_map(|((name, _), _)| names.find(name))),
             );
             q.label(format!("Statements executed by {name}"))
-                .prompt(format!("Which statements does {name} execute?"))
+                .prompt(format!("Which statements does {name} execute?{sharing}"))
                 .uses([format!("returns.{name}")])
                 .hint("Follow the call from the top, deciding each branch as you reach it.")
                 .hint("Only the branch that is taken runs, and nothing runs after a return.")
@@ -294,7 +304,7 @@ impl Covered {
     }
 
     fn event_step(&self, test: &Test, trace: &Trace, step: usize) -> Step {
-        let Event { line, decision, variables } = &trace.events[step];
+        let Event { line, statement, decision, variables } = &trace.events[step];
         let before = step.checked_sub(1).map(|before| &trace.events[before].variables);
         let is_new = |variable: &(String, String)| before.is_some_and(|before| !before.contains(variable));
         let listing = self.named_listing(Some(*line), |shown| {
@@ -321,8 +331,8 @@ impl Covered {
         let changes = if variables.iter().any(is_new) { format!(": {changes}") } else { String::new() };
         let sentence = match decision {
             Some((decision, seen)) => self.decision_sentence(*decision, *seen, &changes, &mut state),
-            None => match self.coverage.statements.iter().find(|statement| statement.line == *line) {
-                Some(statement) => format!("{} runs{changes}.", statement.name),
+            None => match statement {
+                Some(statement) => format!("{} runs{changes}.", self.coverage.statements[*statement].name),
                 None => format!("Line {line} runs{changes}."),
             },
         };

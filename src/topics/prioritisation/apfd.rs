@@ -47,10 +47,12 @@ impl Prioritisation {
         let (id, hits) = (Measure::MeanFirstPosition.id(&curve.name), &curve.hits);
         let (total, found) = (hits.position_sum(), hits.found());
         let formula = || format!("({}) / {found}", first_positions(hits));
-        let mean = sheet.ask(&id, Number::Any, share(total, found), |q| {
+        // Taken from the progression, so that a slip in it follows through.
+        let model = curve.mean_first_position().unwrap_or_else(|| share(total, found));
+        let mean = sheet.ask(&id, Number::Any, model, |q| {
             q.label(format!("Mean first position of {}", curve.name))
                 .prompt(format!("On average, at which position of {} is a statement first covered?", curve.name))
-                .uses(self.order_id(curve.index))
+                .uses([&curve.id])
                 .hint("For each statement, find the first test in the order that covers it.")
                 .hint("Add those positions, counting from 1, and divide by the statements that are covered at all.")
                 .hint(formula())

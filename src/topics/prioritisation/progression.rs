@@ -29,7 +29,7 @@ pub struct Curve {
     pub shares: Vec<Ratio>,
     pub mean: Ratio,
     /// The result that gives the whole progression.
-    id: String,
+    pub id: String,
     mistaken: OnceCell<Vec<Mistaken>>,
 }
 
@@ -48,6 +48,12 @@ impl Curve {
             id,
             mistaken: OnceCell::new(),
         }
+    }
+
+    /// Each position, weighted by how far the curve rises there.
+    pub fn mean_first_position(&self) -> Option<Ratio> {
+        let (last, earlier) = self.shares.split_last().filter(|(last, _)| **last > whole(0))?;
+        Some(whole(self.shares.len()) - ratio::sum(earlier) / last)
     }
 
     fn position_id(&self, position: usize) -> String {

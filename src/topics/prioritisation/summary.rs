@@ -19,7 +19,8 @@ impl Prioritisation {
     pub(super) fn compare_orders(&self, sheet: &mut Sheet, curves: &[Vec<Curve>]) {
         for (target, own) in self.targets.iter().zip(curves).filter(|_| !self.orders.is_empty()) {
             let (terms, aim) = (target.terms, target.terms.heading.to_lowercase());
-            let best = sheet.ask(terms.best, Members::of(&self.names), leaders(own, Ord::max), |q| {
+            let tied = leaders(own, Ord::max);
+            let best = sheet.ask(terms.best, Members::of(&self.names).never_empty(), tied.clone(), |q| {
                 let other_aims =
                     self.targets.iter().zip(curves).filter(|(other, _)| other.terms.key != terms.key);
                 q.label(format!("Best order for {aim}"))
@@ -31,6 +32,12 @@ impl Prioritisation {
                         own.iter().map(|curve| format!("{}: {}", curve.name, ratio::decimal(&curve.mean))),
                         ", ",
                     ))
+                    .mistake_if(
+                        "tie-missed",
+                        tied[..1].to_vec(),
+                        |given| !given.is_empty() && given.iter().all(|order| tied.contains(order)),
+                        "That is among the best, but there is a tie. Name every order that ties.",
+                    )
                     .each(other_aims, |q, (other, curves)| {
                         q.mistake(
                             "other-measure",

@@ -184,7 +184,7 @@ fn ask_candidate(repair: &Repair, sheet: &mut Sheet, candidate: &Candidate) {
     let is = candidate
         .genotype
         .as_ref()
-        .map(|genotype| format!("{name} is the genotype {}.", repair.patches.spell(genotype)))
+        .map(|genotype| format!("{name} is the genotype “{}”.", repair.patches.spell(genotype)))
         .unwrap_or_default();
     if let Some(genotype) = &candidate.genotype {
         let change = if candidate.source == repair.code.text {

@@ -134,23 +134,27 @@ impl Policies {
         for (name, rule) in &self.named {
             match pool.quotas(*rule) {
                 Some(quotas) => outcomes.push(self.ask(sheet, pool, name, *rule, &quotas)),
-                None => sheet.omit(format!(
-                    "There are too few offspring for {name}, which needs {}.",
-                    rule.brood(pool.parents, pool.parents)
-                )),
+                None => sheet.omit_results(
+                    [format!("next.{name}"), format!("next_mean.{name}")],
+                    format!(
+                        "There are too few offspring for {}, which needs {}.",
+                        as_noun(name),
+                        rule.brood(pool.parents, pool.parents)
+                    ),
+                ),
             }
         }
         for outcome in &outcomes {
             let (name, figure) = (outcome.name, || pool.figure(&outcomes, Some(outcome.name)));
             sheet.explain(&format!("next.{name}"), || {
-                let step = Step::new(format!("Survivors under {name}"))
+                let step = Step::new(format!("Survivors under {}", as_noun(name)))
                     .lead(definition(outcome.rule, pool.parents))
                     .figure(figure());
                 step.say(pool.reasons(outcome))
             });
             sheet.explain(&format!("next_mean.{name}"), || {
                 let values = pool.values(&outcome.survivors);
-                let step = Step::new(format!("Mean under {name}")).figure(figure());
+                let step = Step::new(format!("Mean under {}", as_noun(name))).figure(figure());
                 step.formula(format!("{} {}", mean_formula(&values), ratio::equals(&outcome.mean)))
                     .say(pool.against_parents(&outcome.mean))
             });
@@ -168,7 +172,8 @@ impl Policies {
         quotas: &[Quota],
     ) -> Outcome<'a> {
         let (id, mean_id, form) =
-            (format!("next.{name}"), format!("next_mean.{name}"), Members::of(pool.names));
+            (format!("next.{name}"), format!("next_mean.{name}"), Members::of(pool.names).never_empty());
+        let policy = as_noun(name);
         let model = survivors(quotas, &pool.fitness, pool.goal);
         let rivals = || self.rivals(rule).into_iter().filter_map(|rival| Some((rival, pool.quotas(rival)?)));
         let backwards = || survivors(quotas, &pool.fitness, pool.goal.opposite());
@@ -188,8 +193,8 @@ impl Policies {
                 .iter()
                 .filter(|quota| quota.places > 0)
                 .map(|quota| format!("{} of {}", quota.places, ranked(quota)));
-            q.label(format!("Survivors under {name}"))
-                .prompt(format!("Who is in the next generation under {name}?"))
+            q.label(format!("Survivors under {policy}"))
+                .prompt(format!("Who is in the next generation under {policy}?"))
                 .uses(&pool.sources)
                 .hint(format!(
                     "The population stays at {}, and a {} fitness is better.",
@@ -233,8 +238,8 @@ impl Policies {
         });
         let values = pool.values(&chosen);
         let mean = sheet.ask(&mean_id, Number::Any, ratio::mean(&values), |q| {
-            q.label(format!("Mean under {name}"))
-                .prompt(format!("What is the mean fitness of the next generation under {name}?"))
+            q.label(format!("Mean under {policy}"))
+                .prompt(format!("What is the mean fitness of the next generation under {policy}?"))
                 .uses([&id])
                 .hint("Only the survivors count.")
                 .hint("Add up their fitness, and divide by how many they are.")
@@ -375,13 +380,14 @@ impl Pool<'_> {
         let means: Vec<Ratio> = outcomes.iter().map(|outcome| outcome.mean.clone()).collect();
         let top = self.goal.best(&means, 0..means.len()).map(|top| &means[top]);
         let leaders = words::and(
-            outcomes.iter().filter(|outcome| Some(&outcome.mean) == top).map(|outcome| outcome.name),
+            outcomes.iter().filter(|outcome| Some(&outcome.mean) == top).map(|outcome| as_noun(outcome.name)),
         );
         let champion = self.goal.best(&self.fitness, 0..self.fitness.len()).unwrap_or(0);
         let loses_it = |outcome: &&Outcome| {
             outcome.survivors.iter().all(|&member| self.fitness[member] != self.fitness[champion])
         };
-        let losers: Vec<&str> = outcomes.iter().filter(loses_it).map(|outcome| outcome.name).collect();
+        let losers: Vec<String> =
+            outcomes.iter().filter(loses_it).map(|outcome| as_noun(outcome.name)).collect();
         let fate = if losers.is_empty() {
             "survives under every policy here".into()
         } else {
@@ -445,6 +451,12 @@ impl Pool<'_> {
         table.footer.push(Row::new(means));
         Figure::new(format!("Who survives ({} is better)", self.goal.better()), table)
     }
+}
+
+/// A paper's own name for a policy stays as it is.
+fn as_noun(name: &str) -> String {
+    let is_adjective = name != Policy::Elitism.name() && Policy::NAMES.contains(&name);
+    if is_adjective { format!("{name} replacement") } else { name.into() }
 }
 
 pub fn title(rule: Replacement) -> String {

@@ -187,7 +187,7 @@ impl Study {
                 })
         });
         let adequate_id = self.id("mcdc_adequate");
-        sheet.ask(&adequate_id, YesNo, shown.len() == total, |q| {
+        let is_adequate = sheet.ask(&adequate_id, YesNo, shown.len() == total, |q| {
             q.label(format!("MC/DC adequacy{}", self.place("for")))
                 .prompt(format!("Are the tests MC/DC-adequate{}?", self.place("for")))
                 .uses([&id])
@@ -209,7 +209,13 @@ impl Study {
                     agree(shown.len(), "has", "have")
                 ))
         });
-        self.ask_additions(sheet, context);
+        let lacks_a_pair = |condition: &usize| !is_adequate && !shown.contains(condition);
+        let has_slipped = shown != logic.shown(&self.own.tests) || is_adequate != self.is_adequate();
+        self.ask_additions(
+            sheet,
+            context,
+            has_slipped.then(|| self.showable().into_iter().filter(lacks_a_pair).collect()),
+        );
     }
 
     /// The pair that shows one condition, or the partner that a test lacks.
@@ -318,7 +324,15 @@ impl Study {
         .example("not-minimal", spare.map(|spare| vectors(&[model, &[*spare]].concat())))
     }
 
-    fn ask_additions(&self, sheet: &mut Sheet, context: &Context) {
+    /// Whether the vectors give these conditions their pairs, with none to spare.
+    fn just_completes(&self, added: &[Vector], lacking: &[usize]) -> bool {
+        let completes = |added: &[Vector]| self.own.is_complete(&self.own.tests, added, lacking);
+        completes(added)
+            && (0..added.len()).all(|spare| !completes(&[&added[..spare], &added[spare + 1..]].concat()))
+    }
+
+    /// After a slip, `thought_lacking` has the conditions that the student takes to lack a pair.
+    fn ask_additions(&self, sheet: &mut Sheet, context: &Context, thought_lacking: Option<Vec<usize>>) {
         let Some(model) = self.own.additions() else {
             return sheet.omit(format!(
                 "The fewest tests are worked out only for up to {MAX_CONDITIONS_FOR_SUITES} conditions."
@@ -328,12 +342,17 @@ impl Study {
         let added =
             sheet.ask(&id, Vectors::of(self), Vectors::sorted(model.iter().map(|case| case.vector)), |q| {
                 self.accept_suite(q, true, model, model.len())
+                    .each(thought_lacking, |q, lacking| {
+                        q.accept(move |added| {
+                            self.just_completes(added, &lacking).then_some(()).ok_or_else(Slip::default)
+                        })
+                    })
                     .label(format!("Tests to add{}", self.place("for")))
                     .prompt(format!(
                         "Which tests would you add for MC/DC{}? Give as few as you can, or none.",
                         self.place("of")
                     ))
-                    .uses([self.id("mcdc_shown")])
+                    .uses([self.id("mcdc_shown"), self.id("mcdc_adequate")])
                     .hint("Only the conditions that still lack a pair matter.")
                     .hint("For each, find a test in which it decides the outcome, and flip it there.")
                     .hint(format!("It takes {}.", count(model.len(), "more test")))
