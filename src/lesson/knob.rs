@@ -15,6 +15,8 @@ pub struct Knob {
     pub companions: Vec<Edit>,
     /// Whether one key should step through its choices.
     pub is_convention: bool,
+    /// Whether it shows only what the problem gives, and so can give no answer away.
+    pub is_given: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -39,7 +41,7 @@ pub enum Control {
 
 impl Knob {
     pub fn new(label: impl Into<String>, path: KeyPath, control: Control) -> Self {
-        Self { label: label.into(), path, control, companions: vec![], is_convention: false }
+        Self { label: label.into(), path, control, companions: vec![], is_convention: false, is_given: false }
     }
 
     pub fn count(label: impl Into<String>, path: KeyPath, value: usize, low: usize, high: usize) -> Self {
@@ -93,6 +95,10 @@ impl Knob {
 
     pub fn convention(self) -> Self {
         Self { is_convention: true, ..self }
+    }
+
+    pub fn given(self) -> Self {
+        Self { is_given: true, ..self }
     }
 
     pub fn with(mut self, companions: impl IntoIterator<Item = Edit>) -> Self {

@@ -1,6 +1,6 @@
 //! One student's way through a lesson: what they have answered, and with how much help.
 
-use super::{Answers, Known, Lesson, Mark, Prose, Route, Stop, Verdict, View, Visit};
+use super::{Answers, Known, Lesson, Mark, Part, Prose, Route, Stop, Verdict, View, Visit};
 use crate::base::ratio::{Ratio, share, whole};
 use indexmap::IndexMap;
 use std::collections::{BTreeSet, HashMap};
@@ -79,6 +79,15 @@ impl Practice {
 
     pub fn is_finished(&self, lesson: &Lesson) -> bool {
         lesson.asked().all(|id| self.is_settled(id))
+    }
+
+    /// Whether a part that is answered in words, or by a choice, is still to be done.
+    pub fn has_open_written_part(&self, lesson: &Lesson) -> bool {
+        let is_open_essay = |(index, part): (usize, &Part)| {
+            part.asks.is_empty() && !part.prompt.is_empty() && !self.essays.contains_key(&index)
+        };
+        lesson.parts.iter().enumerate().any(is_open_essay)
+            || lesson.asked().any(|id| id.starts_with("part.") && !self.is_settled(id))
     }
 
     /// The right answers so far, whose choices the lesson goes on with.

@@ -16,7 +16,13 @@ pub enum Expected {
 impl WrittenTest {
     /// A call with no name goes to `entry_point`.
     pub fn read(text: &str, entry_point: &str) -> Self {
-        let (call, expected) = match split_outside_brackets(text, &["->", "→", "=>", "=="]).as_slice() {
+        let mut parts = split_outside_brackets(text, &["->", "→", "=>", "=="]);
+        if parts.len() == 1 {
+            // Only straight after the call is `=` no part of a comparison such as `>=`.
+            parts = split_outside_brackets(text, &["="]);
+            parts.truncate(if parts[0].trim_end().ends_with(')') { 2 } else { 1 });
+        }
+        let (call, expected) = match parts.as_slice() {
             [call, expected, ..] => {
                 (call.trim(), Some(text[expected.as_ptr() as usize - text.as_ptr() as usize..].trim()))
             }

@@ -155,10 +155,9 @@ impl<'a> Document<'a> {
                 let noun = if message.starts_with("unknown field") { "key" } else { "choice" };
                 (format!("unknown {noun} `{word}`"), suggest(word, known.iter().copied()))
             }
-            Some((word, _)) if message.starts_with("missing field") => (
-                format!("the key `{word}` is missing"),
-                format!("add `{word}`; `evotutor new KIND` prints an example"),
-            ),
+            Some((word, _)) if message.starts_with("missing field") => {
+                return Fault::missing_key(word).spanning(error.span());
+            }
             _ => match message
                 .replace("usize", "a whole number, 0 or more")
                 .replace("u64", "a whole number, 0 or more")

@@ -43,6 +43,13 @@ impl Fault {
         Self { cause: cause.into(), remedy: remedy.into(), path: vec![], inner_line: None, span: None }
     }
 
+    pub fn missing_key(key: &str) -> Self {
+        Self::new(
+            format!("the key `{key}` is missing"),
+            format!("add `{key}`; `evotutor new KIND` prints an example"),
+        )
+    }
+
     /// Places the fault under these keys. Callers further out add theirs in front.
     pub fn at(mut self, path: KeyPath) -> Self {
         self.path.splice(..0, path);

@@ -28,7 +28,7 @@ impl Listing {
             return Err(Refusal::too_large(1, cause));
         }
         let mut listing = Self { shown: String::new(), runnable: String::new(), labels: vec![] };
-        listing.scan(&dedent(code));
+        listing.scan(&dedent(without_line_numbers(code).as_deref().unwrap_or(code)));
         Ok(listing)
     }
 
@@ -134,6 +134,37 @@ fn string_length(text: &str, quote: char) -> usize {
         }
     }
     text.len()
+}
+
+/// The number that opens a printed line, and the code after it.
+pub(super) fn line_number(line: &str) -> Option<(usize, &str)> {
+    let line = line.trim_start();
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = line[..line.len() - rest.len()].parse().ok()?;
+    let code =
+        rest.trim_start().strip_prefix(['|', '│']).or(rest.strip_prefix([':', '.', ')'])).unwrap_or(rest);
+    (code.is_empty() || code.starts_with(char::is_whitespace)).then_some((number, code))
+}
+
+/// Only numbers that count from 1 are dropped, as lines go by their numbers in the lesson.
+fn without_line_numbers(code: &str) -> Option<String> {
+    let strip = |(expected, line)| match line_number(line) {
+        Some((number, code)) => (number == expected).then_some(code),
+        None => line.trim().is_empty().then_some(""),
+    };
+    let lines: Vec<&str> =
+        (1..).zip(code.trim_matches(['\n', '\r']).lines()).map(strip).collect::<Option<_>>()?;
+    // Numbers that are aligned to the left take their second digit out of the gap.
+    let parity = |line: &str| (line.len() - line.trim_start_matches(' ').len()) % 2;
+    let is_left_aligned = lines
+        .iter()
+        .skip(9)
+        .find(|line| !line.trim().is_empty())
+        .is_some_and(|line| parity(line) != parity(lines[0]));
+    let pad = |(number, line): (usize, &&str)| {
+        format!("{}{line}\n", " ".repeat(if is_left_aligned { number.ilog10() as usize } else { 0 }))
+    };
+    (lines.len() > 1).then(|| (1..).zip(&lines).map(pad).collect())
 }
 
 /// Removes the first statement's indentation from every line that has it.

@@ -55,9 +55,10 @@ impl Field {
             Style::Text | Style::Choice(_) => vec![Edit::set(path, text.trim())],
             Style::Block => vec![Edit::set(path, format!("{}\n", text.trim_end_matches('\n')))],
             Style::Lines(prefix) => table(entries(text.lines(), prefix)?, |text| text.into()),
-            Style::List(prefix) => {
-                table(entries(list_items(text).iter().map(String::as_str), prefix)?, edit::number)
-            }
+            Style::List(prefix) => table(
+                entries(named_numbers(list_items(text)).iter().map(String::as_str), prefix)?,
+                edit::number,
+            ),
             Style::Custom(read) => vec![Edit::set(path, read(text)?)],
         })
     }
@@ -96,6 +97,20 @@ pub(super) fn list_items(text: &str) -> Vec<String> {
             .collect(),
         _ => items,
     }
+}
+
+/// Puts in the `=` of `P1 0.5`, whether that is one item or two.
+fn named_numbers(items: Vec<String>) -> Vec<String> {
+    let is_name = |item: &str| item.starts_with(char::is_alphabetic) && !item.contains(['=', ':']);
+    let (mut items, mut named) = (items.iter().map(|item| item.trim()).peekable(), vec![]);
+    while let Some(item) = items.next() {
+        let pair = is_name(item).then(|| {
+            item.rsplit_once(char::is_whitespace)
+                .or_else(|| Some((item, items.next_if(|next| !next.starts_with(char::is_alphabetic))?)))
+        });
+        named.push(pair.flatten().map_or(item.into(), |(name, number)| format!("{name}={number}")));
+    }
+    named
 }
 
 pub(super) fn entries<'a>(

@@ -1,11 +1,14 @@
 //! A place to type, of one line or of many.
 
 use super::canvas::Canvas;
+use crate::lesson::Verdict;
 use crate::notation::source::normalise;
-use crossterm::event::{KeyCode, KeyEvent};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 use ratatui_textarea::{CursorMove, TextArea};
+
+const INDENT: &str = "    ";
 
 #[derive(Debug, Clone)]
 pub enum Typed {
@@ -13,10 +16,25 @@ pub enum Typed {
     Paste(String),
 }
 
+impl Typed {
+    /// No answer starts with `%`, a comma or a space, so those add to the last one.
+    fn starts_an_answer(&self) -> bool {
+        match self {
+            Self::Paste(_) => true,
+            Self::Key(key) => {
+                (key.modifiers - KeyModifiers::SHIFT).is_empty()
+                    && matches!(key.code, KeyCode::Char(character) if !"%, ".contains(character))
+            }
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Field {
     area: TextArea<'static>,
     is_multiline: bool,
+    /// Whether the text was turned down, so that typing starts afresh.
+    is_rejected: bool,
 }
 
 impl Field {
@@ -35,7 +53,7 @@ impl Field {
         // The terminal's own cursor is used, as an input method composes there.
         area.set_cursor_style(Style::new());
         area.set_cursor_line_style(Style::new());
-        Self { area, is_multiline }
+        Self { area, is_multiline, is_rejected: false }
     }
 
     pub fn text(&self) -> String {
@@ -67,7 +85,14 @@ impl Field {
         };
     }
 
+    pub fn judge(&mut self, verdict: Verdict) {
+        self.is_rejected = matches!(verdict, Verdict::Wrong | Verdict::Unreadable);
+    }
+
     pub fn take(&mut self, typed: Typed) {
+        if std::mem::take(&mut self.is_rejected) && typed.starts_an_answer() {
+            self.clear_line();
+        }
         let is_newline = |key: &KeyEvent| {
             key.code == KeyCode::Enter
                 || (matches!(key.code, KeyCode::Char('m' | 'j')) && !key.modifiers.is_empty())
@@ -76,14 +101,61 @@ impl Field {
             Typed::Paste(text) => drop(self.area.insert_str(clean(&text, self.is_multiline))),
             Typed::Key(key) if matches!(key.code, KeyCode::Char(character) if character.is_control()) => {}
             Typed::Key(key) if !self.is_multiline && (is_newline(&key) || key.code == KeyCode::Tab) => {}
+            Typed::Key(key) if key.code == KeyCode::Char('u') && key.modifiers == KeyModifiers::CONTROL => {
+                self.clear_line()
+            }
+            Typed::Key(key) if key.code == KeyCode::Enter && self.is_in_code() => self.open_indented_line(),
+            Typed::Key(key)
+                if key.code == KeyCode::Backspace && self.is_in_code() && self.follows_an_indent() =>
+            {
+                for _ in INDENT.chars() {
+                    self.area.delete_char();
+                }
+            }
             Typed::Key(key) => drop(self.area.input(key)),
         }
+    }
+
+    fn clear_line(&mut self) {
+        self.area.cancel_selection();
+        self.area.move_cursor(CursorMove::End);
+        if self.area.cursor().1 > 0 {
+            self.area.delete_line_by_head();
+        }
+    }
+
+    fn before_cursor(&self) -> String {
+        self.area.lines()[self.cursor_line()].chars().take(self.area.cursor().1).collect()
+    }
+
+    /// A matrix is typed in the same kind of field, and must not be indented.
+    fn is_in_code(&self) -> bool {
+        self.is_multiline
+            && self.area.lines()[..=self.cursor_line()]
+                .iter()
+                .any(|line| line.trim_start().starts_with("def "))
+    }
+
+    fn follows_an_indent(&self) -> bool {
+        let before = self.before_cursor();
+        !self.area.is_selecting()
+            && before.trim().is_empty()
+            && before.ends_with(INDENT)
+            && before.len().is_multiple_of(INDENT.len())
+    }
+
+    fn open_indented_line(&mut self) {
+        let before = self.before_cursor();
+        let margin = &before[..before.len() - before.trim_start().len()];
+        let opens_block = before.split('#').next().is_some_and(|code| code.trim_end().ends_with(':'));
+        self.area.insert_str(format!("\n{margin}{}", if opens_block { INDENT } else { "" }));
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, has_focus: bool, is_numbered: bool) {
         if is_numbered {
             self.area.set_line_number_style(canvas.theme.muted());
         }
+        self.area.set_style(if self.is_rejected { canvas.theme.muted() } else { Style::new() });
         canvas.put(&self.area, area);
         if has_focus && !area.is_empty() {
             let (cursor, (top, left)) = (self.area.screen_cursor(), self.area.scroll_offset());

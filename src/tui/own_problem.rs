@@ -6,7 +6,7 @@ use super::field::{Field, Typed};
 use super::keys::{Action, Context};
 use super::text::{self, span};
 use crate::lesson::figure::Role;
-use crate::notation::fault::InputError;
+use crate::notation::fault::{Fault, InputError};
 use crate::topics::Topic;
 use crate::topics::form::{self, Style};
 use crossterm::event::KeyCode;
@@ -36,6 +36,14 @@ impl OwnProblem {
     /// Shows what is wrong, and goes to the field that it is in.
     pub fn refuse(&mut self, error: &InputError) {
         let (path, fields) = (error.path().join(".") + ".", self.topic.fields);
+        if let Some(empty) =
+            fields.iter().position(|field| error.fault().cause == Fault::missing_key(field.key).cause)
+        {
+            self.focus = empty;
+            self.error =
+                Some(format!("“{}” is empty. Fill it in as its example shows.", fields[empty].label));
+            return;
+        }
         let at = fields.iter().position(|field| path.starts_with(&format!("{}.", field.key)));
         self.focus = at.or(self.fields.iter().position(Field::is_empty)).unwrap_or(0);
         self.error = Some(error.brief());

@@ -7,6 +7,7 @@ use crossterm::event::{
 use evotutor::base::dice::Dice;
 use evotutor::catalogue;
 use evotutor::notation::source::Source;
+use evotutor::topics::{TOPICS, form, topic};
 use evotutor::tui::{App, Mode, Start, Theme};
 use std::time::{Duration, Instant};
 
@@ -275,5 +276,57 @@ fn random_keys_and_sizes_never_break_it() {
             let is_usable = desk.press(name).terminal.backend().buffer().area.width >= 80;
             assert!(!is_usable || desk.text().lines().last().unwrap().contains("Esc"), "{}", desk.text());
         }
+    }
+}
+
+#[test]
+fn typing_replaces_a_rejected_answer_unless_it_is_being_edited() {
+    let mut desk = Desk::open(Mode::Practise, "exam-4-faults");
+    desk.press("Enter").answer("4/5").write("60").shows("› 60").press("Enter Left").write("7").shows("› 670");
+    desk.press("Ctrl-u").hides("› 6").hides("› 0").answer("0.6 0.8 1 1").shows("(assisted)");
+    Desk::open(Mode::Check, "exam-4-faults").answer("4/5").answer("0.6 0.8 1 1").shows("1 of 1 correct");
+}
+
+#[test]
+fn what_if_gives_no_written_part_away_in_practice() {
+    let mut desk = Desk::open(Mode::Practise, "exam-2-shipping-fee");
+    desk.press("Enter F3")
+        .shows("more once the written parts")
+        .press("Down*30")
+        .shows("Add test")
+        .hides("Candidate");
+    desk.press("Esc")
+        .until("PgDn", "Your results")
+        .press("F3")
+        .hides("more once")
+        .until("Down", "Candidate C1");
+    Desk::open(Mode::Practise, "exam-1-prioritise")
+        .press("Enter F3 Down*30")
+        .shows("Coverage matrix")
+        .hides("early_coverage");
+}
+
+#[test]
+fn the_form_indents_code_and_points_at_an_empty_field() {
+    let mut desk = Desk::home();
+    let repair = TOPICS.iter().position(|topic| topic.kind == "repair").unwrap();
+    desk.answer("own prob").press(&format!("Down*{repair} Enter"));
+    desk.answer("def f(a):").answer("if a < 1:").answer("return 0").press("Backspace").write("return 1");
+    assert!(
+        ["│     if a < 1:", "│         return 0", "│     return 1"]
+            .iter()
+            .all(|line| desk.text().contains(line)),
+        "{}",
+        desk.text()
+    );
+    desk.press("Tab").write("f(1) = 0").press("PgDn").shows("“Genes: line, text and its choices” is empty");
+    desk.write("line 2: < -> <, <=").press("PgDn").shows("Type in any of your figures");
+}
+
+#[test]
+fn the_form_takes_a_name_and_a_number_without_a_sign_between() {
+    let file = |parents: &str| form::to_file(topic("replacement").unwrap(), &[parents.into()]).unwrap();
+    for parents in ["A 0.5, B 0.7", "A 0.5 B 0.7", "A 0.5\nB\t0.7"] {
+        assert_eq!(file(parents), file("A = 0.5, B = 0.7"));
     }
 }

@@ -144,3 +144,82 @@ fn witnesses_are_judged_by_their_definition() {
     expect("mcdc-alarm", &[("tests_to_add", "TFT FTF FFT", Wrong, Some("not-minimal"))]);
     each("leap-year", "returns.T2", Correct, &["29", "29.0"]);
 }
+
+fn covering(code: &str, test: &str) -> String {
+    format!("kind = 'coverage'\ncode = '''\n{code}\n'''\ntests = {{ T1 = '{test}' }}")
+}
+
+#[test]
+fn every_statement_of_a_shared_line_counts() {
+    let file = covering("def f(x):\n    if x < 0: return 0\n    return x", "f(1)");
+    each(&file, "statement_coverage", Correct, &["2/3"]);
+    expect(&file, &[("statement_coverage", "1", Wrong, Some("other-convention"))]);
+    each(&file, "executed.T1", Correct, &["L2 L3"]);
+    let file = covering("def f(x):\n    a = 1; b = 2\n    while x > 2: x -= 2", "f(1)");
+    each(&file, "executed.T1", Correct, &["L2 L2b L3", "2, 2b, 3"]);
+    each(&file, "statement_coverage", Correct, &["3/4"]);
+}
+
+#[test]
+fn a_range_in_a_set_takes_in_what_lies_between() {
+    let file = covering("def f(x):\n    a = 1\n    # A remark.\n    b = 2\n    return x", "f(1)");
+    each(&file, "executed.T1", Correct, &["L2-L5", "2-5", "L2..L5", "L2, …, L5", "2-4-5", "2 -> 4 -> 5"]);
+    each(&file, "executed.T1", Wrong, &["L2, L5", "L2 -> L5"]);
+    each("replacement-policies", "next.pool", Unreadable, &["A-D"]);
+}
+
+#[test]
+fn a_slip_follows_through_to_first_positions_and_to_added_tests() {
+    let file = "kind = 'prioritisation'\ncoverage = { A = 'a c', B = 'b e', C = 'a b d g' }\norders = { X = 'A B C' }";
+    each(file, "mean_first_position.X", Correct, &["2"]);
+    expect(
+        file,
+        &[
+            ("progression.X", "2/6, 3/6, 1", Wrong, None),
+            ("mean_first_position.X", "13/6", FollowThrough, None),
+        ],
+    );
+    let file = "kind = 'decision'\ndecision = 'x and (y or z)'\ntests = { T1 = 'TTF', T2 = 'FTF' }";
+    let verdict =
+        |earlier, added| mark(&load(file), &[earlier, ("tests_to_add", added)])["tests_to_add"].verdict;
+    assert_eq!(verdict(("mcdc_shown", "x y z"), "none"), FollowThrough);
+    assert_eq!(verdict(("mcdc_adequate", "yes"), "none"), FollowThrough);
+    assert_eq!(verdict(("mcdc_shown", "x z"), "TFF"), FollowThrough);
+    assert_eq!(verdict(("mcdc_shown", "x z"), "TFF TFT"), Correct);
+    assert_eq!(verdict(("mcdc_shown", "x z"), "none"), Wrong);
+    assert_eq!(verdict(("mcdc_shown", "x"), "none"), Wrong);
+}
+
+#[test]
+fn a_rough_list_and_a_missed_tie_are_diagnosed() {
+    let file = "kind = 'prioritisation'\ncoverage = { A = 'a', B = 'b', C = 'c' }\nfaults = { A = 'f' }\norders = { X = 'A B C', Y = 'C B A' }";
+    assert!(
+        mark(&load(file), &[("progression.X", "0.3, 0.7, 1")])["progression.X"]
+            .feedback
+            .contains("rounded too far")
+    );
+    expect(file, &[("best_for_coverage", "X", Wrong, Some("tie-missed"))]);
+}
+
+#[test]
+fn code_and_tests_are_read_as_they_stand_on_paper() {
+    for test in ["f(3) = 1", "f(3) == 1", "f(3)=1"] {
+        each(&covering("def f(x): return 2", test), "passes.T1", Correct, &["no"]);
+    }
+    each(&covering("def f(x): return 2", "f(3) >= 1"), "returns.T1", Correct, &["True"]);
+    let lines = [&["def f(x):"], &["    x += 1"; 10][..], &["    return x"]].concat();
+    let layouts: [fn(usize) -> String; 4] =
+        [|n| format!("{n:<3}"), |n| format!("{n:>2} | "), |n| format!("{n}: "), |n| format!("{n}\t")];
+    for layout in layouts {
+        let code: String = (1..).zip(&lines).map(|(number, line)| layout(number) + line + "\n").collect();
+        each(&covering(&code, "f(0)"), "returns.T1", Correct, &["10"]);
+    }
+    assert!(refusal(&covering("7 def f(x):\n8     return x", "f(0)")).contains("remove the line numbers"));
+    assert!(refusal(&covering("if x:\n    return 1", "f(0)")).contains("wrap it in one"));
+}
+
+#[test]
+fn asking_for_a_policy_without_enough_offspring_says_so() {
+    let file = "kind = 'replacement'\nparents = { A = 1, B = 2 }\noffspring = { C = 3 }\nask = ['next.generational']";
+    assert!(refusal(file).contains("too few offspring for generational replacement"));
+}

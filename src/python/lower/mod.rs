@@ -6,7 +6,7 @@ mod statement;
 
 use super::Refusal;
 use super::library::math;
-use super::listing::Listing;
+use super::listing::{Listing, line_number};
 use super::tree::{Constant, DecisionSite, Expression, Function, Module, StatementSite, Stmt, StmtKind};
 use ruff_python_parser::ParseError;
 use ruff_text_size::Ranged;
@@ -130,6 +130,8 @@ impl<'a> Lowerer<'a> {
         let mut refusal = Refusal::syntax(line, format!("this is not valid Python: {}", error.error));
         if written.contains("&&") || written.contains("||") {
             refusal.remedy = "Python writes `&&` as `and`, and `||` as `or`";
+        } else if self.text.lines().filter(|line| line_number(line).is_some()).count() > 1 {
+            refusal.remedy = "remove the line numbers, or number every line from 1";
         }
         refusal
     }

@@ -238,11 +238,12 @@ impl Prioritisation {
             .filter(|&index| index < self.parents || !self.is_free)
             .map(|index| {
                 let path = key![if index < self.parents { "orders" } else { "offspring" }, self.names[index]];
-                Knob::new(
+                let knob = Knob::new(
                     format!("Order {}", self.names[index]),
                     path,
                     Control::Order(self.tests.pick(&self.orders[index].tests).map(Into::into).collect()),
-                )
+                );
+                if index < self.parents { knob.given() } else { knob }
             });
         let grids = self.targets.iter().filter_map(|target| {
             matrices::knob(
@@ -251,7 +252,7 @@ impl Prioritisation {
                 &target.matrix,
             )
         });
-        let mut knobs: Vec<Knob> = orders.chain(grids).collect();
+        let mut knobs: Vec<Knob> = orders.chain(grids.map(Knob::given)).collect();
         let fresh = (1..)
             .map(|number| format!("P{number}"))
             .find(|name| self.names.find(name).is_none())

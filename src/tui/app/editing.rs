@@ -28,7 +28,12 @@ impl App {
         let Some(session) = &self.session else { return };
         let (source, knobs) = (&session.exercise.source, &session.knobs());
         match action {
-            Action::WhatIf => self.overlays.push(Box::new(WhatIf::new(knobs, session.heading()))),
+            Action::WhatIf if knobs.is_empty() && session.withholds_knobs() => {
+                self.say("What-if opens once you have answered the written parts.")
+            }
+            Action::WhatIf => {
+                self.overlays.push(Box::new(WhatIf::new(knobs, session.heading(), session.withholds_knobs())))
+            }
             Action::EditFile => {
                 self.overlays.push(Box::new(Editor::new(source.name(), source.text(), true, |text| {
                     Command::Submit(Change::File(text))

@@ -17,6 +17,7 @@ const MOST_ROWS: usize = 5;
 pub struct WhatIf {
     knobs: Vec<Knob>,
     chosen: usize,
+    has_more_later: bool,
 }
 
 /// Moves the items of an order, or flips the cells of a matrix.
@@ -28,13 +29,13 @@ pub struct Tuner {
 
 impl WhatIf {
     /// Starts at the knob of whatever the step's heading names.
-    pub fn new(knobs: &[Knob], heading: &str) -> Self {
+    pub fn new(knobs: &[Knob], heading: &str, has_more_later: bool) -> Self {
         let names = |knob: &Knob| {
             knob.label.rsplit(' ').next().is_some_and(|name| {
                 heading.split([' ', ':']).any(|word| word == name.trim_matches(['(', ')']))
             })
         };
-        Self { knobs: knobs.into(), chosen: knobs.iter().position(names).unwrap_or(0) }
+        Self { knobs: knobs.into(), chosen: knobs.iter().position(names).unwrap_or(0), has_more_later }
     }
 }
 
@@ -85,7 +86,12 @@ impl Screen for WhatIf {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
-        let (theme, inner) = (canvas.theme, canvas.panel(area, "What if…", true));
+        let title = if self.has_more_later {
+            "What if… (more once the written parts are answered)"
+        } else {
+            "What if…"
+        };
+        let (theme, inner) = (canvas.theme, canvas.panel(area, title, true));
         let labels = self.knobs.iter().map(|knob| knob.label.width()).max().unwrap_or(0).min(44);
         let line = |(index, knob): (usize, &Knob)| {
             let is_chosen = index == self.chosen;

@@ -12,6 +12,7 @@ use super::command::{Command, Screen};
 use super::field::{Field, Typed};
 use super::figures::Gallery;
 use super::keys::{Action, Context};
+use crate::lesson::knob::Knob;
 use crate::lesson::practice::Practice;
 use crate::lesson::{Answers, Depth, FreeChoices, Lesson, Mark, Route, Stop, Verdict, View, Visit};
 use crate::notation::source::Source;
@@ -93,14 +94,24 @@ impl Session {
     }
 
     /// In the middle of a run, those that change it from here on come first.
-    pub fn knobs(&self) -> Vec<crate::lesson::knob::Knob> {
+    pub fn knobs(&self) -> Vec<Knob> {
         let live = self
             .view
             .animation
             .iter()
             .filter(|_| self.mode != Mode::Check)
             .flat_map(|run| run.live_knobs(self.player.moment.round));
-        live.chain(self.lesson.knobs.iter().cloned()).collect()
+        live.chain(self.fair_knobs().cloned()).collect()
+    }
+
+    /// A setting such as the crossover or the fitness may be just what a written part asks for.
+    fn fair_knobs(&self) -> impl Iterator<Item = &Knob> {
+        let is_guarded = self.mode == Mode::Practise && self.practice.has_open_written_part(&self.lesson);
+        self.lesson.knobs.iter().filter(move |knob| !is_guarded || knob.is_given || knob.is_convention)
+    }
+
+    pub fn withholds_knobs(&self) -> bool {
+        self.fair_knobs().count() < self.lesson.knobs.len()
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -118,6 +129,7 @@ impl Session {
 
     pub fn marked(&mut self, mut worked: Worked) {
         if let Some((id, mark)) = self.open_question().and_then(|id| worked.marks.shift_remove_entry(id)) {
+            self.field.judge(mark.verdict);
             self.practice.record(&self.lesson, &id, &self.field.text(), mark);
         }
         let typed = self.field.clone();

@@ -46,6 +46,13 @@ impl Code {
     pub fn read(reading: &Reading) -> Result<Self, Fault> {
         let keys: CodeKeys = reading.document.read()?;
         let listing = python::Listing::new(&keys.code).map_err(refused)?;
+        if python::tokens(listing.text()).into_iter().all(|token| &listing.text()[token.span] != "def") {
+            return Err(Fault::new(
+                "the code defines no function",
+                "wrap it in one, starting with a line such as `def f(x):`",
+            )
+            .at(key!["code"]));
+        }
         let module = Module::parse(&listing).map_err(refused)?;
         let max_steps = keys.max_steps.unwrap_or(DEFAULT_MAX_STEPS);
         if !(1..=MOST_STEPS).contains(&max_steps) {
@@ -54,13 +61,6 @@ impl Code {
                 format!("give a number from 1 to {MOST_STEPS}"),
             )
             .at(key!["max_steps"]));
-        }
-        if module.functions.is_empty() {
-            return Err(Fault::new(
-                "the code defines no function",
-                "put it in one, starting with a line such as `def f(x):`",
-            )
-            .at(key!["code"]));
         }
         if keys.tests.is_empty() {
             return Err(Fault::new(
@@ -120,6 +120,7 @@ impl Code {
             .collect();
         std::iter::once(Knob::new("Code", key!["code"], Control::Block(self.text.clone())))
             .chain(Knob::entries("test", "tests", "T", &tests))
+            .map(Knob::given)
             .collect()
     }
 }
