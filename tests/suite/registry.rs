@@ -56,6 +56,13 @@ fn variants_differ_and_are_reproducible() {
 }
 
 #[test]
+fn a_repair_of_exam_difficulty_has_two_genes() {
+    let is_exam = |text: &&str| text.contains("new repair") && text.contains("--difficulty exam");
+    let texts = EXERCISES.iter().map(|exercise| exercise.source.text()).filter(is_exam);
+    assert_eq!(texts.map(|text| text.matches("{ line =").count()).min(), Some(2));
+}
+
+#[test]
 fn generated_programs_differ_in_more_than_their_constants() {
     for kind in ["coverage", "repair"] {
         let shape = |exercise: &Exercise| {
@@ -187,6 +194,7 @@ fn practise_shows_no_answer_before_it_is_asked_and_can_be_finished() {
             {
                 let is_coincidence = seen.contains(&text)
                     || bare(exercise.source.text()).contains(&bare(&text))
+                    || question.reader.as_ref().is_some_and(|reader| reader.describe().contains(&text))
                     || lesson.results[*later].question.reader.as_ref().is_some_and(|reader| {
                         !reader.offered().is_empty() || reader.describe().contains(&text)
                     });

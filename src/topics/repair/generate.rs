@@ -29,9 +29,9 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
 }
 
 fn try_draft(program: &Program, difficulty: Difficulty, dice: &mut Dice) -> Option<String> {
-    let mut sites = sites(&program.code, difficulty.pick(6, 6, 4));
+    let mut sites = sites(&program.code, difficulty.pick(6, 4, 4));
     dice.shuffle(&mut sites);
-    sites.truncate(difficulty.pick(1, 1, 2));
+    let mut sites = sites.get(..difficulty.pick(1, 2, 2))?.to_vec();
     sites.sort_by_key(|gene| gene.span.start);
     let genes = Genes { code: program.code.clone(), genes: sites };
     let (right, space) = (genes.original()?, genes.space());
