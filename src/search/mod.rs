@@ -12,6 +12,7 @@ pub mod run;
 pub mod schema;
 pub mod selection;
 pub mod statistics;
+pub mod takeover;
 pub mod tree;
 pub mod variation;
 

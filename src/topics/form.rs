@@ -73,6 +73,12 @@ pub fn to_file(topic: &Topic, values: &[String]) -> Result<String, (usize, Fault
     Ok(file)
 }
 
+/// Reads a field as a list of numbers.
+pub(super) fn numbers(text: &str) -> Result<Value, Fault> {
+    let items = list_items(text);
+    Ok(edit::list(items.iter().flat_map(|item| item.split_whitespace()).map(edit::number)))
+}
+
 /// A comma between two digits is a decimal point, unless it is the only kind of separator.
 pub(super) fn list_items(text: &str) -> Vec<String> {
     let is_spaced = text.trim().contains([';', '\n', '=', ':', ' ']);

@@ -9,6 +9,7 @@ mod prioritisation;
 mod repair;
 mod replacement;
 mod search;
+mod selection;
 mod shared;
 pub mod variant;
 
@@ -27,6 +28,7 @@ use variant::Difficulty;
 
 pub const TOPICS: &[Topic] = &[
     prioritisation::TOPIC,
+    selection::TOPIC,
     replacement::TOPIC,
     repair::TOPIC,
     coverage::TOPIC,

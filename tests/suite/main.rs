@@ -10,5 +10,6 @@ mod published;
 mod python;
 mod registry;
 mod screens;
+mod selection;
 mod support;
 mod terminal;

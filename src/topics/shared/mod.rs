@@ -6,6 +6,7 @@ pub mod matrices;
 pub mod mcdc;
 pub mod operators;
 pub mod policies;
+pub mod tidy;
 
 use crate::base::ratio::{self, Ratio};
 use crate::base::words;
