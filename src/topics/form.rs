@@ -79,6 +79,11 @@ pub(super) fn numbers(text: &str) -> Result<Value, Fault> {
     Ok(edit::list(items.iter().flat_map(|item| item.split_whitespace()).map(edit::number)))
 }
 
+/// Reads a field as a list of strings, such as genotypes.
+pub(super) fn strings(text: &str) -> Result<Value, Fault> {
+    Ok(edit::list(text.replace([',', ';', '"'], " ").split_whitespace()))
+}
+
 /// A comma between two digits is a decimal point, unless it is the only kind of separator.
 pub(super) fn list_items(text: &str) -> Vec<String> {
     let is_spaced = text.trim().contains([';', '\n', '=', ':', ' ']);

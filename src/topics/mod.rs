@@ -8,6 +8,7 @@ pub mod lint;
 mod prioritisation;
 mod repair;
 mod replacement;
+mod schema;
 mod search;
 mod selection;
 mod shared;
@@ -33,6 +34,7 @@ pub const TOPICS: &[Topic] = &[
     repair::TOPIC,
     coverage::TOPIC,
     decision::TOPIC,
+    schema::TOPIC,
     search::TOPIC,
 ];
 

@@ -9,6 +9,7 @@ mod properties;
 mod published;
 mod python;
 mod registry;
+mod schema;
 mod screens;
 mod selection;
 mod support;

@@ -170,7 +170,7 @@ impl Choosing {
         let figures = |shown: usize, focus: Option<usize>, gate: Option<&str>| {
             let hits = |member| {
                 let hits = (0..shown).filter(|&spin| chosen[spin] == member).map(|spin| spin + 1);
-                let cell = Cell::new(chain(hits, " "), Role::New);
+                let cell = Cell::new(chain(hits, " "), Role::Heading);
                 gate.iter().fold(cell, |cell, id| cell.until(id, ""))
             };
             let columns = [ends_column(&wheel.ends), ("pointers", self.everyone().map(hits).collect())];
@@ -289,7 +289,7 @@ fn ends_column(ends: &[Ratio]) -> (&'static str, Vec<Cell>) {
 
 /// The pointers, numbered from 1.
 fn marks(pointers: &[Ratio], focus: Option<usize>) -> Vec<(Cell, f64)> {
-    let role = |index| if focus.is_none_or(|focus| focus == index) { Role::New } else { Role::Muted };
+    let role = |index| if focus.is_none_or(|focus| focus == index) { Role::Heading } else { Role::Muted };
     pointers
         .iter()
         .enumerate()

@@ -65,7 +65,7 @@ impl Choosing {
             |size| (format!("k={size}"), Selection { method: Method::Tournament, size, ..rule.clone() });
         let fits = |size: &usize| rule.with_replacement || *size <= population;
         match (rule.method, &rule.base) {
-            (Method::Tournament, _) => with_own(rule.size, [1, 2, 5]).filter(fits).map(tournament).collect(),
+            (Method::Tournament, _) => with_own(rule.size, [2, 4, 8]).filter(fits).map(tournament).collect(),
             (Method::LinearRanking, _) => around(&rule.pressure, [12, 15, 20])
                 .map(|pressure| (format!("s={}", exact(&pressure)), Selection { pressure, ..rule.clone() }))
                 .collect(),
@@ -120,7 +120,7 @@ impl Choosing {
             ))
             .say("More pressure fills the population sooner, and so ends its variety sooner. A curve levels off below 100% if some runs lose the best by bad luck.")
             .figure(Figure::new("Takeover", chart))
-            .figure(Figure::new("Pressure", Table::new(["", "50% at", "lost"], rows)))
+            .figure(Figure::new("Pressure", Table::new(["", "half at", "best lost"], rows)))
     }
 }
 

@@ -23,7 +23,7 @@ pub fn draw(wheel: &Wheel, room: Size, theme: Theme) -> Drawing {
     let (width, height) = (usize::from(room.width), usize::from(room.height));
     let (middle, level) = ((width.max(1) - 1) / 2, (height as f64 - 1.0) / 2.0);
     let mut disc = Disc { raster: Raster::new(width, height), middle: middle as f64, level };
-    let radius = (level - 0.6).min((disc.middle - 3.0) / ASPECT);
+    let radius = (level - 0.51).min((disc.middle - 3.0) / ASPECT);
     let shares: Vec<&(Cell, f64)> = wheel.slices.iter().filter(|(_, share)| *share > 0.0).collect();
     let ends: Vec<f64> =
         shares.iter().scan(0.0, |end, (_, share)| Some(*end + share).inspect(|next| *end = *next)).collect();
@@ -66,7 +66,7 @@ impl Disc {
 
     /// Outside the rim. Where another is in the way, it moves outwards along its row.
     fn pointer(&mut self, turn: f64, radius: f64, name: &Cell, style: Style) {
-        let (start, row) = self.place(turn, radius + 0.7, name);
+        let (start, row) = self.place(turn, radius + 0.6, name);
         let Some(cells) = self.raster.0.get(row) else { return };
         let is_free = |&column: &usize| {
             let is_blank = |at: usize| cells.get(at).is_some_and(|(sign, _)| *sign == ' ');
