@@ -1,7 +1,7 @@
 //! Schemata gene by gene, and strings with their matching genes lit.
 
 use super::{Pattern, Schemata};
-use crate::base::ratio::decimal;
+use crate::base::ratio::{decimal, exact};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::topics::shared::tick;
 
@@ -13,8 +13,13 @@ impl Schemata {
                 .after(&pattern.id("defining_length"));
             Row::new([pattern.text.as_str().into(), order, span])
         };
+        let [pc, pm] = [&self.crossover_rate, &self.mutation_rate].map(exact);
         Figure::new(
-            "Schemata",
+            if self.fitness.is_empty() {
+                "Schemata".into()
+            } else {
+                format!("Schemata, with pc = {pc} and pm = {pm}")
+            },
             Table::new(["schema", "order", "defining length"], self.patterns.iter().map(row)),
         )
     }

@@ -65,7 +65,7 @@ impl Schemata {
         let header = ["pair", "parent", "cut", "flips", "child", &pattern.text, ""];
         Step::new("One real generation")
             .lead(format!(
-                "Here the GA breeds once. Instances of {} go from {} to {selected} among the parents and {} among the children. The bound, {}, is about the average of many such tries.",
+                "Here the GA breeds once. Instances of {} go from {} to {selected} among the parents and {} among the children. The bound, {}, is a floor for the average of many such tries.",
                 pattern.text, forecast.measures.instances, born(pattern, generation), ratio::decimal(&forecast.bound)
             ))
             .figure(Figure::new("Breeding", Table::new(header, children.map(row))))

@@ -19,6 +19,7 @@ const MOST_ASKED: usize = 5;
 pub const MOST_NARRATED: usize = 12;
 
 /// What the probabilities are worked out from.
+#[derive(Clone)]
 pub struct Basis {
     pub weights: Vec<Ratio>,
     /// Each individual's rank, or the ranks that it shares. Empty where fitness itself counts.
@@ -40,10 +41,12 @@ impl Choosing {
         let basis = if self.is_proportional() { self.ask_weights(sheet) } else { self.ask_ranking(sheet) };
         let needs_total = self.is_proportional() || self.rule.method == Method::ExponentialRanking;
         let total = needs_total.then(|| self.ask_total(sheet, &basis));
+        let by_rank = LazyCell::new(|| self.rule.rank_weights(self.names.len()));
+        let weight = |member: usize| self.weight_formula(&basis, &by_rank, member);
         let formula = |member: usize| match &total {
             Some(total) if total.is_zero() => format!("1 / {}", self.names.len()),
-            Some(total) => format!("{} / {}", self.weight_formula(&basis, member), term(total)),
-            None => self.weight_formula(&basis, member),
+            Some(total) => format!("{} / {}", weight(member), term(total)),
+            None => weight(member),
         };
         let rivals = LazyCell::new(|| self.rivals());
         let mut ask = |member: usize| {
@@ -71,22 +74,23 @@ impl Choosing {
             })
         };
         let probabilities: Vec<Ratio> = self.everyone().map(&mut ask).collect();
-        let formulas: Vec<String> = self.everyone().filter(|_| sheet.narrates()).map(formula).collect();
-        let chances = Chances { basis, probabilities };
+        let chances = Chances { basis: basis.clone(), probabilities };
         let ranking = self.goal.ranking(&self.fitness, self.everyone());
         let featured = [0, ranking.len() / 2, ranking.len() - 1].map(|place| ranking[place]);
-        for member in self.everyone() {
+        let narrated: Vec<usize> = self
+            .everyone()
+            .filter(|member| self.names.len() <= MOST_NARRATED || featured.contains(member))
+            .collect();
+        for &member in &narrated {
             let id = self.id("probability", member);
             if self.names.len() <= MOST_ASKED || featured.contains(&member) {
                 sheet.usually_ask(&id);
-            } else if self.names.len() > MOST_NARRATED {
-                continue;
             }
             sheet.explain(&id, || {
                 let chance = &chances.probabilities[member];
                 Step::new(format!("Probability of {}", self.names[member]))
                     .lead(format!("By {}.", self.title()))
-                    .formula(format!("p = {} {}", formulas[member], ratio::equals(chance)))
+                    .formula(format!("p = {} {}", formula(member), ratio::equals(chance)))
                     .say(self.remark(&chances, member))
                     .figure(self.table(
                         Some(member),
@@ -95,7 +99,7 @@ impl Choosing {
                     .figures(self.growing_wheel(&chances, member).map(|wheel| wheel.after(&id)))
             });
         }
-        self.ask_expected_counts(sheet, &chances);
+        self.ask_expected_counts(sheet, &chances, &narrated);
         chances
     }
 
@@ -246,7 +250,7 @@ impl Choosing {
         total
     }
 
-    fn ask_expected_counts(&self, sheet: &mut Sheet, chances: &Chances) {
+    fn ask_expected_counts(&self, sheet: &mut Sheet, chances: &Chances, narrated: &[usize]) {
         for (member, chance) in chances.probabilities.iter().enumerate() {
             let (id, name) = (self.id("expected_count", member), &self.names[member]);
             let formula = || format!("{} × {}", self.count, term(chance));
@@ -276,8 +280,10 @@ impl Choosing {
                         "An expected count is an average, so do not round it to a whole number.",
                     )
             });
-            sheet.explain(&id, || {
-                let mut counts = vec![Cell::default(); self.names.len()];
+            if !narrated.contains(&member) {
+                continue;
+            }
+            sheet.explain(&id, || { let mut counts = vec![Cell::default(); self.names.len()];
                 counts[member] = Cell::new(ratio::decimal(&expected), Role::New).after(&id);
                 Step::new(format!("Expected count of {name}"))
                     .formula(format!("{} {}", formula(), ratio::equals(&expected)))
@@ -288,12 +294,12 @@ impl Choosing {
         sheet.usually_ask(&self.id("expected_count", self.best()));
     }
 
-    fn weight_formula(&self, basis: &Basis, member: usize) -> String {
+    fn weight_formula(&self, basis: &Basis, by_rank: &[Ratio], member: usize) -> String {
         match basis.ranks.get(member) {
             None => term(&basis.weights[member]),
             Some(ranks) if ranks.len() == 1 => self.rank_formula(ranks.start),
             Some(ranks) => {
-                let shared = &self.rule.rank_weights(self.names.len())[ranks.clone()];
+                let shared = &by_rank[ranks.clone()];
                 format!("({}) / {}", chain(shared.iter().map(term), " + "), ranks.len())
             }
         }

@@ -147,7 +147,13 @@ impl Problem for Choosing {
             );
             Step::new("The problem").lead(lead).figure(self.population()).figures(self.given_luck())
         });
-        sheet.open(|| Step::new("The rule").lead(self.idea()).formula(self.law()).figure(self.population()));
+        sheet.open(|| {
+            Step::new("The rule")
+                .lead(self.idea())
+                .formula(self.law())
+                .say(format!("This problem selects by {}.", self.title()))
+                .figure(self.population())
+        });
         let chances = self.teach_chances(sheet);
         self.teach_parents(sheet, &chances);
         self.teach_trials(sheet);

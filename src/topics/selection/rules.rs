@@ -4,7 +4,7 @@ use super::Choosing;
 use crate::base::ratio::{self, Ratio, exact, share, whole};
 use crate::lesson::{OTHER_CONVENTION, Step};
 use crate::search::Goal;
-use crate::search::selection::{Method, Selection, normalise};
+use crate::search::selection::{Method, Selection, Wheel, normalise};
 use num_traits::Signed;
 
 /// A mistake, the probabilities that it gives, and what to say of it.
@@ -172,12 +172,16 @@ impl Choosing {
                         &feedback,
                     );
                 }
+                let mut ranking = self.goal.opposite().ranking(&self.fitness, self.everyone());
+                let ends =
+                    Wheel::new(&ranking.iter().map(|&member| weights[member].clone()).collect::<Vec<_>>())
+                        .ends;
+                ranking.reverse();
                 let no_better = |own: &Ratio| {
-                    ratio::sum(
-                        self.everyone()
-                            .filter(|&other| !self.goal.prefers(&self.fitness[other], own))
-                            .map(|other| &weights[other]),
-                    )
+                    ends[mu
+                        - 1
+                        - ranking.partition_point(|&other| self.goal.prefers(&self.fitness[other], own))]
+                    .clone()
                 };
                 let feedback =
                     "That is the chance that nobody better is drawn. It must also be drawn itself.";
