@@ -9,7 +9,9 @@ pub mod lint;
 mod prioritisation;
 mod repair;
 mod replacement;
+mod schema;
 mod search;
+mod selection;
 mod shared;
 pub mod variant;
 
@@ -29,10 +31,12 @@ use variant::Difficulty;
 
 pub const TOPICS: &[Topic] = &[
     prioritisation::TOPIC,
+    selection::TOPIC,
     replacement::TOPIC,
     repair::TOPIC,
     coverage::TOPIC,
     decision::TOPIC,
+    schema::TOPIC,
     search::TOPIC,
     landscape::TOPIC,
 ];

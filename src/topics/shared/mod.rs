@@ -7,6 +7,7 @@ pub mod mcdc;
 pub mod operators;
 pub mod policies;
 pub mod subjects;
+pub mod tidy;
 
 use crate::base::ratio::{self, Ratio};
 use crate::base::words;
