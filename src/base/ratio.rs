@@ -43,6 +43,12 @@ pub fn exact(value: &Ratio) -> String {
     terminating(value).unwrap_or_else(|| value.to_string())
 }
 
+/// The same inside a calculation, where a negative number or a fraction needs brackets.
+pub fn operand(value: &Ratio) -> String {
+    let written = exact(value);
+    if written.contains(['-', '/']) { format!("({written})") } else { written }
+}
+
 /// `0.85`, or `0.833` where it has to be rounded.
 pub fn decimal(value: &Ratio) -> String {
     terminating(value).unwrap_or_else(|| {

@@ -229,7 +229,15 @@ impl Figure {
             Body::Strips(strips) => strips
                 .strips
                 .iter_mut()
-                .flat_map(|strip| strip.genes.iter_mut().chain([&mut strip.label, &mut strip.note]))
+                .flat_map(|strip| {
+                    // A hidden tree is one node, as its size and shape are part of the answer.
+                    if let Some(Cell { arity: Some(_), gate: Some((id, None)), .. }) = strip.genes.first()
+                        && !known.shows(id)
+                    {
+                        strip.genes.truncate(1);
+                    }
+                    strip.genes.iter_mut().chain([&mut strip.label, &mut strip.note])
+                })
                 .collect(),
             Body::Grid(grid) => grid.tiles.iter_mut().map(|tile| &mut tile.mark).collect(),
             Body::Wheel(_) => vec![],
@@ -281,7 +289,7 @@ impl Cell {
     fn veil(&mut self, known: &Known) {
         match self.gate.take() {
             Some((id, _)) if known.shows(&id) => {}
-            Some((_, Some(text))) => *self = Self::new(text, Role::Plain),
+            Some((_, Some(text))) => *self = Self { arity: self.arity, ..Self::new(text, Role::Plain) },
             Some((id, None)) if known.is_wanted(&id) => *self = Self::new("?", Role::Asked),
             Some(_) => *self = Self::default(),
             None => {}

@@ -71,6 +71,15 @@ impl<'a> Document<'a> {
         T::deserialize(Deserializer::from(self.root.clone())).map_err(|error| self.explain(&error))
     }
 
+    /// The same for a `T` that refuses unknown keys: it sees only those of its schema.
+    pub fn read_only<T: DeserializeOwned + JsonSchema>(&self) -> Result<T, Fault> {
+        let (schema, mut root) = (schema_of::<T>(), self.root.clone());
+        let is_own = |key: &str| schema.get("properties").is_some_and(|keys| keys.get(key).is_some());
+        *root.get_mut() =
+            root.get_ref().clone().into_iter().filter(|(key, _)| is_own(key.get_ref())).collect();
+        T::deserialize(Deserializer::from(root)).map_err(|error| self.explain(&error))
+    }
+
     /// Refuses a top-level key that was not declared, and one that slipped under a table, where
     /// it would be taken for the name of a test or an individual.
     pub fn check_keys(&self) -> Result<(), Fault> {

@@ -5,12 +5,14 @@ mod decision;
 mod exercise;
 pub mod form;
 pub mod lint;
+mod pareto;
 mod prioritisation;
 mod repair;
 mod replacement;
 mod search;
 mod shared;
 pub mod variant;
+mod variation;
 
 pub use exercise::Exercise;
 
@@ -28,6 +30,8 @@ use variant::Difficulty;
 pub const TOPICS: &[Topic] = &[
     prioritisation::TOPIC,
     replacement::TOPIC,
+    variation::TOPIC,
+    pareto::TOPIC,
     repair::TOPIC,
     coverage::TOPIC,
     decision::TOPIC,

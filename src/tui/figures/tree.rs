@@ -1,6 +1,6 @@
 //! Trees side by side, each node over the middle of its children.
 
-use super::{Drawing, Raster, cell_width};
+use super::{Drawing, Raster, cell_spans, cell_width};
 use crate::lesson::figure::{Cell, Strips};
 use crate::tui::theme::Theme;
 use ratatui::layout::Size;
@@ -38,31 +38,20 @@ pub fn draw(forest: &Strips, room: Size, theme: Theme) -> Drawing {
         raster.write(left, 0, &format!("{} {}", strip.label.text, strip.note.text), theme.muted());
     }
     for Placed { node, middle, depth, children } in placed {
-        raster.write(
-            middle.saturating_sub(cell_width(node).saturating_sub(1) / 2),
-            2 * depth + 1,
-            &node.text,
-            theme.style(node.role),
-        );
+        let mut column = middle.saturating_sub(cell_width(node).saturating_sub(1) / 2);
+        for span in cell_spans(node, theme) {
+            raster.write(column, 2 * depth + 1, &span.content, span.style);
+            column += span.width();
+        }
         let Some((&first, &last)) = children.first().zip(children.last()) else { continue };
         let stroke = |column: usize| match (column == middle, children.contains(&column)) {
             _ if first == last => '│',
             _ if column == first => '╭',
             _ if column == last => '╮',
-            (true, is_child) => {
-                if is_child {
-                    '┼'
-                } else {
-                    '┴'
-                }
-            }
-            (false, is_child) => {
-                if is_child {
-                    '┬'
-                } else {
-                    '─'
-                }
-            }
+            (true, true) => '┼',
+            (true, false) => '┴',
+            (false, true) => '┬',
+            (false, false) => '─',
         };
         raster.write(first, 2 * depth + 2, &(first..=last).map(stroke).collect::<String>(), theme.muted());
     }

@@ -171,7 +171,11 @@ impl Application {
             ),
             Operator::TreeOnePoint | Operator::TreeUniform if positions.is_empty() => "at no node".into(),
             Operator::TreeOnePoint | Operator::TreeUniform => {
-                format!("at node {}", words::and(positions.iter().step_by(2).map(|at| at + 1)))
+                format!(
+                    "at {} {}",
+                    words::agree(positions.len() / 2, "node", "nodes"),
+                    words::and(positions.iter().step_by(2).map(|at| at + 1))
+                )
             }
             Operator::SubtreeMutation => format!(
                 "putting {} at node {}",
@@ -179,9 +183,9 @@ impl Application {
                 positions[0] + 1
             ),
             Operator::NodeReplacement => format!(
-                "making {}",
+                "changing {}",
                 words::and(positions.iter().zip(values).map(|(&at, &value)| format!(
-                    "node {} {}",
+                    "node {} to {}",
                     at + 1,
                     name(at, value as u32)
                 )))
@@ -271,8 +275,11 @@ impl Application {
         let whole = |nodes: &[u32], root: usize| trees::write(&nodes[tree::subtree(nodes, root)], name);
         let last = match &own.positions[..] {
             [a, b, ..] if own.operator.needs_trees() && own.operator.is_crossover() => format!(
-                "That node is {} in the first parent and {} in the second.",
+                "Node {} is the root of {} in {}, and its partner in {} is {}.",
+                a + 1,
                 whole(self.first(), *a),
+                self.parents[0].0,
+                self.parents[1].0,
                 whole(self.second(), *b)
             ),
             [at, ..] if own.operator.needs_trees() => {
@@ -324,6 +331,7 @@ impl Application {
             Operator::Swap => Some(Operator::Insert),
             Operator::Insert => Some(Operator::Swap),
             Operator::TreeOnePoint => Some(Operator::TreeUniform),
+            Operator::TreeUniform => Some(Operator::TreeOnePoint),
             _ => None,
         };
         q = q.each(confused, |q, confused| {

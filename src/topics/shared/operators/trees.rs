@@ -6,12 +6,17 @@ use crate::search::tree::{self, MAX_ARITY};
 
 const MAX_NODES: usize = 500;
 
+/// With printed signs as a keyboard has them.
+pub fn plain(text: &str) -> String {
+    text.replace('×', "*").replace('−', "-")
+}
+
 /// The nodes in pre-order. `label` numbers a label that has so many children, or says why it cannot.
 pub fn read(
     text: &str,
     label: &mut dyn FnMut(&str, usize) -> Result<usize, String>,
 ) -> Result<Genome, String> {
-    let spaced = text.replace('(', " ( ").replace(')', " ) ").replace('×', "*").replace('−', "-");
+    let spaced = plain(text).replace('(', " ( ").replace(')', " ) ");
     let (mut tokens, mut nodes, mut open) =
         (spaced.split_whitespace(), Vec::<(&str, usize)>::new(), Vec::<usize>::new());
     while let Some(token) = tokens.next() {
