@@ -57,22 +57,13 @@ impl Pareto {
         let front = |(rank, front): (usize, &Vec<usize>)| {
             let name = if rank < MOST_NAMED { (rank + 1).to_string() } else { String::new() };
             let points = front.iter().map(|&point| place(point).after(&front_id(rank)));
-            Series::new(
-                if rank == 0 { "front 1".into() } else { name },
-                Role::Series(rank),
-                Stroke::Points,
-                points,
-            )
+            Series::new(name, Role::Series(rank), Stroke::Points, points)
         };
         let series = [Series::new("", Role::Muted, Stroke::Points, self.everyone().map(place))]
             .into_iter()
             .chain(self.fronts.iter().enumerate().map(front))
             .chain([Series::new("", Role::Focus, Stroke::Points, focus.iter().map(|&point| place(point)))]);
-        let corner = |objective: usize, ends: [&'static str; 2]| {
-            ends[usize::from(self.goals[objective] == crate::search::Goal::Max)]
-        };
-        let title = format!("Best: {} {}", corner(1, ["bottom", "top"]), corner(0, ["left", "right"]));
-        figures.push(Figure::new(title, Chart::around(x, y, series.collect())));
+        figures.push(Figure::new("Fronts", Chart::around(x, y, series.collect())));
         figures
     }
 }

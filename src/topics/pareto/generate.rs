@@ -13,15 +13,15 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
         _ => [Goal::Min, Goal::Max],
     };
     let (size, scale) = (difficulty.pick(6, 8, 9), difficulty.pick(1, 1, 5));
-    let point =
-        |_| {
-            let first = dice.within(1..=11);
-            let costs = [first, (11 - first + dice.within(-3..=4)).clamp(1, 11)];
-            let [x, y] = [0, 1].map(|objective| {
-                if goals[objective] == Goal::Max { 12 - costs[objective] } else { costs[objective] }
-            });
-            [x, y * scale]
-        };
+    let point = |_| {
+        let x = dice.within(1..=11);
+        // Eight heights get a row each on a small screen.
+        let y = ((11 - x) * 2 / 3 + dice.within(-2..=3)).clamp(1, 8);
+        [
+            if goals[0] == Goal::Max { 12 - x } else { x },
+            scale * if goals[1] == Goal::Max { 9 - y } else { y },
+        ]
+    };
     let points: Vec<[i64; 2]> = (0..size).map(point).collect();
     let fronts = pareto::fronts(&points, &goals);
     // A hard problem splits a later front, so that fronts and crowding both count.

@@ -152,11 +152,11 @@ impl Problem for Pareto {
             let room = self.places.map(|places| format!(" The next generation has room for {places}."));
             Step::new("The problem")
                 .lead(format!(
-                    "There are {}, and {}.{}",
-                    count(self.goals.len(), "objective"),
-                    self.aims(),
-                    room.unwrap_or_default()
+                    "With {1}, there need be no single best among {0}.",
+                    count(self.points.len(), "point"),
+                    count(self.goals.len(), "objective")
                 ))
+                .say(format!("Here {}.{}", self.aims(), room.unwrap_or_default()))
                 .figures(self.figures(self.table(&[]), &[]))
         });
         let fronts = self.ask_fronts(sheet);

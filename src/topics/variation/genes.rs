@@ -2,12 +2,13 @@
 
 use super::stages::{Stage, stages};
 use super::{
-    CHILDREN, IDS, MOST_WORKED, PARENTS, choices, closing, heading, opening, question, ruler, sides,
+    CHILDREN, IDS, MOST_WORKED, PARENTS, bracketed, choices, closing, heading, opening, question, ruler,
+    sides,
 };
 use crate::base::dice::Dice;
 use crate::base::words;
 use crate::key;
-use crate::lesson::figure::{Cell, Figure, Role};
+use crate::lesson::figure::{Cell, Figure, Role, Strips};
 use crate::lesson::forms::Order;
 use crate::lesson::knob::{Control, Knob};
 use crate::lesson::{OTHER_CONVENTION, Sheet, Step};
@@ -103,7 +104,7 @@ impl Strings {
         Figure::new(heading(self.operator()), self.strips(&children))
     }
 
-    fn strips(&self, children: &[(&str, Option<&str>)]) -> crate::lesson::figure::Strips {
+    fn strips(&self, children: &[(&str, Option<&str>)]) -> Strips {
         let mut strips = self.application.strips(&self.name(), children);
         sides(self.operator()).for_each(|side| strips.strips[side].label = PARENTS[side].into());
         strips.strips.insert(0, ruler(self.parent(0).len()));
@@ -113,9 +114,7 @@ impl Strings {
     /// The child as far as the last of these stages has built it.
     fn stage(&self, side: usize, so_far: &[Stage]) -> Step {
         let (now, mut strips) = (&so_far[so_far.len() - 1], self.strips(&[]));
-        for &(parent, at) in &now.sources {
-            strips.strips[1 + parent].genes[at].role = Role::Focus;
-        }
+
         let cells = gene_cells(&self.application.child(side == 1), &self.name()).into_iter().enumerate();
         let is_filled = |at: &usize| so_far.iter().any(|stage| stage.filled.contains(at));
         strips.strips.push(strip(
@@ -124,6 +123,18 @@ impl Strings {
         ));
         let arrow = |at| Cell::new(if now.filled.contains(&at) { "▲" } else { "" }, Role::New);
         strips.strips.push(strip("", (0..self.parent(0).len()).map(arrow).collect()));
+        for (row, strip) in strips.strips.iter_mut().enumerate() {
+            for (at, cell) in strip.genes.iter_mut().enumerate() {
+                *cell = match now.sources.contains(&(row.wrapping_sub(1), at)) {
+                    true => bracketed(cell.clone()),
+                    false => Cell::joined([
+                        (" ".into(), Role::Plain),
+                        (cell.text.clone(), cell.role),
+                        (" ".into(), Role::Plain),
+                    ]),
+                };
+            }
+        }
         Step::new(format!("Building child {}", side + 1))
             .figure(Figure::new(heading(self.operator()), strips))
             .say(&now.sentence)

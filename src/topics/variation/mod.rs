@@ -126,10 +126,17 @@ fn ruler(length: usize) -> Strip {
     Strip { label: Cell::new("position", Role::Muted), genes: numbers.collect(), note: Cell::default() }
 }
 
+/// Brackets draw the eye, and leave a gene the colour of its parent.
+fn bracketed(mut cell: Cell) -> Cell {
+    cell.text = format!("[{}]", cell.text);
+    cell
+}
+
 fn opening(operator: Operator, choices: &str, figure: Figure) -> Step {
     let task = if operator.is_crossover() { "these two parents" } else { "this parent" };
     Step::new("The problem")
-        .lead(format!("Apply {} to {task}, {choices}.", operators::title(operator)))
+        .lead(format!("Work out what the operator makes of {task}."))
+        .say(format!("{}, {choices}.", heading(operator)))
         .figure(figure)
 }
 

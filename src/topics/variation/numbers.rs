@@ -259,8 +259,8 @@ impl Vectors {
             {
                 _ if own != side => cell.after(IDS[own]),
                 true => cell.blanked(),
-                false if at == *now => Cell::new(cell.text, Role::Focus),
-                false => cell,
+                false if at == *now => cell,
+                false => Cell::new(cell.text, Role::Plain),
             };
             sheet.work(IDS[side], || {
                 Step::new(format!("Building child {}", side + 1))

@@ -1,6 +1,6 @@
 //! The operators of genetic programming, on trees that are drawn as trees.
 
-use super::{CHILDREN, IDS, PARENTS, choices, closing, heading, opening, question, sides};
+use super::{CHILDREN, IDS, PARENTS, bracketed, choices, closing, heading, opening, question, sides};
 use crate::base::dice::Dice;
 use crate::base::words::{self, and, count};
 use crate::key;
@@ -83,11 +83,7 @@ impl Form for Symbols {
                 |(known, takes): &(String, usize)| *takes == arity && known.eq_ignore_ascii_case(label);
             let exact = self.0.get_index_of(&(label.to_string(), arity));
             exact.or_else(|| self.0.iter().position(is_alike)).ok_or_else(|| {
-                format!(
-                    "nothing in this problem is a `{}` with {}",
-                    words::shorten(label, 40),
-                    count(arity, "argument")
-                )
+                format!("no `{}` in this problem has {}", words::shorten(label, 40), count(arity, "argument"))
             })
         };
         trees::read(text, &mut find).map(|nodes| indices(&nodes))
@@ -266,7 +262,7 @@ impl Trees {
                     if side == 1 && self.has_region() { String::new() } else { format!("{}:", at + 1) };
                 let plain = format!("{number}{}", node.text);
                 let mut cell = match marked.iter().any(|nodes| nodes[side] == at) {
-                    true => Cell::new(format!("[{plain}]"), Role::Focus),
+                    true => bracketed(Cell::new(&plain, node.role)),
                     false => Cell::joined([(number, Role::Muted), (node.text, node.role)]),
                 };
                 cell.arity = node.arity;
@@ -301,8 +297,7 @@ impl Trees {
                 and(nodes.iter().map(|node| node + 1))
             )
         };
-        let rule =
-            "The root is common. So are the children of a common node that has equally many in both trees.";
+        let rule = "The root is common. Where a common node has equally many children in both trees, they are common too.";
         sheet.ask(REGION, Nodes(Members::of(&Names::numbered("", first.len()))), those(&|_, _| true), |q| {
             q.label("The common region")
                 .prompt("Which nodes of parent 1 lie in the common region?")
@@ -432,7 +427,7 @@ impl Problem for Trees {
                 &self.application.choices(&self.symbols.name()),
                 self.parents("Nodes numbered in pre-order", &[], None),
             )
-            .lead(format!("Written out, {}.", and(written)))
+            .say(format!("Written out, {}.", and(written)))
         });
         if self.has_region() {
             self.ask_region(sheet);

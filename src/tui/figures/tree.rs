@@ -40,7 +40,13 @@ pub fn draw(forest: &Strips, room: Size, theme: Theme) -> Drawing {
     for Placed { node, middle, depth, children } in placed {
         let mut column = middle.saturating_sub(cell_width(node).saturating_sub(1) / 2);
         for span in cell_spans(node, theme) {
-            raster.write(column, 2 * depth + 1, &span.content, span.style);
+            // Underlined, `+` reads as `±` and `-` as `=`.
+            let style = if span.content.contains(['+', '-', '<', '>']) {
+                span.style.not_underlined()
+            } else {
+                span.style
+            };
+            raster.write(column, 2 * depth + 1, &span.content, style);
             column += span.width();
         }
         let Some((&first, &last)) = children.first().zip(children.last()) else { continue };
