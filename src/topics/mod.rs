@@ -6,6 +6,7 @@ mod exercise;
 pub mod form;
 mod landscape;
 pub mod lint;
+mod pareto;
 mod prioritisation;
 mod repair;
 mod replacement;
@@ -14,6 +15,7 @@ mod search;
 mod selection;
 mod shared;
 pub mod variant;
+mod variation;
 
 pub use exercise::Exercise;
 pub use search::Contest;
@@ -33,6 +35,8 @@ pub const TOPICS: &[Topic] = &[
     prioritisation::TOPIC,
     selection::TOPIC,
     replacement::TOPIC,
+    variation::TOPIC,
+    pareto::TOPIC,
     repair::TOPIC,
     coverage::TOPIC,
     decision::TOPIC,
