@@ -83,7 +83,9 @@ fn seek(bencher: Bencher) {
     bencher.bench_local(|| {
         generation = generation * 7919 % 99_991;
         let digits: Vec<KeyCode> = generation.to_string().chars().map(KeyCode::Char).collect();
-        desk.0.handle([KeyCode::F(12)].into_iter().chain(digits).map(|key| Event::Key(key.into())).collect());
+        desk.0.handle(
+            [KeyCode::Char('g')].into_iter().chain(digits).map(|key| Event::Key(key.into())).collect(),
+        );
         desk.press(KeyCode::Enter);
     });
 }

@@ -77,12 +77,6 @@ impl<'a> Document<'a> {
         let is_own = |key: &str| schema.get("properties").is_some_and(|own| own.get(key).is_some());
         *root.get_mut() =
             std::mem::take(root.get_mut()).into_iter().filter(|(key, _)| is_own(key.get_ref())).collect();
-    /// The same for a `T` that refuses unknown keys: it sees only those of its schema.
-    pub fn read_only<T: DeserializeOwned + JsonSchema>(&self) -> Result<T, Fault> {
-        let (schema, mut root) = (schema_of::<T>(), self.root.clone());
-        let is_own = |key: &str| schema.get("properties").is_some_and(|keys| keys.get(key).is_some());
-        *root.get_mut() =
-            root.get_ref().clone().into_iter().filter(|(key, _)| is_own(key.get_ref())).collect();
         T::deserialize(Deserializer::from(root)).map_err(|error| self.explain(&error))
     }
 

@@ -33,15 +33,15 @@ use variant::Difficulty;
 
 pub const TOPICS: &[Topic] = &[
     prioritisation::TOPIC,
-    selection::TOPIC,
     replacement::TOPIC,
-    variation::TOPIC,
-    pareto::TOPIC,
     repair::TOPIC,
     coverage::TOPIC,
     decision::TOPIC,
-    schema::TOPIC,
     search::TOPIC,
+    selection::TOPIC,
+    variation::TOPIC,
+    schema::TOPIC,
+    pareto::TOPIC,
     landscape::TOPIC,
 ];
 

@@ -33,6 +33,9 @@ pub enum Command {
     /// Marks what has been typed.
     Mark,
     GoTo(usize),
+    /// Asks, in these words, which round of a run to go to.
+    AskRound(String),
+    Seek(usize),
     /// Opens the editor of the knob with this index.
     OpenKnob(usize),
     Edit(Vec<Edit>),

@@ -35,6 +35,7 @@ pub enum Action {
     ScrollRight,
     NextPanel,
     Outline,
+    Seek,
     WhatIf,
     Convention,
     Variant,
@@ -164,6 +165,7 @@ const BINDINGS: &[Binding] = bindings! {
         Faster [bare Char('+'), bare Char('=')] "faster" "Play faster"
         Slower [bare Char('-')] "slower" "Play slower"
         Working [bare F(7)] "" "Show or hide the ancestry of the best individual"
+        Seek [bare Char('g')] "" "Go to a generation or a move by its number"
         First [bare Home] "" "Go to the start of the run"
         Last [bare End] "" "Go to the end of the run"
     }

@@ -150,11 +150,7 @@ fn a_change_leaves_the_earlier_generations_as_they_were() {
 fn a_live_change_is_marked_on_the_chart_and_kept_in_the_file() {
     let mut desk =
         Desk::open(Mode::Present, &search("type = 'onemax'\nlength = 12", "type = 'ga'\npopulation = 4"));
-    desk.press("End Left Home F12")
-        .write("5")
-        .press("Enter F3")
-        .shows("From generation 6")
-        .press("Right Esc");
+    desk.press("End Left g").write("5").press("Enter F3").shows("From generation 6").press("Right Esc");
     desk.shows("generation 5/50").press("F9").shows("[[changes]]").shows("generation = 6");
 }
 

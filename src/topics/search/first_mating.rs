@@ -8,7 +8,7 @@ use crate::lesson::forms::Number;
 use crate::lesson::{Sheet, Step};
 use crate::search::ga::Generation;
 use crate::search::problem::Space;
-use crate::search::variation::Origin;
+use crate::search::variation::{Origin, alleles};
 use crate::topics::shared::evolution::{Evolution, Genotype, Mating, member};
 use crate::topics::shared::operators::{self, Application, genome};
 use crate::topics::shared::subjects::Setting;
@@ -61,7 +61,12 @@ pub fn is_instructive(evolution: &Evolution) -> bool {
     let round = evolution.round(0);
     let has_scoring_parents = |(mating, _): (Mating, _)| {
         let [a, b] = mating.parents().map(|parent| round.born.pool[parent].fitness);
-        a != b && mating.mutation(2 * mating.index).is_some()
+        let child = alleles(&mating.finished(2 * mating.index));
+        let is_new = mating
+            .parents()
+            .iter()
+            .all(|&parent| round.born.pool[round.born.survivors[parent]].genome != child);
+        a != b && is_new && mating.mutation(2 * mating.index).is_some()
     };
     !is_for_hand(evolution) || round.next.as_ref().and_then(telling_mating).is_some_and(has_scoring_parents)
 }

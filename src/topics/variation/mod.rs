@@ -64,7 +64,7 @@ fn places(text: &str) -> Result<Value, Fault> {
 }
 
 fn load(reading: &Reading) -> Loaded {
-    let keys: VariationKeys = reading.document.read_only()?;
+    let keys: VariationKeys = reading.document.read_part()?;
     let operator = keys.operator.ok_or_else(|| {
         Fault::new("the key `operator` is missing", format!("add one of {}", Operator::NAMES.join(", ")))
     })?;

@@ -267,6 +267,20 @@ impl App {
                 });
             }
             Command::Mark => self.mark(),
+            Command::AskRound(title) => {
+                let seek = |text: String| {
+                    text.trim()
+                        .replace(',', "")
+                        .parse()
+                        .map_or(Command::Complain("Give a whole number.".into()), |round| {
+                            Command::CloseAnd(Box::new(Command::Seek(round)))
+                        })
+                };
+                self.overlays.push(Box::new(super::overlays::Prompt::new(title, "", seek)));
+            }
+            Command::Seek(round) => self.session.iter_mut().for_each(|session| {
+                session.seek(crate::lesson::animation::Moment { round, ..Default::default() })
+            }),
             Command::GoTo(at) => self.session.iter_mut().for_each(|session| session.go_to(at)),
             Command::OpenKnob(index) => self.open_knob(index),
             Command::Edit(edits) => self.change(super::command::Change::Edits(edits), false),

@@ -36,7 +36,7 @@ impl Session {
     }
 
     /// Shows a moment of the run, if this stop has one.
-    pub(super) fn seek(&mut self, moment: Moment) {
+    pub fn seek(&mut self, moment: Moment) {
         let Some(run) = self.view.animation.clone() else { return };
         self.player.moment = moment.within(&*run);
         let ancestry = self.player.shows_ancestry.then(|| run.ancestry(self.player.moment.round)).flatten();
@@ -159,6 +159,10 @@ impl Session {
                 }
             }
             Action::Stride => self.player.next_stride(),
+            Action::Seek => {
+                let run = self.view.animation.as_ref()?;
+                return Some(Command::AskRound(format!("Go to {} (0 to {})", run.unit(), run.last_round())));
+            }
             Action::Outline => return Some(Command::Menu("Go to", self.outline())),
             Action::Restart => {
                 self.practice = Practice::default();
