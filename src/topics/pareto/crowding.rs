@@ -40,7 +40,7 @@ impl Form for Extended {
     }
 
     fn show(&self, answer: &Distance) -> String {
-        answer.as_ref().map_or("∞".into(), ratio::both)
+        answer.as_ref().map_or("inf".into(), ratio::both)
     }
 
     fn value(&self, answer: &Distance) -> Value {
@@ -235,7 +235,7 @@ impl Pareto {
         match formula(terms).zip(distances[point].as_ref()) {
             Some((formula, distance)) => step.formula(format!("{formula} = {}", ratio::both(distance))),
             None => step.say(format!(
-                "{}. It gets ∞, so that the extremes are kept first.",
+                "{}. It gets infinity, so that the extremes are kept first.",
                 self.at_an_end(point, terms)
             )),
         }

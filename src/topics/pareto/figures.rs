@@ -24,7 +24,7 @@ impl Pareto {
 
     pub(super) fn crowding_column(&self, distances: &[Distance]) -> Column {
         let cell = |(point, distance): (usize, &Distance)| {
-            Cell::from(distance.as_ref().map_or("∞".into(), ratio::decimal))
+            Cell::from(distance.as_ref().map_or("inf".into(), ratio::decimal))
                 .until(&self.crowding_id(point), "")
         };
         ("crowding", distances.iter().enumerate().map(cell).collect())
