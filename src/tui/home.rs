@@ -69,9 +69,22 @@ impl Home {
                 String::new()
             };
             let text = format!("{group} {title} {about} {names}").to_lowercase();
-            search.split_whitespace().all(|word| text.contains(word))
+            search.split_whitespace().all(|word| {
+                text.match_indices(word)
+                    .any(|(at, _)| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric()))
+            })
         };
-        self.entries.iter().map(Item::Exercise).chain([Item::Check, Item::New]).filter(matches).collect()
+        // The student's own problems come after the first group, so that they are on the first screen.
+        let (first, rest) = self
+            .entries
+            .split_at(self.entries.iter().take_while(|entry| entry.group == self.entries[0].group).count());
+        first
+            .iter()
+            .map(Item::Exercise)
+            .chain([Item::Check, Item::New])
+            .chain(rest.iter().map(Item::Exercise))
+            .filter(matches)
+            .collect()
     }
 
     fn open(&self, mode: Mode) -> Command {

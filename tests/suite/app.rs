@@ -142,7 +142,7 @@ fn a_broken_edit_keeps_the_lesson_and_saving_never_overwrites_unasked() {
 #[test]
 fn a_problem_from_paper_is_checked_without_toml() {
     let mut desk = Desk::home();
-    desk.answer("own prob").press("Enter");
+    desk.answer("my own prob").press("Enter");
     let burst = "\tS1\tS2\rT1\t1\t0\rT2\t1\t1".chars().map(|c| {
         Event::Key(match c {
             '\t' => key("Tab"),
@@ -310,7 +310,7 @@ fn what_if_gives_no_written_part_away_in_practice() {
 fn the_form_indents_code_and_points_at_an_empty_field() {
     let mut desk = Desk::home();
     let repair = TOPICS.iter().position(|topic| topic.kind == "repair").unwrap();
-    desk.answer("own prob").press(&format!("Down*{repair} Enter"));
+    desk.answer("my own prob").press(&format!("Down*{repair} Enter"));
     desk.answer("def f(a):").answer("if a < 1:").answer("return 0").press("Backspace").write("return 1");
     assert!(
         ["│     if a < 1:", "│         return 0", "│     return 1"]

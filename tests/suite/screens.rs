@@ -29,7 +29,7 @@ fn figures() {
 #[test]
 fn screens() {
     insta::assert_snapshot!("home", Desk::home().text());
-    insta::assert_snapshot!("own_problem", Desk::home().answer("own prob").press("Enter").text());
+    insta::assert_snapshot!("own_problem", Desk::home().answer("my own prob").press("Enter").text());
     let mut desk = Desk::open(Mode::Practise, "exam-4-faults");
     insta::assert_snapshot!("question", desk.press("Enter").answer("0.6, 1, 1.4, 1.8").press("Tab").text());
     insta::assert_snapshot!("help", desk.press("F1").text());

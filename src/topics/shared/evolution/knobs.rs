@@ -7,6 +7,7 @@ use crate::base::words::capitalise;
 use crate::key;
 use crate::lesson::knob::{Control, Knob};
 use crate::notation::edit::Edit;
+use crate::notation::fault::KeyPath;
 use crate::search::ga::Settings;
 use crate::search::local::{Ascent, Strategy};
 use crate::search::problem::Space;
@@ -16,7 +17,7 @@ use crate::search::variation::Operator;
 
 impl Plan {
     pub fn knobs(&self, space: &Space, seed: u64) -> Vec<Knob> {
-        let mut knobs = self.settings_knobs(0, space, &key!["algorithm"]);
+        let mut knobs = self.settings_knobs(0, space, key!["algorithm"]);
         let length = capitalise(&format!("{}s", self.kind.unit()));
         knobs.extend(
             self.budget.rounds.map(|rounds| {
@@ -41,10 +42,10 @@ impl Plan {
             knob.companions.insert(0, Edit::set(key!["changes", entry, "generation"], from as i64));
             knob
         };
-        self.settings_knobs(from, space, &key!["changes", entry]).into_iter().map(live).collect()
+        self.settings_knobs(from, space, key!["changes", entry]).into_iter().map(live).collect()
     }
 
-    fn settings_knobs(&self, round: usize, space: &Space, table: &[String]) -> Vec<Knob> {
+    fn settings_knobs(&self, round: usize, space: &Space, table: KeyPath) -> Vec<Knob> {
         let path = |keys: &[&str]| {
             table.iter().cloned().chain(keys.iter().map(ToString::to_string)).collect::<Vec<_>>()
         };

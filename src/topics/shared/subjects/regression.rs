@@ -98,11 +98,11 @@ impl Subject for Fit {
         let (points, squares) =
             (self.0.points.len() as f64, self.errors(genome).map(|error| error * error).sum::<f64>());
         q.hint("Work out the tree's value at each x.")
-            .hint("The mean of (value − y)² over the points.")
+            .hint("The mean of (value − y)^2 over the points.")
             .hint(format!(
                 "({}) / {points}",
                 words::chain(
-                    self.errors(genome).map(|error| format!("{}²", approximate(error.abs()))),
+                    self.errors(genome).map(|error| format!("{}^2", approximate(error.abs()))),
                     " + "
                 )
             ))

@@ -81,8 +81,8 @@ impl Subject for Map {
     fn tutor<'a>(&self, q: Ask<'a, f64>, genome: &[u32]) -> Ask<'a, f64> {
         let legs: Vec<f64> = self.problem.legs(genome).collect();
         q.hint("The tour ends where it began.")
-            .hint("Add up √(Δx² + Δy²) for each leg, the one home included.")
-            .hint(words::chain(legs.iter().map(|leg| format!("√{}", approximate(leg * leg))), " + "))
+            .hint("Add up sqrt(dx^2 + dy^2) for each leg, the one home included.")
+            .hint(words::chain(legs.iter().map(|leg| format!("sqrt({})", approximate(leg * leg))), " + "))
             .mistake(
                 "tour-not-closed",
                 legs[..legs.len() - 1].iter().sum(),
