@@ -46,6 +46,7 @@ type Rule<'a, A> = Box<dyn Fn(&A) -> Result<(), Slip> + 'a>;
 pub struct Ask<'a, A> {
     question: Question,
     mistakes: Vec<Mistake<'a, A>>,
+    ties: Vec<A>,
     rule: Option<Rule<'a, A>>,
     admits: Option<Test<'a, A>>,
     remark: Option<Remark<'a, A>>,
@@ -80,7 +81,14 @@ impl Slip {
 
 impl<'a, A: Clone + PartialEq> Ask<'a, A> {
     pub(super) fn new() -> Self {
-        Self { question: Question::default(), mistakes: vec![], rule: None, admits: None, remark: None }
+        Self {
+            question: Question::default(),
+            mistakes: vec![],
+            ties: vec![],
+            rule: None,
+            admits: None,
+            remark: None,
+        }
     }
 
     pub fn label(mut self, label: impl Into<String>) -> Self {
@@ -139,6 +147,12 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
         answer.into_iter().fold(self, |ask, answer| ask.mistake_if(id, answer, |_| false, ""))
     }
 
+    /// The answers that other tie-breaks give, which are right too. Comes before the mistakes.
+    pub fn ties(mut self, answers: impl IntoIterator<Item = A>) -> Self {
+        self.ties.extend(answers);
+        self
+    }
+
     /// Marks by the definition, where many answers are right.
     pub fn accept(self, rule: impl Fn(&A) -> Result<(), Slip> + 'a) -> Self {
         Self { rule: Some(Box::new(rule)), ..self }
@@ -160,13 +174,13 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
     }
 
     fn add(mut self, mistake: Mistake<'a, A>) -> Self {
-        self.mistakes.push(mistake);
+        self.mistakes.extend(Some(mistake).filter(|mistake| !self.ties.contains(&mistake.answer)));
         self.mistakes.sort_by_key(|mistake| mistake.id != OTHER_CONVENTION);
         self
     }
 
     pub(super) fn has_many_answers(&self) -> bool {
-        self.rule.is_some()
+        self.rule.is_some() || !self.ties.is_empty()
     }
 
     pub(super) fn admits(&self, given: &A) -> bool {
@@ -180,7 +194,9 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
                 Ok(()) => return right(),
                 Err(slip) => slip,
             },
-            None if form.agrees(text, given, model) => return right(),
+            None if self.ties.iter().chain([model]).any(|right| form.agrees(text, given, right)) => {
+                return right();
+            }
             None => Slip::default(),
         };
         let reproduces = |mistake: &&Mistake<A>| match &mistake.test {

@@ -112,6 +112,18 @@ impl Landscape {
         path
     }
 
+    /// Whether steepest ascent takes this path under some tie-break.
+    pub fn is_steepest(&self, path: &[usize]) -> bool {
+        path.iter().enumerate().all(|(at, &point)| {
+            let neighbours = self.neighbours(point);
+            let best =
+                self.goal.best(&self.fitness, neighbours.iter().copied()).map(|best| self.fitness[best]);
+            let gain = best.filter(|best| self.goal.prefers(best, &self.fitness[point]));
+            path.get(at + 1)
+                .map_or(gain.is_none(), |next| neighbours.contains(next) && gain == Some(self.fitness[*next]))
+        })
+    }
+
     pub fn survey(&self) -> Survey {
         let points = 0..self.fitness.len();
         let best = self.goal.best(&self.fitness, points.clone()).map_or(0.0, |best| self.fitness[best]);

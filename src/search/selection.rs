@@ -115,7 +115,7 @@ impl<N: Scalar> Selection<N> {
                 N::from_f64(1.0 - libm::exp(-(rank as f64))).unwrap_or_else(one)
             }
             (Method::Tournament, _) => all_within(rank + 1) - all_within(rank),
-            (Method::Overselection, _) if favoured == population => one(),
+            (Method::Overselection, _) if favoured == population => one() / mu.clone(),
             (Method::Overselection, _) if rank >= population - favoured => {
                 self.share.clone() / count(favoured)
             }

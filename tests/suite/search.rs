@@ -178,6 +178,7 @@ fn what_cannot_work_is_refused_with_its_cause() {
         (KNAPSACK, "'ga'\n[rivals.b]\ntenure = 2", "no use for `tenure`"),
         (&function("1 / x"), "'random'", "at x = 0, the function raises ZeroDivisionError"),
         (&function("float('nan')"), "'ga'", "nan"),
+        (&function("x^2"), "'ga'", "not a power"),
     ] {
         let refusal = refusal(&search(problem, &format!("type = {algorithm}")));
         assert!(refusal.contains(cause), "{refusal}");
@@ -246,4 +247,28 @@ fn mann_whitney_agrees_with_scipy() {
         assert_eq!((found.u, found.a12), (17.0, 17.0 / (first.len() * second.len()) as f64));
         assert!((found.p - p).abs() < 1e-12);
     }
+}
+
+#[test]
+fn any_tie_break_is_accepted() {
+    let valley = "kind = 'landscape'\nfunction = 'abs(x)'\nvariables = { x = [-2, 2] }\nstart = [0]";
+    let twins = "kind = 'pareto'\npoints = { A = [1, 5], B = [2, 3], C = [2, 3], D = [5, 1] }";
+    let climber = search("type = 'onemax'\nlength = 3", "type = 'hill-climbing'\ninitial = '100'");
+    for (file, id, answer, verdict) in [
+        (valley, "path.steepest", "0 1 2", Verdict::Correct),
+        (valley, "path.steepest", "0 1", Verdict::Wrong),
+        (valley, "path.first", "0 1 2", Verdict::Wrong),
+        (twins, "crowding.B", "1.25", Verdict::Correct),
+        (twins, "crowding.B", "2", Verdict::Wrong),
+        (&climber, "move.1", "3", Verdict::Correct),
+        (&climber, "move.1", "1", Verdict::Wrong),
+    ] {
+        assert_eq!(mark(&load(file), &[(id, answer)])[id].verdict, verdict, "{id} = {answer}");
+    }
+}
+
+#[test]
+fn a_climber_that_is_soon_stuck_can_race_a_ga() {
+    let file = search("type = 'onemax'\nlength = 4", "type = 'hill-climbing'\n[rivals.ga]\ntype = 'ga'");
+    assert_eq!(results(&file)["rival_fitness.ga"], 4);
 }

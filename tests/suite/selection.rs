@@ -121,3 +121,26 @@ fn bad_input_is_refused_with_its_cause() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn probabilities_add_up_to_one_at_the_ends_of_every_setting() {
+    let ends = [
+        "top = 1",
+        "top = 0.7",
+        "top = 0",
+        "share = 0",
+        "share = 1",
+        "pressure = 1",
+        "pressure = 2",
+        "base = 0",
+        "base = 1",
+        "size = 1",
+        "size = 3\nwith_replacement = false",
+    ];
+    for keys in ends {
+        let found = results(&exercise(keys));
+        let total: f64 =
+            ["A", "B", "C"].iter().map(|name| found[format!("probability.{name}")].as_f64().unwrap()).sum();
+        assert!((total - 1.0).abs() < 1e-9, "{keys}: {total}");
+    }
+}

@@ -194,7 +194,7 @@ impl Form for Real {
     type Answer = f64;
 
     fn wanted(&self) -> String {
-        "a number, or inf for infinity".into()
+        "a number".into()
     }
 
     fn read(&self, text: &str) -> Result<f64, String> {

@@ -7,7 +7,7 @@ use crate::base::words::{self, count};
 
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::{Form, Number};
-use crate::lesson::{Sheet, Step};
+use crate::lesson::{Sheet, Slip, Step};
 use crate::search::Goal;
 use crate::search::landscape;
 use crate::search::local::{Ascent, Strategy};
@@ -245,6 +245,12 @@ fn ask_path(terrain: &Terrain, id: &'static str, ascent: Ascent, sheet: &mut She
         ),
         None => "from the left".into(),
     };
+    let is_right = |given: &Vec<usize>| {
+        *given == path
+            || (ascent == Ascent::Steepest
+                && given.first() == Some(&start)
+                && terrain.landscape.is_steepest(given))
+    };
     sheet.ask(id, form.clone(), path.clone(), |q| {
         let around = terrain
             .landscape
@@ -260,7 +266,10 @@ fn ask_path(terrain: &Terrain, id: &'static str, ascent: Ascent, sheet: &mut She
                 approximate(fitness[start]),
                 words::chain(around, ", ")
             ))
-            .mistake("other-ascent", terrain.path(other), format!("That is the path of {other} ascent."))
+            .accept(move |given| if is_right(given) { Ok(()) } else { Err(Slip::default()) })
+            .each(Some(terrain.path(other)).filter(|path| !is_right(path)), |q, path| {
+                q.mistake("other-ascent", path, format!("That is the path of {other} ascent."))
+            })
             .mistake("start-left-out", path[1..].to_vec(), "The path begins with the start itself.")
             .mistake(
                 "stopped-early",

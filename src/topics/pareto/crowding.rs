@@ -11,6 +11,7 @@ use num_traits::{Signed, Zero};
 
 const RULE: &str = "For each objective, divide the gap between the two neighbours by the front's range, and add up. A first or last point gets infinity.";
 const MOST_ASKED: usize = 3;
+const MOST_TIES: usize = 100;
 
 /// An exact number, or infinity.
 struct Extended;
@@ -109,7 +110,11 @@ impl Pareto {
             let terms: Vec<Term> =
                 worked[rank].1.iter().map(|(gaps, range)| Some((gaps[member].as_ref()?, range))).collect();
             let distance = sheet.ask(&id, Extended, models[point].clone(), |q| {
-                self.tutor_crowding(q, point, &terms, &models[point])
+                let tied = self
+                    .under_other_ties(point, &fronts[rank])
+                    .into_iter()
+                    .filter(|other| *other != models[point]);
+                self.tutor_crowding(q.ties(tied), point, &terms, &models[point])
                     .uses([front_id(rank.min(self.fronts.len() - 1))])
             });
             if usual.contains(&&point) {
@@ -126,6 +131,33 @@ impl Pareto {
             distance
         };
         seats.iter().enumerate().map(ask).collect()
+    }
+
+    /// The distances that a point can get, however equal values are sorted.
+    fn under_other_ties(&self, point: usize, front: &[usize]) -> Vec<Distance> {
+        if !self.is_narrated() {
+            return vec![];
+        }
+        let mut sums = vec![Some(Ratio::zero())];
+        for objective in 0..self.goals.len() {
+            let mut values: Vec<&Ratio> =
+                front.iter().map(|&member| &self.points[member][objective]).collect();
+            values.sort();
+            let range = values[values.len() - 1] - values[0];
+            let term = |place: usize| {
+                let gap = *values.get(place + 1)? - values[place.checked_sub(1)?];
+                Some(if range.is_zero() { gap } else { gap / &range })
+            };
+            let terms =
+                (0..values.len()).filter(|&place| *values[place] == self.points[point][objective]).map(term);
+            sums = terms
+                .flat_map(|term| sums.iter().map(move |sum| Some(sum.as_ref()? + term.as_ref()?)))
+                .collect();
+            sums.sort();
+            sums.dedup();
+            sums.truncate(MOST_TIES);
+        }
+        sums
     }
 
     fn at_an_end(&self, point: usize, terms: &[Term]) -> String {

@@ -62,6 +62,13 @@ pub fn load(reading: &Reading) -> Loaded {
         .flat_map(|text| text.chars())
         .filter(|sign| !WILDCARDS.contains(sign))
         .collect();
+    if let Some(sign) = signs.iter().find(|sign| !sign.is_alphanumeric()) {
+        return Err(Fault::new(
+            format!("`{sign}` is neither a gene nor a wildcard"),
+            "write genes as digits or letters, and * for any gene",
+        )
+        .at(key!["schemata"]));
+    }
     if signs.iter().all(|sign| "01".contains(*sign)) {
         signs.extend(['0', '1']);
     }

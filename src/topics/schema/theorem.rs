@@ -171,7 +171,7 @@ impl Schemata {
         };
         let table =
             Table::new(["schema", "order", "δ", "f(H)", "now", "next, at least"], forecasts.iter().map(row));
-        step.formula(format!("expected next ≥ {THEOREM}"))
+        step.formula(format!("expected next >= {THEOREM}"))
             .point("Short, low-order schemata of above-average fitness multiply: these are the building blocks.")
             .point("It is a bound on an average, for one generation. It does not promise that the GA finds the optimum.")
             .figure(Figure::new(format!("Schemata, where mean f = {}", decimal(&ratio::mean(&self.fitness))), table))

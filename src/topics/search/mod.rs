@@ -25,6 +25,7 @@ use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::notation::fault::Fault;
 use crate::notation::shape::{Never, Sequence, Shape};
+use crate::search::run::StopReason;
 use crate::search::variation::{Origin, traced};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -33,6 +34,8 @@ use std::sync::Arc;
 
 /// A longer genotype is not one to work on by hand.
 const MOST_GENES: usize = 20;
+/// The least that rivals get, where the algorithm has no set number of evaluations and ends early.
+const OPEN_BUDGET: usize = 1000;
 
 pub const TOPIC: Topic = Topic {
     kind: "search",
@@ -114,7 +117,12 @@ fn load(reading: &Reading) -> Loaded {
         .or_else(|fault| setting.with_repeats().and_then(|loose| planned(loose).ok()).ok_or(fault))?;
     let filmed = plan.film(setting.clone(), reading)?;
     let film = filmed.screening();
-    let budget = plan.planned_evaluations().unwrap_or(film.history().ledger.evaluations);
+    let (spent, has_ended_early) = (
+        film.history().ledger.evaluations,
+        matches!(film.history().stop_reason, StopReason::Stuck | StopReason::Target),
+    );
+    let budget =
+        plan.planned_evaluations().unwrap_or(if has_ended_early { spent.max(OPEN_BUDGET) } else { spent });
     let rivals = Contest::rivals(&rivals, &algorithm, budget, &*setting)?;
     let contest = Contest::new(
         (name.unwrap_or(kind.to_string()), plan),

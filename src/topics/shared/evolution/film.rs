@@ -145,7 +145,9 @@ where
     fn charts(&self, shown: usize) -> Vec<Figure> {
         let (rounds, has_population) = (&self.run.history.rounds, self.plan.kind.has_a_population());
         let series = |name: &str, colour: usize, value: fn(&Summary) -> f64| {
-            let sampled = (0..shown).step_by(rounds.len().div_ceil(MOST_POINTS)).chain(shown.checked_sub(1));
+            let stride = rounds.len().div_ceil(MOST_POINTS);
+            let sampled =
+                (0..shown).step_by(stride).chain(shown.checked_sub(1).filter(|last| last % stride != 0));
             Series::new(
                 name,
                 Role::Series(colour),

@@ -277,7 +277,7 @@ impl AlgorithmKeys {
             )
             .at(key![key])),
             None if is_a_change && self.generation.is_none_or(|from| from == 0) => {
-                Err(Fault::new("a change does not say when it is made", "give its `generation`, from 1"))
+                Err(Fault::new("a change needs a `generation` of 1 or more", "say when it is made"))
             }
             None if is_a_change && is_fixed => Err(Fault::new(
                 "a run's type, start and budget cannot change on the way",

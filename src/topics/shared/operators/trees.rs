@@ -45,6 +45,11 @@ pub fn read(
     if !open.is_empty() || nodes.is_empty() {
         return Err("the tree is empty, or a bracket is never closed".into());
     }
+    if let Some((sign, _)) =
+        nodes.iter().find(|(name, arity)| *arity == 0 && nodes.len() > 1 && ["+", "-", "*", "/"].contains(name))
+    {
+        return Err(format!("`{sign}` comes before its arguments, as in ({sign} x 1)"));
+    }
     if nodes.len() > MAX_NODES || nodes.iter().any(|(_, arity)| *arity > MAX_ARITY) {
         return Err(format!(
             "a tree can have at most {MAX_NODES} nodes, and a node at most {MAX_ARITY} children"

@@ -123,6 +123,13 @@ impl Surface {
         goal: Goal,
         place: KeyPath,
     ) -> Result<Self, Fault> {
+        if ["^2", "^3"].iter().any(|power| expression.contains(power)) {
+            return Err(Fault::new(
+                "in Python, `^` is exclusive or, and not a power",
+                "write x**2, or put spaces round the `^` if you mean it",
+            )
+            .at(key![key]));
+        }
         let names = variables.iter().map(|variable| variable.name.clone()).collect();
         let function = NumericFunction::new(names, expression)
             .map_err(|refusal| Fault::new(refusal.cause, refusal.remedy).at(key![key]))?;
