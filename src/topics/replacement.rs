@@ -92,8 +92,11 @@ impl Problem for Replacement {
         let (pool, offspring) = (self.pool(), self.names.len() - self.parents);
         sheet.open(|| {
             let lead = format!(
-                "A population of {0} has made {1}. The next generation has room for only {0}, and a {2} fitness is better. Who survives depends on the replacement policy.",
-                self.parents, count(offspring, "offspring"), self.goal.better()
+                "A population of {0} has made {1}. The next generation has room for only {0}, and a {2} \
+                 fitness is better. Who survives depends on the replacement policy.",
+                self.parents,
+                count(offspring, "offspring"),
+                self.goal.better()
             );
             Step::new("The problem").lead(lead).figure(Figure::new("Parents and offspring", pool.table()))
         });
@@ -146,7 +149,9 @@ fn draft(dice: &mut Dice, difficulty: Difficulty, _: usize) -> String {
     let goal = if dice.chance(difficulty.pick(0.0, 0.25, 0.5)) { "min" } else { "max" };
     let [elites, replace] = [0; 2].map(|_| dice.within(1..=difficulty.pick(1, 2, 3)));
     format!(
-        "\n# Name = fitness. The population has as many places as there are parents.\nparents = {{ {parents} }}\noffspring = {{ {offspring} }}\n\n\
-         goal = \"{goal}\"  # \"max\" or \"min\"\nelites = {elites}    # how many parents elitism keeps\nreplace = {replace}   # how many parents gradual replacement replaces\n"
+        "\n# Name = fitness. The population has as many places as there are parents.\nparents = {{ \
+         {parents} }}\noffspring = {{ {offspring} }}\n\ngoal = \"{goal}\"  # \"max\" or \"min\"\nelites = \
+         {elites}    # how many parents elitism keeps\nreplace = {replace}   # how many parents gradual \
+         replacement replaces\n"
     )
 }

@@ -39,12 +39,15 @@ impl Item<'_> {
             Self::Check => (
                 OWN,
                 "Check my own problem",
-                "Worked a problem on paper? Paste its matrix, code or decision, and type in any of your figures, in any order. You will see where the working first goes wrong, and which figures merely follow from that.",
+                "Worked a problem on paper? Paste its matrix, code or decision, and type in any of your \
+                 figures, in any order. You will see where the working first goes wrong, and which figures \
+                 merely follow from that.",
             ),
             Self::New => (
                 OWN,
                 "Set me a new problem",
-                "A freshly generated problem of any kind, with numbers that suit working by hand. There is no end to them.",
+                "A freshly generated problem of any kind, with numbers that suit working by hand. There is \
+                 no end to them.",
             ),
         }
     }

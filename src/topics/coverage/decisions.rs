@@ -168,18 +168,43 @@ impl Covered {
                 each.len()
             )
         };
-        let total = sheet.ask(&id, Number::Share, if each.is_empty() { whole(1) } else { ratio::mean(each) }, |q| {
-            let whole_ones = each.iter().filter(|covered| **covered == whole(1)).count();
-            q.label(format!("{criterion} coverage"))
-                .prompt(format!("What is the {} coverage of the whole program?", criterion.to_lowercase()))
-                .uses(ids)
-                .hint(format!("Every {noun} can be true and can be false."))
-                .hint(format!("Add up the values that each {noun} takes, and divide by twice the number of {noun}s."))
-                .hint(formula())
-                .each(rivals, |q, rival| q.mistake(OTHER_CONVENTION, rival, "That holds under another MC/DC variant, which treats a skipped condition differently."))
-                .mistake(if noun == "decision" { "whole-decisions" } else { "whole-conditions" }, share(whole_ones, each.len()), format!("That counts only the {noun}s that take both values. One that takes a single value counts half."))
-                .mistake("not-averaged", ratio::sum(each), format!("That is the sum over the {noun}s. Divide it by {}.", each.len()))
-        });
+        let total =
+            sheet.ask(&id, Number::Share, if each.is_empty() { whole(1) } else { ratio::mean(each) }, |q| {
+                let whole_ones = each.iter().filter(|covered| **covered == whole(1)).count();
+                q.label(format!("{criterion} coverage"))
+                    .prompt(format!(
+                        "What is the {} coverage of the whole program?",
+                        criterion.to_lowercase()
+                    ))
+                    .uses(ids)
+                    .hint(format!("Every {noun} can be true and can be false."))
+                    .hint(format!(
+                        "Add up the values that each {noun} takes, and divide by twice the number of \
+                         {noun}s."
+                    ))
+                    .hint(formula())
+                    .each(rivals, |q, rival| {
+                        q.mistake(
+                            OTHER_CONVENTION,
+                            rival,
+                            "That holds under another MC/DC variant, which treats a skipped condition \
+                             differently.",
+                        )
+                    })
+                    .mistake(
+                        if noun == "decision" { "whole-decisions" } else { "whole-conditions" },
+                        share(whole_ones, each.len()),
+                        format!(
+                            "That counts only the {noun}s that take both values. One that takes a single \
+                             value counts half."
+                        ),
+                    )
+                    .mistake(
+                        "not-averaged",
+                        ratio::sum(each),
+                        format!("That is the sum over the {noun}s. Divide it by {}.", each.len()),
+                    )
+            });
         if each.len() > 1 {
             sheet.usually_ask(&id);
         }
@@ -232,9 +257,15 @@ impl Covered {
             ),
         };
         Step::new("What to remember")
-            .figures([Figure::new("One suite, four criteria", Table::bare(criteria.iter().map(row))), self.named_listing(None, |_| {}).spare()])
+            .figures([
+                Figure::new("One suite, four criteria", Table::bare(criteria.iter().map(row))),
+                self.named_listing(None, |_| {}).spare(),
+            ])
             .point(standing)
-            .point("MC/DC implies both condition and branch coverage, and branch coverage implies statement coverage. Condition coverage alone implies neither.")
+            .point(
+                "MC/DC implies both condition and branch coverage, and branch coverage implies statement \
+                 coverage. Condition coverage alone implies neither.",
+            )
             .point("Coverage says what was run, and not that it was right.")
     }
 }

@@ -92,9 +92,18 @@ impl Covered {
 impl Problem for Covered {
     fn teach(&self, sheet: &mut Sheet) {
         sheet.open(|| {
-            let lead = format!("How thoroughly {} exercise this code? Each criterion counts something else: statements, branches, or the conditions inside a decision.",
-                if self.code.tests.len() == 1 { "does this test".into() } else { format!("do these {}", count(self.code.tests.len(), "test")) });
-            Step::new("The problem").lead(lead).figures([self.named_listing(None, |_| {}), self.tests_figure(None)])
+            let lead = format!(
+                "How thoroughly {} exercise this code? Each criterion counts something else: statements, \
+                 branches, or the conditions inside a decision.",
+                if self.code.tests.len() == 1 {
+                    "does this test".into()
+                } else {
+                    format!("do these {}", count(self.code.tests.len(), "test"))
+                }
+            );
+            Step::new("The problem")
+                .lead(lead)
+                .figures([self.named_listing(None, |_| {}), self.tests_figure(None)])
         });
         let statements = self.ask_statements(sheet);
         self.ask_decisions(sheet, &statements);
@@ -139,9 +148,9 @@ fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
         return String::new();
     };
     format!(
-        "\nmcdc = \"unique-cause\"  # or \"masking\", or \"short-circuit\"\nmax_steps = 10000\n\n\
-         # Statements are named by their lines, unless some have labels such as `S2: x = 1`.\ncode = '''\n{}'''\n\n\
-         # A call, and after -> what it should return.\n[tests]\n{}",
+        "\nmcdc = \"unique-cause\"  # or \"masking\", or \"short-circuit\"\nmax_steps = 10000\n\n# \
+         Statements are named by their lines, unless some have labels such as `S2: x = 1`.\ncode = \
+         '''\n{}'''\n\n# A call, and after -> what it should return.\n[tests]\n{}",
         program.code,
         numbered_lines("T", tests)
     )

@@ -65,8 +65,10 @@ impl Covered {
         }
         let union = Members::sorted(each.iter().flatten().copied().filter(|&statement| statement < total));
         let covered = sheet.ask("statement_coverage", Number::Share, share(union.len(), total), |q| {
-            let all_lines: BTreeSet<usize> = self.code.module.statements.iter().map(|site| site.line).collect();
-            let lines_run: BTreeSet<&usize> = self.coverage.traces.iter().flat_map(|trace| &trace.lines).collect();
+            let all_lines: BTreeSet<usize> =
+                self.code.module.statements.iter().map(|site| site.line).collect();
+            let lines_run: BTreeSet<&usize> =
+                self.coverage.traces.iter().flat_map(|trace| &trace.lines).collect();
             let is_plain = |statement: &usize| !self.coverage.statements[*statement].is_header;
             let runs: usize = each.iter().map(Vec::len).sum();
             let by_lines = if self.coverage.has_labels {
@@ -81,10 +83,27 @@ impl Covered {
                 .hint("Divide the statements that some test executes by all the statements that count.")
                 .hint(format!("{} / {total}", union.len()))
                 .mistake(OTHER_CONVENTION, share(lines_run.len(), all_lines.len()), by_lines)
-                .mistake(OTHER_CONVENTION, share(union.iter().filter(|s| is_plain(s)).count(), (0..total).filter(is_plain).count()), "That leaves out the headers of if, while and for. Here they count as statements.")
-                .mistake("counted-twice", share(runs, total), "That counts a statement once for each test. It counts once, however many tests run it.")
-                .mistake("not-cumulative", share(runs, total * each.len()), "That is the mean of the tests' own coverage. Take the union of what they execute.")
-                .mistake("wrong-denominator", share(union.len(), self.code.text.lines().count()), "That divides by the lines of the listing. Lines such as def and else are not statements.")
+                .mistake(
+                    OTHER_CONVENTION,
+                    share(union.iter().filter(|s| is_plain(s)).count(), (0..total).filter(is_plain).count()),
+                    "That leaves out the headers of if, while and for. Here they count as statements.",
+                )
+                .mistake(
+                    "counted-twice",
+                    share(runs, total),
+                    "That counts a statement once for each test. It counts once, however many tests run it.",
+                )
+                .mistake(
+                    "not-cumulative",
+                    share(runs, total * each.len()),
+                    "That is the mean of the tests' own coverage. Take the union of what they execute.",
+                )
+                .mistake(
+                    "wrong-denominator",
+                    share(union.len(), self.code.text.lines().count()),
+                    "That divides by the lines of the listing. Lines such as def and else are not \
+                     statements.",
+                )
         });
         sheet.usually_ask("statement_coverage");
         sheet.explain("statement_coverage", || {
@@ -167,7 +186,10 @@ impl Covered {
                 .prompt(format!("Does {name} pass?"))
                 .uses([&id])
                 .hint("Run the call, and compare.")
-                .hint("A test passes if the value equals the expected one. With none expected, it passes unless it raises or never ends.")
+                .hint(
+                    "A test passes if the value equals the expected one. With none expected, it passes \
+                     unless it raises or never ends.",
+                )
                 .hint(format!("The call gives {}.", brief(&returns)))
         });
         for step in (0..trace.events.len()).filter(|_| index < MOST_TRACED) {
@@ -221,7 +243,8 @@ impl Covered {
         let counted = if self.coverage.has_labels {
             "Only the labelled statements count."
         } else {
-            "Statements are named by their lines, such as L2. The headers of if, elif, while and for count; def and else do not."
+            "Statements are named by their lines, such as L2. The headers of if, elif, while and for count; \
+             def and else do not."
         };
         let sharing =
             statements.windows(2).find(|pair| !self.coverage.has_labels && pair[0].line == pair[1].line);

@@ -24,9 +24,14 @@ pub fn teach(problem: &Logic, sheet: &mut Sheet) {
     sheet.open(|| {
         let tests = problem.tests.iter().map(|(name, vector)| Row::new([name, vector].map(Cell::from)));
         Step::new("The problem")
-            .lead("A decision is made of conditions. MC/DC asks for evidence that each one matters: two tests in which changing it changes the outcome.")
+            .lead(
+                "A decision is made of conditions. MC/DC asks for evidence that each one matters: two tests \
+                 in which changing it changes the outcome.",
+            )
             .figure(decision_figure(study))
-            .figures((!problem.tests.is_empty()).then(|| Figure::new("Tests", Table::bare(first_rows(tests)))))
+            .figures(
+                (!problem.tests.is_empty()).then(|| Figure::new("Tests", Table::bare(first_rows(tests)))),
+            )
     });
     sheet.ask("conditions", Order::separated(&study.conditions, ", "), (0..total).collect(), |q| {
         q.given()
@@ -188,11 +193,28 @@ fn ask_coverage(study: &Study, sheet: &mut Sheet, context: &Context) {
             .hint("Each condition has two values to take. Divide those taken by all of them.")
             .hint(&formula)
             .each(&study.rivals, |q, rival| {
-                let covered: Vec<Ratio> = (0..total).map(|condition| rival.condition_coverage(condition)).collect();
-                q.mistake(OTHER_CONVENTION, ratio::mean(&covered), format!("That holds under {} MC/DC, which treats a skipped condition differently.", rival.logic.variant))
+                let covered: Vec<Ratio> =
+                    (0..total).map(|condition| rival.condition_coverage(condition)).collect();
+                q.mistake(
+                    OTHER_CONVENTION,
+                    ratio::mean(&covered),
+                    format!(
+                        "That holds under {} MC/DC, which treats a skipped condition differently.",
+                        rival.logic.variant
+                    ),
+                )
             })
-            .mistake("whole-conditions", share(whole_ones, total), "That counts only the conditions that take both values. One that takes a single value counts half.")
-            .mistake("not-averaged", ratio::sum(&each), format!("That is the sum over the conditions. Divide it by {total}."))
+            .mistake(
+                "whole-conditions",
+                share(whole_ones, total),
+                "That counts only the conditions that take both values. One that takes a single value \
+                 counts half.",
+            )
+            .mistake(
+                "not-averaged",
+                ratio::sum(&each),
+                format!("That is the sum over the conditions. Divide it by {total}."),
+            )
     });
     sheet.explain("condition_coverage", || {
         Step::new("Condition coverage")
@@ -301,11 +323,24 @@ fn ask_smallest(study: &Study, sheet: &mut Sheet, context: &Context, suite: &[Ca
     sheet.explain("minimum_tests", || {
         let reason = match suite.len() as isize - conditions as isize {
             _ if conditions == 0 => "No condition has a pair, so there is nothing to show.".into(),
-            1 => format!("The first pair takes 2 tests, and each further pair can reuse one: n + 1 tests for n = {}.", count(conditions, "condition")),
-            ..1 => format!("Masking lets one test serve many pairs at once, so it takes fewer than the usual n + 1 = {}.", conditions + 1),
-            _ => format!("The usual n + 1 = {} is not enough: these pairs cannot all share tests.", conditions + 1),
+            1 => format!(
+                "The first pair takes 2 tests, and each further pair can reuse one: n + 1 tests for n = {}.",
+                count(conditions, "condition")
+            ),
+            ..1 => format!(
+                "Masking lets one test serve many pairs at once, so it takes fewer than the usual n + 1 = \
+                 {}.",
+                conditions + 1
+            ),
+            _ => format!(
+                "The usual n + 1 = {} is not enough: these pairs cannot all share tests.",
+                conditions + 1
+            ),
         };
-        Step::new("The smallest suite").lead(convention(variant)).figures(table("minimal_suite", &[])).say(reason)
+        Step::new("The smallest suite")
+            .lead(convention(variant))
+            .figures(table("minimal_suite", &[]))
+            .say(reason)
     });
     sheet.explain("minimal_suite", || {
         let chosen: Vec<Case> = chosen.iter().filter_map(|&vector| study.own.logic.case(vector)).collect();

@@ -30,7 +30,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
     let ranges: Vec<String> = variables.iter().map(|name| format!("{name} = [0, {high}]")).collect();
     let start: Vec<i64> = variables.iter().map(|_| dice.within(0..=high)).collect();
     format!(
-        "function = \"{function}\"  # any Python expression\nvariables = {{ {} }}\ngoal = \"{goal}\"\nstart = {start:?}  # where the hill climbers begin\n",
+        "function = \"{function}\"  # any Python expression\nvariables = {{ {} }}\ngoal = \"{goal}\"\nstart \
+         = {start:?}  # where the hill climbers begin\n",
         ranges.join(", ")
     )
 }

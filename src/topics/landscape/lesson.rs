@@ -55,11 +55,24 @@ pub fn teach(terrain: &Arc<Terrain>, versus: Option<&Terrain>, sheet: &mut Sheet
     }
     sheet.close(|| {
         let step = Step::new("What to remember")
-            .figures(both(&|one| [one.pins(&one.path(Ascent::Steepest), TRAIL, None), one.pins(&one.survey.global_optima, ("★", "best"), None)].into_iter().flatten().collect()))
+            .figures(both(&|one| {
+                [
+                    one.pins(&one.path(Ascent::Steepest), TRAIL, None),
+                    one.pins(&one.survey.global_optima, ("★", "best"), None),
+                ]
+                .into_iter()
+                .flatten()
+                .collect()
+            }))
             .point(character(terrain));
         match versus {
-            Some(versus) => step.point(format!("The second: {}", character(versus))).point("The search is the same on both. What guides it, or fails to, is the fitness function."),
-            None => step.point("A landscape is a fitness function and a neighbourhood. Change either one, and the peaks move."),
+            Some(versus) => step.point(format!("The second: {}", character(versus))).point(
+                "The search is the same on both. What guides it, or fails to, is the fitness function.",
+            ),
+            None => step.point(
+                "A landscape is a fitness function and a neighbourhood. Change either one, and the peaks \
+                 move.",
+            ),
         }
     });
 }
@@ -86,7 +99,8 @@ fn character(terrain: &Terrain) -> String {
             format!("No peak is a trap, but a climber can stall on {}.", count(flat, "plateau point"))
         }
         (traps, _) => format!(
-            "It has {} below the best, where a climber gets stuck. Restarts, tabu search or annealing get away.",
+            "It has {} below the best, where a climber gets stuck. Restarts, tabu search or annealing get \
+             away.",
             count(traps, "peak")
         ),
     }

@@ -9,7 +9,8 @@ use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Step, Value};
 use crate::search::{Goal, pareto};
 use num_traits::{Signed, Zero};
 
-const RULE: &str = "For each objective, divide the gap between the two neighbours by the front's range, and add up. A first or last point gets infinity.";
+const RULE: &str = "For each objective, divide the gap between the two neighbours by the front's range, and \
+                    add up. A first or last point gets infinity.";
 const MOST_ASKED: usize = 3;
 const MOST_TIES: usize = 100;
 
@@ -199,15 +200,36 @@ impl Pareto {
                 .collect()
         };
         let overall = shares(self.gaps(&everyone).iter().map(|(_, range)| range).collect());
-        q.mistake(OTHER_CONVENTION, Some(ratio::sum(&overall)), "That divides by the range of all the points, as some books do. Here it is the range of this front.")
-            .mistake(OTHER_CONVENTION, Some(distance / whole(terms.len())), "That averages over the objectives, as some libraries do. Here they are added.")
-            .mistake("not-normalised", Some(ratio::sum(&gaps)), "That adds the raw gaps. Divide each by the front's range first, so that units do not matter.")
-            .each(shares(terms.iter().flatten().map(|(_, range)| *range).collect()), |q, share| {
-                q.mistake("one-objective", Some(share), "That is the share of one objective. Add up those of all of them.")
-            })
-            .each(self.crowding(&everyone).swap_remove(point), |q, mixed| {
-                q.mistake("fronts-mixed", Some(mixed), "That takes neighbours from other fronts. Only the point's own front counts.")
-            })
+        q.mistake(
+            OTHER_CONVENTION,
+            Some(ratio::sum(&overall)),
+            "That divides by the range of all the points, as some books do. Here it is the range of this \
+             front.",
+        )
+        .mistake(
+            OTHER_CONVENTION,
+            Some(distance / whole(terms.len())),
+            "That averages over the objectives, as some libraries do. Here they are added.",
+        )
+        .mistake(
+            "not-normalised",
+            Some(ratio::sum(&gaps)),
+            "That adds the raw gaps. Divide each by the front's range first, so that units do not matter.",
+        )
+        .each(shares(terms.iter().flatten().map(|(_, range)| *range).collect()), |q, share| {
+            q.mistake(
+                "one-objective",
+                Some(share),
+                "That is the share of one objective. Add up those of all of them.",
+            )
+        })
+        .each(self.crowding(&everyone).swap_remove(point), |q, mixed| {
+            q.mistake(
+                "fronts-mixed",
+                Some(mixed),
+                "That takes neighbours from other fronts. Only the point's own front counts.",
+            )
+        })
     }
 
     fn neighbours(

@@ -65,12 +65,20 @@ impl Pareto {
             .admit(|given| given.iter().all(|point| left.binary_search(point).is_ok()))
             .hint(match rank {
                 0 => "Cross out every point that some other point dominates.",
-                _ => "Set the earlier fronts aside. Of the rest, cross out each that another of them dominates.",
+                _ => {
+                    "Set the earlier fronts aside. Of the rest, cross out each that another of them \
+                     dominates."
+                }
             })
             .hint(DOMINANCE)
             .hint(match self.example(left, front) {
-                Some((winner, loser)) => format!("{} Check the others likewise.", self.comparison(winner, loser)),
-                None => format!("Compare {}: does any dominate another?", and(left.iter().take(12).map(|&point| self.spell(point)))),
+                Some((winner, loser)) => {
+                    format!("{} Check the others likewise.", self.comparison(winner, loser))
+                }
+                None => format!(
+                    "Compare {}: does any dominate another?",
+                    and(left.iter().take(12).map(|&point| self.spell(point)))
+                ),
             });
         if !self.is_narrated() {
             return q;
@@ -87,16 +95,36 @@ impl Pareto {
         let counted = self.everyone().filter(|&point| self.dominators(point, &everyone).len() == rank);
         let with_earlier = self.everyone().filter(|point| front.contains(point) || !left.contains(point));
         let direction = format!("That takes an objective the wrong way round. Here {}.", self.aims());
-        q.mistake("wrong-direction", under(self.goals.iter().map(|goal| goal.opposite()).collect()), &direction)
-            .each([Goal::Min, Goal::Max], |q, goal| q.mistake("wrong-direction", under(vec![goal; self.goals.len()]), &direction))
-            .mistake(
-                "ties-not-dominated",
-                unbeaten(left, |a, b| objectives().all(|objective| prefers(objective, a, b))),
-                "To dominate, a point need not be better in everything. Equal in some objectives and better in the rest is enough.",
-            )
-            .mistake("only-the-extremes", Members::sorted(leaders), "Those are each best in one objective. A compromise belongs too, if nothing dominates it.")
-            .mistake("earlier-fronts-kept", with_earlier.collect(), "That includes the earlier fronts. Each point belongs to exactly one.")
-            .mistake("dominators-counted", counted.collect(), "That ranks a point by how many dominate it. Take the earlier fronts away, and see what nothing left dominates.")
+        q.mistake(
+            "wrong-direction",
+            under(self.goals.iter().map(|goal| goal.opposite()).collect()),
+            &direction,
+        )
+        .each([Goal::Min, Goal::Max], |q, goal| {
+            q.mistake("wrong-direction", under(vec![goal; self.goals.len()]), &direction)
+        })
+        .mistake(
+            "ties-not-dominated",
+            unbeaten(left, |a, b| objectives().all(|objective| prefers(objective, a, b))),
+            "To dominate, a point need not be better in everything. Equal in some objectives and better in \
+             the rest is enough.",
+        )
+        .mistake(
+            "only-the-extremes",
+            Members::sorted(leaders),
+            "Those are each best in one objective. A compromise belongs too, if nothing dominates it.",
+        )
+        .mistake(
+            "earlier-fronts-kept",
+            with_earlier.collect(),
+            "That includes the earlier fronts. Each point belongs to exactly one.",
+        )
+        .mistake(
+            "dominators-counted",
+            counted.collect(),
+            "That ranks a point by how many dominate it. Take the earlier fronts away, and see what nothing \
+             left dominates.",
+        )
     }
 
     /// A member of the front, and a point that it keeps out.

@@ -29,8 +29,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
     let survivors = whole.map(Vec::len).sum::<usize>() + 3 + dice.below(2);
     let lines = points.iter().zip('A'..).map(|([x, y], name)| format!("{name} = [{x}, {y}]\n"));
     format!(
-        "goals = [\"{}\", \"{}\"]  # \"min\" or \"max\", for each objective\nsurvivors = {survivors}  # how many NSGA-II keeps\n\n\
-         # Name = its value on each objective.\n[points]\n{}",
+        "goals = [\"{}\", \"{}\"]  # \"min\" or \"max\", for each objective\nsurvivors = {survivors}  # how \
+         many NSGA-II keeps\n\n# Name = its value on each objective.\n[points]\n{}",
         goals[0].name(),
         goals[1].name(),
         join(lines, "")

@@ -52,7 +52,8 @@ impl Pareto {
             let ranks = order.iter().map(Ratio::floor);
             let most_crowded: Vec<_> = ranks.zip(&order).map(|(rank, standing)| (rank, -standing)).collect();
             let is_tie_break = |given: &Vec<usize>| {
-                let (kept, dropped): (Vec<usize>, Vec<usize>) = self.everyone().partition(|point| given.binary_search(point).is_ok());
+                let (kept, dropped): (Vec<usize>, Vec<usize>) =
+                    self.everyone().partition(|point| given.binary_search(point).is_ok());
                 let worst = kept.iter().map(|&point| &order[point]).max();
                 dropped.iter().all(|&point| Some(&order[point]) >= worst)
             };
@@ -66,14 +67,30 @@ impl Pareto {
                 .accept({
                     let (form, model) = (&form, &model);
                     move |given| match given.len() {
-                        named if named != places => Err(Slip::plain(format!("There is room for {places}, and you name {named}."))),
+                        named if named != places => {
+                            Err(Slip::plain(format!("There is room for {places}, and you name {named}.")))
+                        }
                         _ if is_tie_break(given) => Ok(()),
                         _ => Err(Slip::plain(form.locate("", given, model))),
                     }
                 })
-                .mistake("most-crowded", best(&most_crowded, places), "That keeps the smallest distances. A large one means few points nearby, so it is worth keeping.")
-                .mistake("fronts-ignored", best(&standing(&[self.everyone().collect()], distances), places), "That goes by crowding alone. The front comes first, and crowding decides only within one.")
-                .mistake("front-not-split", Members::sorted(fronts[..=last].concat()), "That keeps a whole front for which there is no room. Crowding must thin it out.")
+                .mistake(
+                    "most-crowded",
+                    best(&most_crowded, places),
+                    "That keeps the smallest distances. A large one means few points nearby, so it is worth \
+                     keeping.",
+                )
+                .mistake(
+                    "fronts-ignored",
+                    best(&standing(&[self.everyone().collect()], distances), places),
+                    "That goes by crowding alone. The front comes first, and crowding decides only within \
+                     one.",
+                )
+                .mistake(
+                    "front-not-split",
+                    Members::sorted(fronts[..=last].concat()),
+                    "That keeps a whole front for which there is no room. Crowding must thin it out.",
+                )
         });
         sheet.usually_ask(ID);
         sheet.explain(ID, || {

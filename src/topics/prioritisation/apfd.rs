@@ -51,15 +51,36 @@ impl Prioritisation {
         let model = curve.mean_first_position().unwrap_or_else(|| share(total, found));
         let mean = sheet.ask(&id, Number::Any, model, |q| {
             q.label(format!("Mean first position of {}", curve.name))
-                .prompt(format!("On average, at which position of {} is a statement first covered?", curve.name))
+                .prompt(format!(
+                    "On average, at which position of {} is a statement first covered?",
+                    curve.name
+                ))
                 .uses([&curve.id])
                 .hint("For each statement, find the first test in the order that covers it.")
-                .hint("Add those positions, counting from 1, and divide by the statements that are covered at all.")
+                .hint(
+                    "Add those positions, counting from 1, and divide by the statements that are covered at \
+                     all.",
+                )
                 .hint(formula())
-                .mistake("not-averaged", whole(total), format!("That is the sum of the positions. Divide it by the {}.", count(found, "covered statement")))
+                .mistake(
+                    "not-averaged",
+                    whole(total),
+                    format!(
+                        "That is the sum of the positions. Divide it by the {}.",
+                        count(found, "covered statement")
+                    ),
+                )
                 .mistake("off-by-one", share(total - found, found), FROM_ZERO)
-                .mistake("wrong-denominator", share(total, hits.positions.len()), "That divides by all the statements. One that is never covered has no position.")
-                .mistake("wrong-denominator", share(total, hits.gains.len()), "That divides by the number of tests. There is one position for each statement.")
+                .mistake(
+                    "wrong-denominator",
+                    share(total, hits.positions.len()),
+                    "That divides by all the statements. One that is never covered has no position.",
+                )
+                .mistake(
+                    "wrong-denominator",
+                    share(total, hits.gains.len()),
+                    "That divides by the number of tests. There is one position for each statement.",
+                )
         });
         sheet.explain(&id, || {
             Step::new(format!("Mean first position of {}", curve.name))
@@ -84,13 +105,34 @@ impl Prioritisation {
                 .prompt(format!("What is the APFD of {}?", curve.name))
                 .uses([Measure::ApfdPrime.id(&curve.name)])
                 .hint("For each fault, find TF: the position of the first test that finds it.")
-                .hint(if hits.found() == faults { "APFD = 1 − ΣTF/(n·m) + 1/(2n), with n tests and m faults." } else { "APFD = p − ΣTF/(n·m) + p/(2n), where p is the share of faults found at all." })
+                .hint(if hits.found() == faults {
+                    "APFD = 1 − ΣTF/(n·m) + 1/(2n), with n tests and m faults."
+                } else {
+                    "APFD = p − ΣTF/(n·m) + p/(2n), where p is the share of faults found at all."
+                })
                 .hint(formula())
-                .mistake(OTHER_CONVENTION, curve.mean.clone(), format!("That is APFD′, the mean of the progression. APFD is {half_step} less."))
-                .mistake("undetected-ignored", whole(1) - &waiting + share(1, 2 * tests), "That treats a fault that is never found as found at once. Use p, the share found, in place of 1.")
+                .mistake(
+                    OTHER_CONVENTION,
+                    curve.mean.clone(),
+                    format!("That is APFD′, the mean of the progression. APFD is {half_step} less."),
+                )
+                .mistake(
+                    "undetected-ignored",
+                    whole(1) - &waiting + share(1, 2 * tests),
+                    "That treats a fault that is never found as found at once. Use p, the share found, in \
+                     place of 1.",
+                )
                 .mistake("term-dropped", &found - &waiting, "That leaves out the last term, 1/(2n).")
-                .mistake("wrong-sign", &found - &waiting - &half_step, "That subtracts the last term. It is added.")
-                .mistake("wrong-denominator", &found - &waiting + &found / whole(2 * faults), "The last term is over twice the number of tests, not of faults.")
+                .mistake(
+                    "wrong-sign",
+                    &found - &waiting - &half_step,
+                    "That subtracts the last term. It is added.",
+                )
+                .mistake(
+                    "wrong-denominator",
+                    &found - &waiting + &found / whole(2 * faults),
+                    "The last term is over twice the number of tests, not of faults.",
+                )
                 .mistake("off-by-one", hits.apfd() + &half_step * whole(2), FROM_ZERO)
         });
         sheet.explain(&id, || {
@@ -98,7 +140,10 @@ impl Prioritisation {
                 .lead("APFD is made from TF, the position at which each fault is first found.")
                 .figure(self.order_figure(target, curve, self.first_hits(target, curve, &id)))
                 .formula(format!("{} {}", formula(), ratio::equals(&apfd)))
-                .say(format!("That is APFD′ less {half_step}: APFD takes each fault as found halfway through its test, so it never reaches 1."))
+                .say(format!(
+                    "That is APFD′ less {half_step}: APFD takes each fault as found halfway through its \
+                     test, so it never reaches 1."
+                ))
         });
         apfd
     }
@@ -151,12 +196,18 @@ impl Prioritisation {
             let mut table = self.first_hits(target, curve, &id);
             table.header.extend(["cost", "to come"].map(|name| Cell::new(name, Role::Heading)));
             for (row, (cost, left)) in table.rows.iter_mut().zip(costs.iter().zip(&to_come)) {
-                row.cells.extend([ratio::exact(cost).into(), Cell::new(ratio::exact(left), Role::New).after(&id)]);
+                row.cells
+                    .extend([ratio::exact(cost).into(), Cell::new(ratio::exact(left), Role::New).after(&id)]);
             }
             let weights = shown_columns(&target.matrix).map(|fault| ratio::exact(&severities[fault]).into());
-            table.footer = vec![Row::new([Cell::default(), Cell::new("severity", Role::Heading)].into_iter().chain(weights))];
+            table.footer = vec![Row::new(
+                [Cell::default(), Cell::new("severity", Role::Heading)].into_iter().chain(weights),
+            )];
             Step::new(format!("APFDc of {}", curve.name))
-                .lead("APFDc weighs each fault by its severity, and measures the wait in cost instead of in tests.")
+                .lead(
+                    "APFDc weighs each fault by its severity, and measures the wait in cost instead of in \
+                     tests.",
+                )
                 .figure(self.order_figure(target, curve, table))
                 .formula(format!("{} {}", formula(), ratio::equals(&apfdc)))
         });

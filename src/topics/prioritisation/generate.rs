@@ -16,14 +16,16 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
     let (tests, statements) = (Names::numbered("T", tests), Names::numbered("S", statements));
     let coverage = matrices::random(&tests, &statements, 0.48, dice).to_block();
     let mut file = format!(
-        "\n# A row for each test, and 1 where it covers the statement.\ncoverage = \"\"\"\n{coverage}\"\"\"\n"
+        "\n# A row for each test, and 1 where it covers the statement.\ncoverage = \
+         \"\"\"\n{coverage}\"\"\"\n"
     );
     let breeds = difficulty != Difficulty::Easy && style.is_multiple_of(2);
     if difficulty != Difficulty::Easy && !breeds {
         let faults =
             matrices::random(&tests, &Names::numbered("F", difficulty.pick(0, 2, 4)), 0.3, dice).to_block();
         file += &format!(
-            "\n# Which test finds which fault. Optional: costs and severities.\nfaults = \"\"\"\n{faults}\"\"\"\n"
+            "\n# Which test finds which fault. Optional: costs and severities.\nfaults = \
+             \"\"\"\n{faults}\"\"\"\n"
         );
     }
     let mut order = || join(tests.pick(&dice.permutation(tests.len())), " ");
@@ -41,7 +43,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
         );
         let first = if difficulty == Difficulty::Hard || dice.chance(0.5) { crossover } else { first };
         file += &format!(
-            "\n# An offspring is an order, or an operator with its parents and its random choices.\n[offspring]\nO1 = {first}\nO2 = {second}\n"
+            "\n# An offspring is an order, or an operator with its parents and its random \
+             choices.\n[offspring]\nO1 = {first}\nO2 = {second}\n"
         );
     }
     file

@@ -49,13 +49,26 @@ impl Prioritisation {
                     "That is backwards: the test that does most comes first.",
                 )
         });
-        let additional_choice = sheet.ask("greedy_additional", Order::of(&self.tests), additional.clone(), |q| {
-            self.strategy(q, "additional", Self::additional_flaw)
-                .hint(format!("After each choice, cross out the {}s that it {}.", terms.noun, terms.verb))
-                .hint("Always take the test that adds most. When none adds anything, start afresh with the tests that are left.")
-                .hint(format!("{} comes first, with {}. Count again without those.", self.tests[additional[0]], count(cells.count(additional[0]), terms.noun)))
-                .mistake_if(OTHER_CONVENTION, total.clone(), |given| self.total_flaw(given).is_none(), "That is the total strategy. The additional one counts again after every choice.")
-        });
+        let additional_choice =
+            sheet.ask("greedy_additional", Order::of(&self.tests), additional.clone(), |q| {
+                self.strategy(q, "additional", Self::additional_flaw)
+                    .hint(format!("After each choice, cross out the {}s that it {}.", terms.noun, terms.verb))
+                    .hint(
+                        "Always take the test that adds most. When none adds anything, start afresh with \
+                         the tests that are left.",
+                    )
+                    .hint(format!(
+                        "{} comes first, with {}. Count again without those.",
+                        self.tests[additional[0]],
+                        count(cells.count(additional[0]), terms.noun)
+                    ))
+                    .mistake_if(
+                        OTHER_CONVENTION,
+                        total.clone(),
+                        |given| self.total_flaw(given).is_none(),
+                        "That is the total strategy. The additional one counts again after every choice.",
+                    )
+            });
         self.explain_strategies(sheet, &total_choice, &additional_choice);
         if self.orders.is_empty() {
             sheet.usually_ask("greedy_total");

@@ -185,13 +185,42 @@ impl Prioritisation {
                 .prompt(format!("What is the {} of {name}?", terms.mean.title()))
                 .uses([&id])
                 .hint("It is one number for the whole curve: how high it is on average.")
-                .hint(format!("Add up the share after each test, and divide by the {}.", count(tests, "test")))
+                .hint(format!(
+                    "Add up the share after each test, and divide by the {}.",
+                    count(tests, "test")
+                ))
                 .hint(mean_formula(&curve.shares))
-                .mistake(OTHER_CONVENTION, curve.hits.apfd(), format!("That is {usual}, which credits a test with only half of its own gain. This asks for the plain mean of the progression."))
-                .mistake("not-averaged", total.clone(), format!("That is the sum of the progression. Divide it by the {}.", count(tests, "test")))
-                .mistake("wrong-denominator", &total / whole(columns), format!("That divides the sum by the number of {}s. There is one share for each test, so divide by {tests}.", terms.noun))
-                .mistake("final-value", curve.shares[tests - 1].clone(), "That is where the curve ends, which is the same for every order. Take the mean of all its points.")
-                .each(curve.mistaken(target), |q, (mistake, shares, feedback)| q.mistake(mistake, ratio::mean(shares), feedback))
+                .mistake(
+                    OTHER_CONVENTION,
+                    curve.hits.apfd(),
+                    format!(
+                        "That is {usual}, which credits a test with only half of its own gain. This asks \
+                         for the plain mean of the progression."
+                    ),
+                )
+                .mistake(
+                    "not-averaged",
+                    total.clone(),
+                    format!("That is the sum of the progression. Divide it by the {}.", count(tests, "test")),
+                )
+                .mistake(
+                    "wrong-denominator",
+                    &total / whole(columns),
+                    format!(
+                        "That divides the sum by the number of {}s. There is one share for each test, so \
+                         divide by {tests}.",
+                        terms.noun
+                    ),
+                )
+                .mistake(
+                    "final-value",
+                    curve.shares[tests - 1].clone(),
+                    "That is where the curve ends, which is the same for every order. Take the mean of all \
+                     its points.",
+                )
+                .each(curve.mistaken(target), |q, (mistake, shares, feedback)| {
+                    q.mistake(mistake, ratio::mean(shares), feedback)
+                })
         });
         if index == 0 && tests <= MOST_SCAFFOLDED && std::ptr::eq(target, &self.targets[0]) {
             (1..=tests).for_each(|position| sheet.usually_ask(&curve.position_id(position)));

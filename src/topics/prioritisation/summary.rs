@@ -72,14 +72,31 @@ impl Prioritisation {
         {
             sheet.close(|| {
                 let (for_coverage, for_faults) = (leaders(coverage, Ord::max), leaders(faults, Ord::max));
-                let best = |curves: &[Curve], leaders: &[usize]| format!("{} ({})", words::and(self.names.pick(leaders)), ratio::decimal(&curves[leaders[0]].mean));
+                let best = |curves: &[Curve], leaders: &[usize]| {
+                    format!(
+                        "{} ({})",
+                        words::and(self.names.pick(leaders)),
+                        ratio::decimal(&curves[leaders[0]].mean)
+                    )
+                };
                 Step::new("Coverage beside fault detection")
-                    .figures(self.targets.iter().zip(curves).map(|(target, curves)| self.all_curves(target, curves)))
-                    .say(format!("Best for coverage: {}. Best for faults: {}.", best(coverage, &for_coverage), best(faults, &for_faults)))
+                    .figures(
+                        self.targets
+                            .iter()
+                            .zip(curves)
+                            .map(|(target, curves)| self.all_curves(target, curves)),
+                    )
+                    .say(format!(
+                        "Best for coverage: {}. Best for faults: {}.",
+                        best(coverage, &for_coverage),
+                        best(faults, &for_faults)
+                    ))
                     .say(if for_coverage.iter().any(|order| for_faults.contains(order)) {
-                        "They agree here, but need not. Nobody knows the faults before testing, so coverage stands in for them."
+                        "They agree here, but need not. Nobody knows the faults before testing, so coverage \
+                         stands in for them."
                     } else {
-                        "They differ. Nobody knows the faults before testing, so coverage stands in for them, and a stand-in can mislead."
+                        "They differ. Nobody knows the faults before testing, so coverage stands in for \
+                         them, and a stand-in can mislead."
                     })
             });
         }

@@ -94,8 +94,9 @@ fn try_draft(program: &Program, difficulty: Difficulty, dice: &mut Dice) -> Opti
         format!("\n# Tests that the search never sees.\n[held_out]\n{}", numbered_lines("H", held_out))
     };
     Some(format!(
-        "max_steps = {MAX_STEPS}\n\ncode = '''\n{code}'''\n\n# A gene is a place in the code, and the texts that may stand there.\ngenes = [\n{}]\n\
-         candidates = {{ {} }}\n\n# A call, and after -> what it should return.\n[tests]\n{}{held_out}",
+        "max_steps = {MAX_STEPS}\n\ncode = '''\n{code}'''\n\n# A gene is a place in the code, and the texts \
+         that may stand there.\ngenes = [\n{}]\ncandidates = {{ {} }}\n\n# A call, and after -> what it \
+         should return.\n[tests]\n{}{held_out}",
         join(genes.genes.iter().zip(&spans).map(gene), ""),
         join((1..).zip(&candidates).map(candidate), ", "),
         numbered_lines("T", tests)

@@ -25,8 +25,11 @@ const MOST_BY_HAND: usize = 12;
 pub fn teach(repair: &Repair, sheet: &mut Sheet) {
     let tests = &repair.code.tests;
     sheet.open(|| {
-        let lead = "Automated repair treats mending a program as a search. A few places in it may change, and the tests say what it should do.";
-        Step::new("The problem").lead(lead).figures([repair.code.figure(), Figure::new("Tests", tests_table(tests, None, &[], |_| vec![]))])
+        let lead = "Automated repair treats mending a program as a search. A few places in it may change, \
+                    and the tests say what it should do.";
+        Step::new("The problem")
+            .lead(lead)
+            .figures([repair.code.figure(), Figure::new("Tests", tests_table(tests, None, &[], |_| vec![]))])
     });
     repair.candidates.iter().for_each(|candidate| ask_candidate(repair, sheet, candidate));
     let size = ask_search_space(repair, sheet);
@@ -39,7 +42,10 @@ pub fn teach(repair: &Repair, sheet: &mut Sheet) {
     let plausible = match &repair.census {
         Some(census) => Some(ask_census(repair, sheet, census, size <= BigInt::from(MOST_BY_HAND))),
         None => {
-            sheet.omit(format!("The plausible patches are listed only where there are at most {MOST_GENOTYPES} genotypes, and quick ones."));
+            sheet.omit(format!(
+                "The plausible patches are listed only where there are at most {MOST_GENOTYPES} genotypes, \
+                 and quick ones."
+            ));
             found.clone().map(|genotype| vec![genotype])
         }
     };

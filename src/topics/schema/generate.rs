@@ -41,9 +41,9 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, _: usize) -> String {
         dice.pick(difficulty.pick(&["0.5", "0.8"][..], &["0.5", "0.6", "0.8", "1"], &["0.6", "0.7", "0.9"]));
     let mutation = dice.pick(difficulty.pick(&["0"][..], &["0.05", "0.1"], &["0.01", "0.02", "0.05"]));
     format!(
-        "\nschemata = [{schemata}]  # * matches any gene\n\n\
-         # Without these, only the order and the defining length are asked.\npopulation = [{population}]\nfitness = [{fitness}]\n\n\
-         crossover_rate = {crossover}  # one-point, for each pair\nmutation_rate = {mutation}  # for each gene\n"
+        "\nschemata = [{schemata}]  # * matches any gene\n\n# Without these, only the order and the \
+         defining length are asked.\npopulation = [{population}]\nfitness = [{fitness}]\n\ncrossover_rate = \
+         {crossover}  # one-point, for each pair\nmutation_rate = {mutation}  # for each gene\n"
     )
 }
 

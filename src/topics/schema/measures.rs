@@ -116,9 +116,24 @@ impl Schemata {
                 .hint("δ(H) = last fixed position − first fixed position")
                 .hint(formula.as_deref().unwrap_or("Nothing is fixed, so there is no distance to measure."))
                 .admit(|given| self.is_a_length(given))
-                .each(fixed.first(), |q, _| q.mistake("counted-genes", whole(span + 1), "That counts the genes from the first fixed one to the last. Count the gaps between them."))
-                .mistake("order-and-length", whole(fixed.len()), "That is the order. The defining length is a distance.")
-                .mistake("whole-string", whole(self.length() - 1), "That spans the whole string. Wildcards at either end do not count.")
+                .each(fixed.first(), |q, _| {
+                    q.mistake(
+                        "counted-genes",
+                        whole(span + 1),
+                        "That counts the genes from the first fixed one to the last. Count the gaps between \
+                         them.",
+                    )
+                })
+                .mistake(
+                    "order-and-length",
+                    whole(fixed.len()),
+                    "That is the order. The defining length is a distance.",
+                )
+                .mistake(
+                    "whole-string",
+                    whole(self.length() - 1),
+                    "That spans the whole string. Wildcards at either end do not count.",
+                )
         });
         sheet.usually_ask(&id);
         sheet.explain(&id, || {

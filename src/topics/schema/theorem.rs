@@ -77,12 +77,23 @@ impl Schemata {
             q.label(format!("Survival of {text} under crossover"))
                 .prompt(format!("What is the chance that no cut falls inside {text}?"))
                 .uses([pattern.id("defining_length")])
-                .hint("It is at risk only if crossover happens and the cut lies between its outermost fixed genes.")
+                .hint(
+                    "It is at risk only if crossover happens and the cut lies between its outermost fixed \
+                     genes.",
+                )
                 .hint(TERMS[1].2)
                 .hint(&formulas[1])
                 .mistake(OTHER_CONVENTION, over_genes.clone(), over_genes_feedback)
-                .mistake("complement", whole(1) - &uncut, "That is the chance that it is cut. Take it from 1.")
-                .mistake("no-rate", whole(1) - defining_length * share(1, length.max(2) - 1), "That crosses every pair. Multiply the risk by pc.")
+                .mistake(
+                    "complement",
+                    whole(1) - &uncut,
+                    "That is the chance that it is cut. Take it from 1.",
+                )
+                .mistake(
+                    "no-rate",
+                    whole(1) - defining_length * share(1, length.max(2) - 1),
+                    "That crosses every pair. Multiply the risk by pc.",
+                )
         });
         let unmutated = sheet.ask(&ids[2], Tidy(Number::Share), unmutated.clone(), |q| {
             q.label(format!("Survival of {text} under mutation"))
@@ -112,11 +123,24 @@ impl Schemata {
                 .hint(format!("{} × ({}) × {}", formulas[0], formulas[1], formulas[2]))
                 .mistake(OTHER_CONVENTION, &selected * &over_genes * &unmutated, over_genes_feedback)
                 .mistake(OTHER_CONVENTION, &selected * &uncut * &linear, linear_feedback)
-                .mistake(OTHER_CONVENTION, &selected * (&uncut + &linear - whole(1)), "That subtracts both risks from 1, an approximation in some books. Here the two chances are multiplied.")
+                .mistake(
+                    OTHER_CONVENTION,
+                    &selected * (&uncut + &linear - whole(1)),
+                    "That subtracts both risks from 1, an approximation in some books. Here the two chances \
+                     are multiplied.",
+                )
                 .mistake("no-crossover", &selected * &unmutated, "That leaves out the risk from crossover.")
                 .mistake("no-mutation", &selected * &uncut, "That leaves out the risk from mutation.")
-                .mistake("selection-only", selected.clone(), "That is after selection alone. Crossover and mutation can still break it.")
-                .mistake("no-count", &advantage * &uncut * &unmutated, "That is for one instance. Multiply by how many there are.")
+                .mistake(
+                    "selection-only",
+                    selected.clone(),
+                    "That is after selection alone. Crossover and mutation can still break it.",
+                )
+                .mistake(
+                    "no-count",
+                    &advantage * &uncut * &unmutated,
+                    "That is for one instance. Multiply by how many there are.",
+                )
         });
         let is_worth_asking =
             [asks_terms, asks_terms && !crossing.is_zero(), asks_terms && !mutating.is_zero(), true];
@@ -128,9 +152,22 @@ impl Schemata {
             sheet.explain(id, || {
                 let (heading, lead) = match index {
                     0 => ("Selection", "The wheel is spun once for each place in the population.".into()),
-                    1 => ("Crossover", format!("A pair is crossed with chance pc = {}, at one of the gaps between its l = {length} genes.", exact(crossing))),
-                    2 => ("Mutation", format!("Each gene mutates by itself with chance pm = {}.", exact(mutating))),
-                    _ => ("The bound", format!("The GA uses {}, on strings of length l = {length}.", self.rates())),
+                    1 => (
+                        "Crossover",
+                        format!(
+                            "A pair is crossed with chance pc = {}, at one of the gaps between its l = \
+                             {length} genes.",
+                            exact(crossing)
+                        ),
+                    ),
+                    2 => (
+                        "Mutation",
+                        format!("Each gene mutates by itself with chance pm = {}.", exact(mutating)),
+                    ),
+                    _ => (
+                        "The bound",
+                        format!("The GA uses {}, on strings of length l = {length}.", self.rates()),
+                    ),
                 };
                 let product = || crate::base::words::join(values[..3].iter().map(term), " × ");
                 let formula = formulas.get(index).cloned().unwrap_or_else(product);
@@ -149,7 +186,10 @@ impl Schemata {
         let step = Step::new("What to remember");
         if forecasts.is_empty() {
             return step
-                .point("The order counts the fixed genes: the higher it is, the easier mutation breaks the schema.")
+                .point(
+                    "The order counts the fixed genes: the higher it is, the easier mutation breaks the \
+                     schema.",
+                )
                 .point("The defining length spans them: the longer it is, the easier crossover does.")
                 .figure(self.overview());
         }
@@ -172,9 +212,17 @@ impl Schemata {
         let table =
             Table::new(["schema", "order", "δ", "f(H)", "now", "next, at least"], forecasts.iter().map(row));
         step.formula(format!("expected next >= {THEOREM}"))
-            .point("Short, low-order schemata of above-average fitness multiply: these are the building blocks.")
-            .point("It is a bound on an average, for one generation. It does not promise that the GA finds the optimum.")
-            .figure(Figure::new(format!("Schemata, where mean f = {}", decimal(&ratio::mean(&self.fitness))), table))
+            .point(
+                "Short, low-order schemata of above-average fitness multiply: these are the building blocks.",
+            )
+            .point(
+                "It is a bound on an average, for one generation. It does not promise that the GA finds the \
+                 optimum.",
+            )
+            .figure(Figure::new(
+                format!("Schemata, where mean f = {}", decimal(&ratio::mean(&self.fitness))),
+                table,
+            ))
     }
 }
 

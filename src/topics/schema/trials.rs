@@ -65,8 +65,12 @@ impl Schemata {
         let header = ["pair", "parent", "cut", "flips", "child", &pattern.text, ""];
         Step::new("One real generation")
             .lead(format!(
-                "Here the GA breeds once. Instances of {} go from {} to {selected} among the parents and {} among the children. The bound, {}, is a floor for the average of many such tries.",
-                pattern.text, forecast.measures.instances, born(pattern, generation), ratio::decimal(&forecast.bound)
+                "Here the GA breeds once. Instances of {} go from {} to {selected} among the parents and {} \
+                 among the children. The bound, {}, is a floor for the average of many such tries.",
+                pattern.text,
+                forecast.measures.instances,
+                born(pattern, generation),
+                ratio::decimal(&forecast.bound)
             ))
             .figure(Figure::new("Breeding", Table::new(header, children.map(row))))
     }
@@ -95,9 +99,22 @@ impl Schemata {
         };
         Step::new("The bound against the GA")
             .lead(format!("The same generation is bred {} times, with fresh random numbers.", trials.len()))
-            .say("One try can fall short of the bound, but the mean cannot, beyond sampling noise. It is often well above: the theorem counts every cut inside a schema as fatal, and ignores the instances that crossover and mutation create.")
-            .figure(Figure::new("Instances among the children", Table::new(["schema", "bound", "GA mean", "tries below"], forecasts.iter().map(row))))
-            .figure(Figure::new(format!("Spread for {}", first.pattern.text), Table::new(["count", "tries"], range.map(bar))).spare())
+            .say(
+                "One try can fall short of the bound, but the mean cannot, beyond sampling noise. It is \
+                 often well above: the theorem counts every cut inside a schema as fatal, and ignores the \
+                 instances that crossover and mutation create.",
+            )
+            .figure(Figure::new(
+                "Instances among the children",
+                Table::new(["schema", "bound", "GA mean", "tries below"], forecasts.iter().map(row)),
+            ))
+            .figure(
+                Figure::new(
+                    format!("Spread for {}", first.pattern.text),
+                    Table::new(["count", "tries"], range.map(bar)),
+                )
+                .spare(),
+            )
     }
 }
 

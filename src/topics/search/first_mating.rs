@@ -41,19 +41,30 @@ fn ask_cost(evolution: &Evolution, sheet: &mut Sheet) {
     let sum = format!("{size} + 10 × {brood}");
     sheet.ask("ten_generations", Number::Count, whole(size + 10 * brood), |q| {
         q.label("Evaluations in ten generations")
-            .prompt("With these settings, how many evaluations do the first population and 10 more generations take?")
+            .prompt(
+                "With these settings, how many evaluations do the first population and 10 more generations \
+                 take?",
+            )
             .hint("Each new individual is evaluated once. One that survives is not evaluated again.")
             .hint("population + generations × offspring in each")
             .hint(sum.clone())
             .mistake("start-forgotten", whole(10 * brood), "That leaves out the first population.")
-            .mistake("survivors-evaluated", whole(11 * size), "That evaluates the survivors again. Only offspring are new.")
+            .mistake(
+                "survivors-evaluated",
+                whole(11 * size),
+                "That evaluates the survivors again. Only offspring are new.",
+            )
     });
     sheet.usually_ask("ten_generations");
     sheet.explain("ten_generations", || {
         Step::new("The budget")
             .figure(report::settings(&evolution.plan))
             .formula(format!("{sum} = {}", size + 10 * brood))
-            .say(format!("Each generation makes {}. Searches are compared by evaluations, as those are what takes the time.", count(brood, "new individual")))
+            .say(format!(
+                "Each generation makes {}. Searches are compared by evaluations, as those are what takes \
+                 the time.",
+                count(brood, "new individual")
+            ))
     });
 }
 

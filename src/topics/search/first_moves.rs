@@ -112,22 +112,58 @@ fn predict(walk: &Walk, number: usize, turn: &Turn, sheet: &mut Sheet) {
     let names = Names::new((1..=stay).map(|row| row.to_string()).chain(["none".into()]));
     sheet.ask(&id, Choice::of(&names), chosen, |q| {
         let is_tabu = matches!(strategy, Strategy::Tabu { .. });
-        let gains = if better.is_empty() { "none".into() } else { words::chain(better.iter().map(|row| row + 1), ", ") };
-let is_ranked = chosen != stay && !matches!(strategy, Strategy::Climb { ascent: Ascent::First, .. });
+        let gains = if better.is_empty() {
+            "none".into()
+        } else {
+            words::chain(better.iter().map(|row| row + 1), ", ")
+        };
+        let is_ranked = chosen != stay && !matches!(strategy, Strategy::Climb { ascent: Ascent::First, .. });
         q.label(format!("Move {number}"))
             .prompt(format!("Move {number}: to which neighbour does it go? Give its number, or none."))
             .hint(format!("Here {} is better.", goal.better()))
             .hint(rule(strategy))
-            .hint(format!("It stands at {}. Allowed and better than that: {gains}.", approximate(turn.from.fitness)))
+            .hint(format!(
+                "It stands at {}. Allowed and better than that: {gains}.",
+                approximate(turn.from.fitness)
+            ))
             .ties(allowed().filter(|&row| is_ranked && row != chosen && all[row] == all[chosen]))
-            .remark(move |&row| if row == chosen { String::new() } else { format!("It ties with {}, which this run takes.", chosen + 1) })
-            .each(goal.best(&all, 0..stay).filter(|&row| turn.tried[row].1.is_none()), |q, row| q.mistake("tabu-ignored", row, "That neighbour is tabu."))
-            .each(better.first().copied(), |q, row| q.mistake("first-for-best", row, "That is the first that is better. This search looks at them all."))
-            .each(goal.best(&all, allowed()), |q, row| match better.is_empty() {
-                true => q.mistake("no-gain", row, "That is the best neighbour, but it is no better than here, and a hill climber takes only gains."),
-                false => q.mistake("best-for-first", row, "That is the best. First ascent stops looking at the first that is better."),
+            .remark(move |&row| {
+                if row == chosen {
+                    String::new()
+                } else {
+                    format!("It ties with {}, which this run takes.", chosen + 1)
+                }
             })
-            .each(is_tabu.then_some(stay), |q, stay| q.mistake("stopped-at-peak", stay, "A hill climber might stop. Tabu search always moves, even to a worse solution."))
+            .each(goal.best(&all, 0..stay).filter(|&row| turn.tried[row].1.is_none()), |q, row| {
+                q.mistake("tabu-ignored", row, "That neighbour is tabu.")
+            })
+            .each(better.first().copied(), |q, row| {
+                q.mistake(
+                    "first-for-best",
+                    row,
+                    "That is the first that is better. This search looks at them all.",
+                )
+            })
+            .each(goal.best(&all, allowed()), |q, row| match better.is_empty() {
+                true => q.mistake(
+                    "no-gain",
+                    row,
+                    "That is the best neighbour, but it is no better than here, and a hill climber takes \
+                     only gains.",
+                ),
+                false => q.mistake(
+                    "best-for-first",
+                    row,
+                    "That is the best. First ascent stops looking at the first that is better.",
+                ),
+            })
+            .each(is_tabu.then_some(stay), |q, stay| {
+                q.mistake(
+                    "stopped-at-peak",
+                    stay,
+                    "A hill climber might stop. Tabu search always moves, even to a worse solution.",
+                )
+            })
     });
     sheet.usually_ask(&id);
     sheet.explain(&id, || {

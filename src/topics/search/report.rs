@@ -139,22 +139,28 @@ pub fn takeaway(film: &dyn Screening, setting: &dyn Setting, company: &[Genome])
     let point = match film.plan().kind {
         AlgorithmType::Ga => &variety,
         AlgorithmType::Gp => {
-            "GP is a GA whose individuals are programs. Trees tend to grow without getting better, so their size is capped."
+            "GP is a GA whose individuals are programs. Trees tend to grow without getting better, so their \
+             size is capped."
         }
         AlgorithmType::Nsga2 => {
-            "With two aims there is no one winner. Fronts push towards better trade-offs, and crowding spreads them out."
+            "With two aims there is no one winner. Fronts push towards better trade-offs, and crowding \
+             spreads them out."
         }
         AlgorithmType::Random => {
-            "Random search learns nothing from what it sees. It is the baseline that any other search must beat."
+            "Random search learns nothing from what it sees. It is the baseline that any other search must \
+             beat."
         }
         AlgorithmType::HillClimbing => {
-            "A hill climber only exploits, so it ends on the nearest peak or plateau. Restarts are all the exploring it does."
+            "A hill climber only exploits, so it ends on the nearest peak or plateau. Restarts are all the \
+             exploring it does."
         }
         AlgorithmType::Tabu => {
-            "Tabu search leaves a peak by taking the least bad move, and its memory stops it from stepping straight back."
+            "Tabu search leaves a peak by taking the least bad move, and its memory stops it from stepping \
+             straight back."
         }
         AlgorithmType::Annealing => {
-            "Hot, annealing wanders like a random walk; cold, it is a hill climber. Cooling moves it from exploring to exploiting."
+            "Hot, annealing wanders like a random walk; cold, it is a hill climber. Cooling moves it from \
+             exploring to exploiting."
         }
     };
     Step::new("What to remember")

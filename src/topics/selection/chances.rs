@@ -283,11 +283,16 @@ impl Choosing {
             if !narrated.contains(&member) {
                 continue;
             }
-            sheet.explain(&id, || { let mut counts = vec![Cell::default(); self.names.len()];
+            sheet.explain(&id, || {
+                let mut counts = vec![Cell::default(); self.names.len()];
                 counts[member] = Cell::new(ratio::decimal(&expected), Role::New).after(&id);
                 Step::new(format!("Expected count of {name}"))
                     .formula(format!("{} {}", formula(), ratio::equals(&expected)))
-                    .say(format!("A blind pick would give everyone {}. The best one's lead over that is the selection pressure.", ratio::decimal(&share(self.count, self.names.len()))))
+                    .say(format!(
+                        "A blind pick would give everyone {}. The best one's lead over that is the \
+                         selection pressure.",
+                        ratio::decimal(&share(self.count, self.names.len()))
+                    ))
                     .figure(self.table(Some(member), [self.chance_column(chances), ("expected", counts)]))
             });
         }

@@ -37,7 +37,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
             dice.pick(&["0.5", "0.6", "0.8"])
         ),
         Method::Overselection => format!(
-            "top = {}  # the part of the population that is favoured\nshare = {}  # the chance that it gets\n",
+            "top = {}  # the part of the population that is favoured\nshare = {}  # the chance that it \
+             gets\n",
             dice.pick(&["0.25", "0.3", "0.4"]),
             dice.pick(&["0.7", "0.8", "0.9"])
         ),
@@ -50,7 +51,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
     };
     let luck = match method {
         Tournament => format!(
-            "count = {count}\nseed = {}  # draws the tournaments; or list them: tournaments = [[\"A\", \"B\"], [\"C\", \"A\"]]\n",
+            "count = {count}\nseed = {}  # draws the tournaments; or list them: tournaments = [[\"A\", \
+             \"B\"], [\"C\", \"A\"]]\n",
             dice.below(10_000)
         ),
         Sus => format!(
@@ -60,8 +62,9 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
         _ => format!("draws = [{}]  # one spin each\n", join(draws(count, dice).iter().map(exact), ", ")),
     };
     format!(
-        "\n# Name = fitness, in the order of the wheel.\nfitness = {{ {fitness} }}\ngoal = \"{}\"  # \"max\" or \"min\"\n\n\
-         # One of: {}.\nmethod = \"{method}\"\n{settings}{luck}\n# generations = 15  # also shows how fast the best takes over\n",
+        "\n# Name = fitness, in the order of the wheel.\nfitness = {{ {fitness} }}\ngoal = \"{}\"  # \
+         \"max\" or \"min\"\n\n# One of: {}.\nmethod = \"{method}\"\n{settings}{luck}\n# generations = 15  \
+         # also shows how fast the best takes over\n",
         if is_minimising { "min" } else { "max" },
         Method::NAMES.join(", ")
     )

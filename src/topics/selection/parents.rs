@@ -96,15 +96,29 @@ impl Choosing {
     fn ask_pointers(&self, sheet: &mut Sheet, chances: &Chances, first: &Ratio) -> Vec<Ratio> {
         let apart = |gap: Ratio| (0..self.count).map(|index| first + &gap * whole(index)).collect();
         let formula = format!("{} + j/{}, for j = 0 to {}", exact(first), self.count, self.count - 1);
-        let pointers = sheet.ask("pointers", Tidy(Numbers(Number::Share, self.count)), self.pointers(), |q| {
-            q.label("Pointers")
-                .prompt(format!("The first of {} is at {}. Where are they all?", words::count(self.count, "pointer"), exact(first)))
-                .hint("They are spread evenly round the whole wheel.")
-                .hint("Each is 1/parents further on than the one before.")
-                .hint(&formula)
-                .mistake("wrong-count", apart(share(1, self.names.len())), "That spaces them by the size of the population. There is one pointer for each parent.")
-                .mistake("wrong-spacing", apart(first.clone()), "The random number places only the first pointer. The gap is 1/parents.")
-        });
+        let pointers =
+            sheet.ask("pointers", Tidy(Numbers(Number::Share, self.count)), self.pointers(), |q| {
+                q.label("Pointers")
+                    .prompt(format!(
+                        "The first of {} is at {}. Where are they all?",
+                        words::count(self.count, "pointer"),
+                        exact(first)
+                    ))
+                    .hint("They are spread evenly round the whole wheel.")
+                    .hint("Each is 1/parents further on than the one before.")
+                    .hint(&formula)
+                    .mistake(
+                        "wrong-count",
+                        apart(share(1, self.names.len())),
+                        "That spaces them by the size of the population. There is one pointer for each \
+                         parent.",
+                    )
+                    .mistake(
+                        "wrong-spacing",
+                        apart(first.clone()),
+                        "The random number places only the first pointer. The gap is 1/parents.",
+                    )
+            });
         if self.count <= MOST_ENDS_ASKED {
             sheet.usually_ask("pointers");
         }

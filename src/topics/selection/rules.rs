@@ -40,19 +40,24 @@ impl Choosing {
                 "Each individual gets a slice of a wheel, as wide as its weight w. One spin picks one parent."
             }
             Method::Sus => {
-                "Each individual gets a slice of a wheel, as wide as its weight w. One spin of evenly spaced pointers picks all the parents."
+                "Each individual gets a slice of a wheel, as wide as its weight w. One spin of evenly spaced \
+                 pointers picks all the parents."
             }
             Method::LinearRanking => {
-                "Only the order counts. The slices grow in equal steps from the worst (rank i = 0) to the best, which gets s times the average."
+                "Only the order counts. The slices grow in equal steps from the worst (rank i = 0) to the \
+                 best, which gets s times the average."
             }
             Method::ExponentialRanking => {
-                "Only the order counts. Each rank i, from 0 for the worst, has a weight w, and the weights are scaled to fill the wheel."
+                "Only the order counts. Each rank i, from 0 for the worst, has a weight w, and the weights \
+                 are scaled to fill the wheel."
             }
             Method::Tournament => {
-                "Draw k of the μ individuals at random, and the fittest of them is a parent. Rank i (0 is the worst) wins when it is drawn and nobody better is."
+                "Draw k of the μ individuals at random, and the fittest of them is a parent. Rank i (0 is \
+                 the worst) wins when it is drawn and nobody better is."
             }
             Method::Overselection => {
-                "The population is split in two. The best g = ⌈top × μ⌉ split a fixed share of the wheel equally, and the others split what is left."
+                "The population is split in two. The best g = ⌈top × μ⌉ split a fixed share of the wheel \
+                 equally, and the others split what is left."
             }
         }
     }
@@ -210,7 +215,8 @@ impl Choosing {
     pub fn summary(&self) -> Step {
         let points = match self.rule.method {
             Method::Roulette => [
-                "The wheel depends on the scale: one outstanding individual can crowd out the rest, and near-equal ones feel no pressure.",
+                "The wheel depends on the scale: one outstanding individual can crowd out the rest, and \
+                 near-equal ones feel no pressure.",
                 "The spins are independent, so even the best can be missed.",
             ],
             Method::Sus => [
@@ -218,7 +224,8 @@ impl Choosing {
                 "Everyone gets their expected count, rounded down or up.",
             ],
             Method::LinearRanking => [
-                "Ranking ignores how far ahead the best is, so the pressure stays the same all through a run.",
+                "Ranking ignores how far ahead the best is, so the pressure stays the same all through a \
+                 run.",
                 "s = 1 is no pressure, and s = 2 is the most: the worst then has no chance.",
             ],
             Method::ExponentialRanking if self.rule.base.is_some() => [

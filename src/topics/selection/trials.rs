@@ -51,7 +51,10 @@ impl Choosing {
             .lead(format!("Here the whole selection is repeated {rounds} times with fresh random numbers."))
             .say(match self.rule.method {
                 Method::Sus => "No count strays further than its expectation rounded down or up.".into(),
-                _ => format!("The means come close to the expected counts, but one round can be far off. The best, {best}, got no copy in {missed} of them."),
+                _ => format!(
+                    "The means come close to the expected counts, but one round can be far off. The best, \
+                     {best}, got no copy in {missed} of them."
+                ),
             })
             .figure(self.bare_table("Copies among the parents", Some(self.best()), columns))
     }
@@ -115,10 +118,14 @@ impl Choosing {
         let has_guests = contenders.iter().any(|(_, rule)| rule.method != self.rule.method);
         Step::new("Takeover")
             .lead(format!(
-                "With selection alone, the parents are the next generation. Each curve is the mean of {runs} runs{}.",
+                "With selection alone, the parents are the next generation. Each curve is the mean of \
+                 {runs} runs{}.",
                 if has_guests { "; k is the size of a tournament" } else { "" }
             ))
-            .say("More pressure fills the population sooner, and so ends its variety sooner. A curve levels off below 100% if some runs lose the best by bad luck.")
+            .say(
+                "More pressure fills the population sooner, and so ends its variety sooner. A curve levels \
+                 off below 100% if some runs lose the best by bad luck.",
+            )
             .figure(Figure::new("Takeover", chart))
             .figure(Figure::new("Pressure", Table::new(["", "half at", "best lost"], rows)))
     }

@@ -402,10 +402,22 @@ impl Pool<'_> {
         };
         Step::new("Every policy, side by side")
             .figure(self.figure(outcomes, None))
-            .figure(Figure::new("Mean fitness as M varies", Table::new(["M", "M elites", "M replaced"], (0..=self.parents.min(8)).map(row))).spare())
-            .point(top.map(|top| format!("The best mean is {}, under {leaders}.", ratio::decimal(top))).unwrap_or_default())
+            .figure(
+                Figure::new(
+                    "Mean fitness as M varies",
+                    Table::new(["M", "M elites", "M replaced"], (0..=self.parents.min(8)).map(row)),
+                )
+                .spare(),
+            )
+            .point(
+                top.map(|top| format!("The best mean is {}, under {leaders}.", ratio::decimal(top)))
+                    .unwrap_or_default(),
+            )
             .point(format!("The best individual, {}, {fate}.", self.describe(champion)))
-            .point("Keeping the best raises the mean now. Letting weaker offspring in keeps the variety that later generations need.")
+            .point(
+                "Keeping the best raises the mean now. Letting weaker offspring in keeps the variety that \
+                 later generations need.",
+            )
     }
 
     /// Everyone in the file's order, since sorting would give the answers away.
@@ -474,9 +486,20 @@ pub fn definition(rule: Replacement, parents: usize) -> String {
         _ => format!("the {}", count(number, noun).replacen(' ', &format!(" {adjective} "), 1)),
     };
     match rule.policy {
-        Policy::Generational => "Generational replacement drops every parent, however good. The best offspring fill all the places.".into(),
-        Policy::Elitism => format!("Elitism keeps {}, and fills the other places with the best offspring.", best(rule.elites, "best", "parent")),
-        Policy::Gradual => format!("Gradual replacement swaps {} for {}, better or not.", best(rule.replace, "worst", "parent"), best(rule.replace, "best", "offspring")),
-        Policy::Pool => format!("Pool replacement, or (μ+λ), ranks parents and offspring together and keeps the best {parents}."),
+        Policy::Generational => "Generational replacement drops every parent, however good. The best \
+                                 offspring fill all the places."
+            .into(),
+        Policy::Elitism => format!(
+            "Elitism keeps {}, and fills the other places with the best offspring.",
+            best(rule.elites, "best", "parent")
+        ),
+        Policy::Gradual => format!(
+            "Gradual replacement swaps {} for {}, better or not.",
+            best(rule.replace, "worst", "parent"),
+            best(rule.replace, "best", "offspring")
+        ),
+        Policy::Pool => format!(
+            "Pool replacement, or (μ+λ), ranks parents and offspring together and keeps the best {parents}."
+        ),
     }
 }

@@ -46,7 +46,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
         _ => symbols(operator, dice, difficulty),
     };
     format!(
-        "operator = \"{operator}\"\n\n# Two parents for a crossover, one for a mutation. A random choice that is left out comes from `seed`.\n{keys}"
+        "operator = \"{operator}\"\n\n# Two parents for a crossover, one for a mutation. A random choice \
+         that is left out comes from `seed`.\n{keys}"
     )
 }
 

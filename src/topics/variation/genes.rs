@@ -163,7 +163,8 @@ impl Strings {
         [
             (
                 child(&|cycle| cycle == 1),
-                "That keeps only the first cycle, as some books do. Here the cycles alternate between the parents.",
+                "That keeps only the first cycle, as some books do. Here the cycles alternate between the \
+                 parents.",
             ),
             (
                 child(&|cycle| longer.get_index_of(&cycle).is_some_and(|turn| turn.is_multiple_of(2))),
@@ -232,9 +233,13 @@ impl Problem for Strings {
         sheet.open(|| opening(operator, &self.application.choices(&self.name()), self.figure(0)));
         sides(operator).fold(None, |first_child, side| Some(self.ask_child(sheet, side, first_child)));
         sheet.close(|| {
-            let flaw = self.flaw(&alleles(&self.application.child(false))).filter(|_| self.are_permutations());
+            let flaw =
+                self.flaw(&alleles(&self.application.child(false))).filter(|_| self.are_permutations());
             let warning = flaw.filter(|_| operator.is_crossover()).map(|flaw| {
-                format!("The parents are permutations, but child 1 {flaw}. Order, partially mapped and cycle crossover avoid that.")
+                format!(
+                    "The parents are permutations, but child 1 {flaw}. Order, partially mapped and cycle \
+                     crossover avoid that."
+                )
             });
             closing(operator, [self.figure(sides(operator).len())]).say(warning.unwrap_or_default())
         });

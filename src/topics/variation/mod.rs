@@ -151,23 +151,73 @@ fn question<A: Clone + PartialEq>(q: Ask<A>, operator: Operator, side: usize) ->
 fn closing(operator: Operator, figures: impl IntoIterator<Item = Figure>) -> Step {
     use Operator as O;
     Step::new("What to remember").figures(figures).say(match operator {
-        O::OnePoint => "One cut keeps neighbouring genes together, but always parts the first gene from the last. So the order of the genes in the encoding matters.",
-        O::TwoPoint => "With two cuts the ends of a parent can stay together, which one cut never allows. Every gene still keeps its position.",
-        O::Uniform => "Each position is decided by itself, so neighbours are no likelier to stay together than distant genes. This mixes most, and breaks up good blocks most.",
-        O::Arithmetic => "Every new gene lies between those of the parents. Only mutation can lead outside the range that the population already spans.",
-        O::Order => "A child has one parent's segment and the other's relative order. That suits problems where it matters what comes before what.",
-        O::Pmx => "The mapping repairs only the genes that would appear twice, so most genes keep the position that they had in a parent.",
-        O::Cycle => "Every gene stands where it stood in one of the parents. That suits problems where the position itself matters.",
-        O::BitFlip => "Crossover can only recombine the bits that the population has. A flip can bring back one that every member has lost.",
-        O::Reset => "The new value has nothing to do with the old one. That suits genes whose values have no order, and can bring back a lost value.",
-        O::Creep => "A small step usually changes the fitness only a little, so creep fine-tunes a number where resetting would throw it away.",
+        O::OnePoint => {
+            "One cut keeps neighbouring genes together, but always parts the first gene from the last. So \
+             the order of the genes in the encoding matters."
+        }
+        O::TwoPoint => {
+            "With two cuts the ends of a parent can stay together, which one cut never allows. Every gene \
+             still keeps its position."
+        }
+        O::Uniform => {
+            "Each position is decided by itself, so neighbours are no likelier to stay together than distant \
+             genes. This mixes most, and breaks up good blocks most."
+        }
+        O::Arithmetic => {
+            "Every new gene lies between those of the parents. Only mutation can lead outside the range that \
+             the population already spans."
+        }
+        O::Order => {
+            "A child has one parent's segment and the other's relative order. That suits problems where it \
+             matters what comes before what."
+        }
+        O::Pmx => {
+            "The mapping repairs only the genes that would appear twice, so most genes keep the position \
+             that they had in a parent."
+        }
+        O::Cycle => {
+            "Every gene stands where it stood in one of the parents. That suits problems where the position \
+             itself matters."
+        }
+        O::BitFlip => {
+            "Crossover can only recombine the bits that the population has. A flip can bring back one that \
+             every member has lost."
+        }
+        O::Reset => {
+            "The new value has nothing to do with the old one. That suits genes whose values have no order, \
+             and can bring back a lost value."
+        }
+        O::Creep => {
+            "A small step usually changes the fitness only a little, so creep fine-tunes a number where \
+             resetting would throw it away."
+        }
         O::Swap => "No gene is lost or repeated, so a permutation stays valid. Just two positions change.",
-        O::Insert => "All the other genes keep their order, though many may change position. No gene is lost or repeated.",
-        O::Inversion => "Inside the segment every gene keeps its neighbours, so only the links at the cuts break. For a round trip this is the 2-opt move.",
-        O::Subtree => "The two nodes are chosen independently, so a child can be larger than both parents. Over many generations trees tend to swell, which is called bloat.",
-        O::TreeOnePoint => "Both subtrees come from the same place, so they keep their context, and no child is deeper than the deeper parent.",
-        O::TreeUniform => "Inside the common region single labels can move, so the parents mix more finely than by exchanging one subtree.",
-        O::SubtreeMutation => "One mutation can change the size and shape of a tree. The nearer the node is to the root, the more is lost.",
-        O::NodeReplacement => "The tree keeps its shape, because each new label takes as many arguments as the old one.",
+        O::Insert => {
+            "All the other genes keep their order, though many may change position. No gene is lost or \
+             repeated."
+        }
+        O::Inversion => {
+            "Inside the segment every gene keeps its neighbours, so only the links at the cuts break. For a \
+             round trip this is the 2-opt move."
+        }
+        O::Subtree => {
+            "The two nodes are chosen independently, so a child can be larger than both parents. Over many \
+             generations trees tend to swell, which is called bloat."
+        }
+        O::TreeOnePoint => {
+            "Both subtrees come from the same place, so they keep their context, and no child is deeper than \
+             the deeper parent."
+        }
+        O::TreeUniform => {
+            "Inside the common region single labels can move, so the parents mix more finely than by \
+             exchanging one subtree."
+        }
+        O::SubtreeMutation => {
+            "One mutation can change the size and shape of a tree. The nearer the node is to the root, the \
+             more is lost."
+        }
+        O::NodeReplacement => {
+            "The tree keeps its shape, because each new label takes as many arguments as the old one."
+        }
     })
 }

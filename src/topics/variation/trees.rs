@@ -297,7 +297,8 @@ impl Trees {
                 and(nodes.iter().map(|node| node + 1))
             )
         };
-        let rule = "The root is common. Where a common node has equally many children in both trees, they are common too.";
+        let rule = "The root is common. Where a common node has equally many children in both trees, they \
+                    are common too.";
         sheet.ask(REGION, Nodes(Members::of(&Names::numbered("", first.len()))), those(&|_, _| true), |q| {
             q.label("The common region")
                 .prompt("Which nodes of parent 1 lie in the common region?")
@@ -305,11 +306,27 @@ impl Trees {
                 .hint(rule)
                 .hint(match edge.len() {
                     0 => "The numbers of children never differ.".into(),
-                    _ => format!("The numbers of children differ at {}, so go no deeper there.", numbers(&edge)),
+                    _ => format!(
+                        "The numbers of children differ at {}, so go no deeper there.",
+                        numbers(&edge)
+                    ),
                 })
-                .mistake("edge-left-out", those(&|a, b| arity(a) == arity(b)), "A node where the numbers of children differ is still common. Only what lies below it is not.")
-                .mistake("labels-compared", those(&|a, b| a == b), "Those are the nodes whose labels match. The region depends on shape alone.")
-                .mistake("too-deep", (0..first.len()).collect(), "That is the whole tree. The region ends where the numbers of children differ.")
+                .mistake(
+                    "edge-left-out",
+                    those(&|a, b| arity(a) == arity(b)),
+                    "A node where the numbers of children differ is still common. Only what lies below it \
+                     is not.",
+                )
+                .mistake(
+                    "labels-compared",
+                    those(&|a, b| a == b),
+                    "Those are the nodes whose labels match. The region depends on shape alone.",
+                )
+                .mistake(
+                    "too-deep",
+                    (0..first.len()).collect(),
+                    "That is the whole tree. The region ends where the numbers of children differ.",
+                )
         });
         sheet.usually_ask(REGION);
         sheet.explain(REGION, || {
@@ -355,7 +372,8 @@ impl Trees {
                 name(0, other)
             ),
             Operator::TreeUniform => format!(
-                "At node {number} the trees have {} and {} arguments, so the whole subtree moves: {old} becomes {new}.",
+                "At node {number} the trees have {} and {} arguments, so the whole subtree moves: {old} \
+                 becomes {new}.",
                 arity(own),
                 arity(other)
             ),

@@ -47,13 +47,24 @@ impl Session {
             split_top(body, body.height.saturating_sub(7)).0,
         );
         let advice = match (whole.open, whole.assisted + whole.revealed) {
-            (0, 0) => "You needed no help. F4 sets a fresh variant, to be sure that it was the method and not the numbers.".into(),
-            (0, helped) => format!("You had help with {}. F4 sets a fresh variant, to try {} unaided.", count(helped, "question"), agree(helped, "it", "them")),
-            (open, _) => format!("{} {} still open. Enter goes to the first.", count(open, "question"), agree(open, "is", "are")),
+            (0, 0) => "You needed no help. F4 sets a fresh variant, to be sure that it was the method and \
+                       not the numbers."
+                .into(),
+            (0, helped) => format!(
+                "You had help with {}. F4 sets a fresh variant, to try {} unaided.",
+                count(helped, "question"),
+                agree(helped, "it", "them")
+            ),
+            (open, _) => format!(
+                "{} {} still open. Enter goes to the first.",
+                count(open, "question"),
+                agree(open, "is", "are")
+            ),
         };
         let (theme, place) = (canvas.theme, split_left(split_top(body, used + 1).1, 2).1);
         let width = usize::from(place.width).saturating_sub(2);
-        let rule = "An answer that follows from an earlier slip earns its mark. One that took a hint or a second try earns half. Answers in words are marked by you.";
+        let rule = "An answer that follows from an earlier slip earns its mark. One that took a hint or a \
+                    second try earns half. Answers in words are marked by you.";
         canvas.lines(
             [
                 text::paragraph(&advice, Style::new().bold(), width),

@@ -77,7 +77,14 @@ impl Evolution {
         }
         let births = rows.len() - 1;
         Step::new("")
-            .figure(Figure::new("The ancestry of the best, newest first", Table::new(["gen.", "", "fitness", "born of the one below"], rows)))
-            .say(format!("Along its fitter parents, it changed in {}, of which {mutations} had a mutation. F7 goes back to the run.", count(births, "birth")))
+            .figure(Figure::new(
+                "The ancestry of the best, newest first",
+                Table::new(["gen.", "", "fitness", "born of the one below"], rows),
+            ))
+            .say(format!(
+                "Along its fitter parents, it changed in {}, of which {mutations} had a mutation. F7 goes \
+                 back to the run.",
+                count(births, "birth")
+            ))
     }
 }

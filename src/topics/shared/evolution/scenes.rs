@@ -311,7 +311,13 @@ impl Evolution {
             .figures([self.population(round, usize::MAX, &[], fate), self.brood(log, fate)])
             .say(format!(
                 "{} {entering} offspring {}.",
-                if self.run.algorithm.is_pareto { "NSGA-II fills the places front by front, and from the last front takes the least crowded.".into() } else { policies::definition(rule, log.survivors.len()) },
+                if self.run.algorithm.is_pareto {
+                    "NSGA-II fills the places front by front, and from the last front takes the least \
+                     crowded."
+                        .into()
+                } else {
+                    policies::definition(rule, log.survivors.len())
+                },
                 agree(entering, "gets in", "get in")
             ))
     }

@@ -71,13 +71,20 @@ impl Study {
                 let finding = match taken {
                     [true, true] => format!("{name} is true in some test and false in another."),
                     [false, false] => format!("No test gives {name} a value."),
-                    [is_true, _] => format!("{name} is only ever {}. No test makes it {}.", truth(is_true), truth(!is_true)),
+                    [is_true, _] => format!(
+                        "{name} is only ever {}. No test makes it {}.",
+                        truth(is_true),
+                        truth(!is_true)
+                    ),
                 };
                 let is_skipping = self.own.logic.variant == crate::testing::logic::Variant::ShortCircuit;
                 Step::new(format!("Condition coverage of {name}"))
                     .lead(match (is_skipping, self.is_in_code() && self.conditions.len() > 1) {
                         (true, _) => "A condition that is skipped has no value.",
-                        (false, true) => "As on paper, a condition that Python skips still has the value that it would have had.",
+                        (false, true) => {
+                            "As on paper, a condition that Python skips still has the value that it would \
+                             have had."
+                        }
                         (false, false) => "",
                     })
                     .figures(self.figures(context, self.tests_table(context, &vec![], &[], &id)))
@@ -158,18 +165,39 @@ impl Study {
         let flipped: Vec<usize> =
             (0..total).filter(|&condition| values_taken(condition, &tests) == [true; 2]).collect();
         let shown = sheet.ask(&id, Members::of(&self.conditions), logic.shown(&tests), |q| {
-            let sources = (0..total).map(|condition| self.condition_id("condition_coverage", condition)).chain([self.id("branch_coverage")]);
-            let with = |outcome: bool| words::and(tests.iter().filter(|test| test.outcome == outcome).map(|test| self.write(test.vector)));
+            let sources = (0..total)
+                .map(|condition| self.condition_id("condition_coverage", condition))
+                .chain([self.id("branch_coverage")]);
+            let with = |outcome: bool| {
+                words::and(
+                    tests.iter().filter(|test| test.outcome == outcome).map(|test| self.write(test.vector)),
+                )
+            };
             q.label(format!("Conditions with their effect shown{}", self.place("in")))
-                .prompt(format!("For which conditions{} do the tests hold a pair that shows the effect?", self.place("of")))
+                .prompt(format!(
+                    "For which conditions{} do the tests hold a pair that shows the effect?",
+                    self.place("of")
+                ))
                 .uses(sources.filter(|_| self.is_in_code()).chain(context.outcomes.map(Into::into)))
                 .hint("Take the conditions one at a time, and look for two tests that differ in it.")
                 .hint("Compare each test that makes the decision true with each one that makes it false.")
                 .hint(format!("Compare {} (true) with {} (false).", with(true), with(false)))
                 .each(&self.rivals, |q, rival| {
-                    q.mistake(OTHER_CONVENTION, rival.logic.shown(&rival.tests), format!("That holds under {} MC/DC, but this asks for {}.", rival.logic.variant, logic.variant))
+                    q.mistake(
+                        OTHER_CONVENTION,
+                        rival.logic.shown(&rival.tests),
+                        format!(
+                            "That holds under {} MC/DC, but this asks for {}.",
+                            rival.logic.variant, logic.variant
+                        ),
+                    )
                 })
-                .mistake("only-both-values", flipped.clone(), "Those take both values, which is condition coverage. MC/DC needs the outcome to flip because of them.")
+                .mistake(
+                    "only-both-values",
+                    flipped.clone(),
+                    "Those take both values, which is condition coverage. MC/DC needs the outcome to flip \
+                     because of them.",
+                )
         });
         for condition in 0..total {
             sheet.work(&id, || self.condition_step(context, condition));
@@ -195,9 +223,21 @@ impl Study {
                 .hint("Every condition needs a pair among the tests.")
                 .hint(format!("{} of the {total} have one.", shown.len()))
                 .each(&self.rivals, |q, rival| {
-                    q.mistake(OTHER_CONVENTION, rival.logic.shown(&rival.tests).len() == total, format!("That holds under {} MC/DC, but this asks for {}.", rival.logic.variant, logic.variant))
+                    q.mistake(
+                        OTHER_CONVENTION,
+                        rival.logic.shown(&rival.tests).len() == total,
+                        format!(
+                            "That holds under {} MC/DC, but this asks for {}.",
+                            rival.logic.variant, logic.variant
+                        ),
+                    )
                 })
-                .mistake("weaker-criterion", self.has_both_outcomes(), "The decision takes both outcomes, but that is only branch coverage. Each condition needs its own pair.")
+                .mistake(
+                    "weaker-criterion",
+                    self.has_both_outcomes(),
+                    "The decision takes both outcomes, but that is only branch coverage. Each condition \
+                     needs its own pair.",
+                )
         });
         sheet.explain(&adequate_id, || {
             Step::new(format!("MC/DC{}", self.place("of")))
@@ -359,15 +399,36 @@ impl Study {
             });
         sheet.explain(&id, || {
             let added = self.own.cases(&added);
-            let hopeless: Vec<usize> = (0..self.conditions.len()).filter(|condition| !self.showable().contains(condition)).collect();
+            let hopeless: Vec<usize> =
+                (0..self.conditions.len()).filter(|condition| !self.showable().contains(condition)).collect();
             Step::new("Completing the suite")
-                .figures(self.figures(context, self.tests_table(context, &self.joins(&[&self.own.tests[..], &added].concat()), &added, &id)))
+                .figures(self.figures(
+                    context,
+                    self.tests_table(
+                        context,
+                        &self.joins(&[&self.own.tests[..], &added].concat()),
+                        &added,
+                        &id,
+                    ),
+                ))
                 .say(match added.len() {
                     0 => "No test needs adding.".into(),
-                    many => format!("With {}, each bracket joins the pair for one condition. No fewer will do.", count(many, "more test")),
+                    many => format!(
+                        "With {}, each bracket joins the pair for one condition. No fewer will do.",
+                        count(many, "more test")
+                    ),
                 })
-                .say(if hopeless.is_empty() { String::new() } else { format!("No test can show {}.", words::or(self.conditions.pick(&hopeless))) })
-                .say(if self.is_in_code() && !added.is_empty() { "These are values of the conditions. You still need arguments that give them, and there may be none." } else { "" })
+                .say(if hopeless.is_empty() {
+                    String::new()
+                } else {
+                    format!("No test can show {}.", words::or(self.conditions.pick(&hopeless)))
+                })
+                .say(if self.is_in_code() && !added.is_empty() {
+                    "These are values of the conditions. You still need arguments that give them, and there \
+                     may be none."
+                } else {
+                    ""
+                })
         });
     }
 }

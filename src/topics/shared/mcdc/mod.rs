@@ -172,13 +172,16 @@ impl Study {
 pub fn convention(variant: Variant) -> &'static str {
     match variant {
         Variant::UniqueCause => {
-            "Unique-cause MC/DC: a condition flips, the outcome flips, and every other condition stays the same."
+            "Unique-cause MC/DC: a condition flips, the outcome flips, and every other condition stays the \
+             same."
         }
         Variant::Masking => {
-            "Masking MC/DC: a condition flips, the outcome flips, and in both tests that condition decides the outcome. Others may change."
+            "Masking MC/DC: a condition flips, the outcome flips, and in both tests that condition decides \
+             the outcome. Others may change."
         }
         Variant::ShortCircuit => {
-            "Short-circuit MC/DC: a condition flips, the outcome flips, and the others that both tests evaluate stay the same. A skipped one is -."
+            "Short-circuit MC/DC: a condition flips, the outcome flips, and the others that both tests \
+             evaluate stay the same. A skipped one is -."
         }
     }
 }

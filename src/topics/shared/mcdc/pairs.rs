@@ -18,49 +18,102 @@ impl Study {
             let chosen = sheet.ask(&id, Pairs(Vectors::of(self)), all.clone(), |q| {
                 let table = self.own.logic.table();
                 let example = |is_wanted: fn(Flaw) -> bool| {
-                    let near = table.iter().take(16).flat_map(|a| table.iter().rev().take(16).map(move |b| (a, b)));
-                    let mut flawed = near.filter(|(a, b)| self.own.logic.flaw(condition, a, b).is_some_and(is_wanted)).map(|(a, b)| [a.vector, b.vector]);
-                    flawed.find(|pair| self.rivals.iter().all(|rival| !rival.accepts(condition, pair))).map(|pair| vec![pair])
+                    let near =
+                        table.iter().take(16).flat_map(|a| table.iter().rev().take(16).map(move |b| (a, b)));
+                    let mut flawed = near
+                        .filter(|(a, b)| self.own.logic.flaw(condition, a, b).is_some_and(is_wanted))
+                        .map(|(a, b)| [a.vector, b.vector]);
+                    flawed
+                        .find(|pair| self.rivals.iter().all(|rival| !rival.accepts(condition, pair)))
+                        .map(|pair| vec![pair])
                 };
-                let start = all.first().map(|[with, _]| format!("Start from {}, and make {name} false.", self.write(*with)));
+                let start = all
+                    .first()
+                    .map(|[with, _]| format!("Start from {}, and make {name} false.", self.write(*with)));
                 q.label(format!("A pair for {name}{}", self.place("in")))
-                    .prompt(format!("Give two tests that show the effect of {name}{}, or none if no two can.", self.place("on")))
+                    .prompt(format!(
+                        "Give two tests that show the effect of {name}{}, or none if no two can.",
+                        self.place("on")
+                    ))
                     .uses(context.outcomes)
                     .hint(format!("Which values of the other conditions let {name} decide the outcome?"))
-                    .hint("Beside an `and` the others must be true, and beside an `or` false. Then flip only this condition.")
-                    .hint(start.unwrap_or_else(|| format!("Flip {name} in each row in turn. Does the outcome ever change?")))
-                    .accept(move |given| match given.iter().find_map(|pair| self.pair_slip(condition, pair, context)) {
-                        Some(slip) => Err(slip),
-                        None if given.is_empty() && !all.is_empty() => Err(Slip::plain(format!("There is a pair for {name}."))),
-                        None => Ok(()),
+                    .hint(
+                        "Beside an `and` the others must be true, and beside an `or` false. Then flip only \
+                         this condition.",
+                    )
+                    .hint(start.unwrap_or_else(|| {
+                        format!("Flip {name} in each row in turn. Does the outcome ever change?")
+                    }))
+                    .accept(move |given| {
+                        match given.iter().find_map(|pair| self.pair_slip(condition, pair, context)) {
+                            Some(slip) => Err(slip),
+                            None if given.is_empty() && !all.is_empty() => {
+                                Err(Slip::plain(format!("There is a pair for {name}.")))
+                            }
+                            None => Ok(()),
+                        }
                     })
                     .each(&self.rivals, |q, rival| {
-                        let Some(example) = rival.logic.pairs(condition, 16).into_iter().find(|pair| !self.own.accepts(condition, pair)) else { return q };
-                        let feedback = format!("That is a pair under {} MC/DC, but this asks for {variant}.", rival.logic.variant);
-                        let holds = move |given: &Vec<Pair>| !given.is_empty() && given.iter().all(|pair| rival.accepts(condition, pair));
+                        let Some(example) = rival
+                            .logic
+                            .pairs(condition, 16)
+                            .into_iter()
+                            .find(|pair| !self.own.accepts(condition, pair))
+                        else {
+                            return q;
+                        };
+                        let feedback = format!(
+                            "That is a pair under {} MC/DC, but this asks for {variant}.",
+                            rival.logic.variant
+                        );
+                        let holds = move |given: &Vec<Pair>| {
+                            !given.is_empty() && given.iter().all(|pair| rival.accepts(condition, pair))
+                        };
                         q.mistake_if(OTHER_CONVENTION, vec![example], holds, feedback)
                     })
                     .example("not-flipped", example(|flaw| flaw == Flaw::NotFlipped))
                     .example("same-outcome", example(|flaw| flaw == Flaw::SameOutcome))
-                    .example("others-change", example(|flaw| matches!(flaw, Flaw::OthersChange(_) | Flaw::Masked(_))))
+                    .example(
+                        "others-change",
+                        example(|flaw| matches!(flaw, Flaw::OthersChange(_) | Flaw::Masked(_))),
+                    )
             });
             if all.len() > MOST_PAIRS {
                 sheet.only_a_sample(&id);
                 sheet.omit(format!("A condition's pairs are listed only if there are at most {MOST_PAIRS}."));
             }
             sheet.explain(&id, || {
-                let first = chosen.first().and_then(|pair| self.own.case(pair[0]).zip(self.own.case(pair[1])));
+                let first =
+                    chosen.first().and_then(|pair| self.own.case(pair[0]).zip(self.own.case(pair[1])));
                 let own = first.map(|(a, b)| [a.vector, b.vector]);
-                let others = all.iter().filter(|pair| own.is_none_or(|[a, b]| **pair != [a, b] && **pair != [b, a])).take(2);
-                let joins = own.map(|pair| (condition, pair, Role::Focus)).into_iter().chain(others.map(|pair| (condition, *pair, Role::Muted))).collect();
+                let others = all
+                    .iter()
+                    .filter(|pair| own.is_none_or(|[a, b]| **pair != [a, b] && **pair != [b, a]))
+                    .take(2);
+                let joins = own
+                    .map(|pair| (condition, pair, Role::Focus))
+                    .into_iter()
+                    .chain(others.map(|pair| (condition, *pair, Role::Muted)))
+                    .collect();
                 let count = if all.len() > MOST_PAIRS { "very many".into() } else { all.len().to_string() };
                 Step::new(format!("The effect of {name}"))
                     .lead(convention(variant))
                     .figure(self.truth_table(self.own.logic.table(), context, &joins, &[], &id))
                     .figures(context.beside.iter().map(|figure| figure()))
                     .say(match first {
-                        Some((a, b)) => format!("{} {}", self.explain_pair(condition, &a, &b), if all.len() == 1 { "It is the only pair.".into() } else { format!("Any of the {count} pairs will do.") }),
-                        None => format!("Flipping {name} never changes the outcome, so no test can show its effect. The decision could do without it."),
+                        Some((a, b)) => format!(
+                            "{} {}",
+                            self.explain_pair(condition, &a, &b),
+                            if all.len() == 1 {
+                                "It is the only pair.".into()
+                            } else {
+                                format!("Any of the {count} pairs will do.")
+                            }
+                        ),
+                        None => format!(
+                            "Flipping {name} never changes the outcome, so no test can show its effect. The \
+                             decision could do without it."
+                        ),
                     })
             });
         }

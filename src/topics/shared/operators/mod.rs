@@ -48,16 +48,20 @@ pub fn rule(variation: &Variation) -> &'static str {
             "The child has its first parent's gene where the mask is 1, and the other's where it is 0."
         }
         Operator::Order if variation.fill == Fill::Wrap => {
-            "Keep the first parent's segment. From after the second cut, wrapping round, fill in the missing genes in the other parent's order."
+            "Keep the first parent's segment. From after the second cut, wrapping round, fill in the missing \
+             genes in the other parent's order."
         }
         Operator::Order => {
-            "Keep the first parent's segment. From left to right, fill in the missing genes in the other parent's order."
+            "Keep the first parent's segment. From left to right, fill in the missing genes in the other \
+             parent's order."
         }
         Operator::Pmx => {
-            "Keep the first parent's segment and take the rest from the other. A gene already in the segment becomes the one opposite it, until it is new."
+            "Keep the first parent's segment and take the rest from the other. A gene already in the segment \
+             becomes the one opposite it, until it is new."
         }
         Operator::Cycle => {
-            "Positions whose genes lead round to each other form a cycle. The cycles come from the two parents in turn."
+            "Positions whose genes lead round to each other form a cycle. The cycles come from the two \
+             parents in turn."
         }
         Operator::BitFlip => "Each chosen bit turns from 0 to 1, or from 1 to 0.",
         Operator::Reset => "The chosen gene gets a new value, which need not be in any parent.",
@@ -74,10 +78,12 @@ pub fn rule(variation: &Variation) -> &'static str {
             "The chosen subtree of the first parent is replaced by the chosen subtree of the other."
         }
         Operator::TreeOnePoint => {
-            "One node is chosen where the two trees have the same shape, and the subtrees there are exchanged."
+            "One node is chosen where the two trees have the same shape, and the subtrees there are \
+             exchanged."
         }
         Operator::TreeUniform => {
-            "At each chosen common node the labels are exchanged, or the whole subtrees if the arities differ."
+            "At each chosen common node the labels are exchanged, or the whole subtrees if the arities \
+             differ."
         }
         Operator::SubtreeMutation => "The chosen node and all below it are replaced by a new subtree.",
         Operator::NodeReplacement => {
@@ -298,11 +304,13 @@ impl Application {
             let (fill, feedback) = match own.fill {
                 Fill::LeftToRight => (
                     Fill::Wrap,
-                    "That fills from after the second cut (the wrap convention). Here the places are filled from left to right.",
+                    "That fills from after the second cut (the wrap convention). Here the places are filled \
+                     from left to right.",
                 ),
                 Fill::Wrap => (
                     Fill::LeftToRight,
-                    "That fills from position 1 (the left-to-right convention). Here filling starts after the second cut.",
+                    "That fills from position 1 (the left-to-right convention). Here filling starts after \
+                     the second cut.",
                 ),
             };
             q = q.mistake(OTHER_CONVENTION, made(Variation { fill, ..own.clone() }, exchanged), feedback);

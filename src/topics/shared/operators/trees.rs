@@ -45,8 +45,9 @@ pub fn read(
     if !open.is_empty() || nodes.is_empty() {
         return Err("the tree is empty, or a bracket is never closed".into());
     }
-    if let Some((sign, _)) =
-        nodes.iter().find(|(name, arity)| *arity == 0 && nodes.len() > 1 && ["+", "-", "*", "/"].contains(name))
+    if let Some((sign, _)) = nodes
+        .iter()
+        .find(|(name, arity)| *arity == 0 && nodes.len() > 1 && ["+", "-", "*", "/"].contains(name))
     {
         return Err(format!("`{sign}` comes before its arguments, as in ({sign} x 1)"));
     }

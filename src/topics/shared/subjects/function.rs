@@ -15,7 +15,7 @@ use crate::search::problems::{Formula, Variable};
 use crate::search::{Genome, Goal};
 use crate::topics::shared::evolution::{Subject, extent};
 use indexmap::IndexMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 const MAX_VARIABLES: usize = 100;
 /// A variable with more values than this is drawn from samples.
@@ -27,6 +27,8 @@ pub struct Surface {
     pub problem: Arc<Formula>,
     /// The table of the file that holds its keys.
     place: KeyPath,
+    /// The map of a function of one or two variables, which is the same around any point.
+    whole_map: OnceLock<Vec<Tile>>,
 }
 
 /// A sign on a point, which a gate may hold back.
@@ -102,13 +104,13 @@ pub fn heat(values: &[Option<f64>], goal: Goal) -> Vec<Tile> {
             0.0
         }
     };
-    let written = |value: f64| if values.len() <= 1024 { approximate(value) } else { format!("{:9}", "") };
+
     values
         .iter()
         .map(|value| {
             value.map_or_else(Tile::default, |value| Tile {
                 heat: Some(along(value)),
-                value: written(value),
+                value: approximate(value),
                 ..Tile::default()
             })
         })
@@ -146,6 +148,7 @@ impl Surface {
         Ok(Self {
             expression: expression.trim().into(),
             problem: Arc::new(Formula::new(variables, goal, Box::new(evaluate))),
+            whole_map: OnceLock::new(),
             place,
         })
     }
@@ -157,16 +160,17 @@ impl Surface {
             stops(&variables[0]),
             variables.get(1).map_or(vec![0], |second| stops(second).into_iter().rev().collect()),
         );
-        let mut genome = around.to_vec();
-        let values: Vec<Option<f64>> = rows
-            .iter()
-            .flat_map(|&row| columns.iter().map(move |&column| [column, row]))
-            .map(|place| {
+        let sampled = || {
+            let mut genome = around.to_vec();
+            let value = |place: [u32; 2]| {
                 genome.iter_mut().zip(place).for_each(|(gene, allele)| *gene = allele);
                 self.problem.fitness(&genome).ok()
-            })
-            .collect();
-        let mut tiles = heat(&values, self.problem.goal());
+            };
+            let places = rows.iter().flat_map(|&row| columns.iter().map(move |&column| [column, row]));
+            heat(&places.map(value).collect::<Vec<_>>(), self.problem.goal())
+        };
+        let mut tiles =
+            if variables.len() <= 2 { self.whole_map.get_or_init(sampled).clone() } else { sampled() };
         let nearest = |stops: &[u32], allele: u32| {
             (0..stops.len()).min_by_key(|&stop| stops[stop].abs_diff(allele)).unwrap_or(0)
         };

@@ -149,7 +149,8 @@ impl Setting for Packing {
             Constraint::Repair => "loses the items worth least for their weight, until it fits",
         };
         format!(
-            "Pack the most value into a knapsack that holds {}. A solution has one bit for each item, and 1 packs it. Fitness is the total value; a load that is too heavy {overweight}.",
+            "Pack the most value into a knapsack that holds {}. A solution has one bit for each item, and 1 \
+             packs it. Fitness is the total value; a load that is too heavy {overweight}.",
             self.amount(self.0.capacity)
         )
     }
@@ -206,7 +207,8 @@ impl Setting for Packing {
 pub fn draft(dice: &mut Dice, items: usize) -> String {
     let [weights, values] = [9, 15].map(|most| (0..items).map(|_| dice.within(2..=most)).collect::<Vec<_>>());
     format!(
-        "type = \"knapsack\"\nweights = {weights:?}\nvalues = {values:?}\ncapacity = {}  # a heavier load scores 0\n",
+        "type = \"knapsack\"\nweights = {weights:?}\nvalues = {values:?}\ncapacity = {}  # a heavier load \
+         scores 0\n",
         weights.iter().sum::<i64>() * 3 / 5
     )
 }

@@ -152,7 +152,8 @@ impl Subject for Suite {
 impl Setting for Suite {
     fn introduction(&self) -> String {
         format!(
-            "Keep a cheap subset of {} that covers much: one bit for each test. NSGA-II keeps the two aims apart. As one fitness, to be minimised, they are the cost plus {} for each statement lost.",
+            "Keep a cheap subset of {} that covers much: one bit for each test. NSGA-II keeps the two aims \
+             apart. As one fitness, to be minimised, they are the cost plus {} for each statement lost.",
             count(self.matrix.rows.len(), "test"),
             approximate(self.whole_cost() + 1.0)
         )
@@ -172,16 +173,10 @@ impl Setting for Suite {
     }
 
     fn knobs(&self) -> Vec<Knob> {
-        matrices::knob("Coverage matrix", key!["problem", "coverage"], &self.matrix)
-            .into_iter()
-            .filter(|_| self.is_written_out)
-            .collect()
+        super::coverage_knob(&self.matrix, self.is_written_out).into_iter().collect()
     }
 
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
-        self.knobs()
-            .into_iter()
-            .map(|knob| Edit::set(knob.path, matrices::like(&self.matrix, dice).to_block()))
-            .collect()
+        super::fresh_coverage(&self.matrix, self.is_written_out, dice).into_iter().collect()
     }
 }

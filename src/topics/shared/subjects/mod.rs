@@ -224,6 +224,16 @@ impl RandomMatrix {
     }
 }
 
+/// A matrix that was made up from a seed has no cells in the file to change.
+fn coverage_knob(matrix: &Matrix, is_written_out: bool) -> Option<Knob> {
+    matrices::knob("Coverage matrix", key!["problem", "coverage"], matrix).filter(|_| is_written_out)
+}
+
+fn fresh_coverage(matrix: &Matrix, is_written_out: bool, dice: &mut Dice) -> Option<Edit> {
+    coverage_knob(matrix, is_written_out)
+        .map(|knob| Edit::set(knob.path, matrices::like(matrix, dice).to_block()))
+}
+
 fn numbers(written: &Sequence) -> Result<Vec<Ratio>, Fault> {
     written.items().into_iter().map(|text| Word { text, is_quoted: false }.number()).collect()
 }
@@ -262,19 +272,45 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> (String, 
         (
             problem,
             format!(
-                "type = \"ga\"\npopulation = {population}\ngenerations = 40  # or evaluations, or a target fitness\nselection = {{ method = \"tournament\", size = 2 }}\n{operators}replacement = {{ policy = \"elitism\", elites = 1 }}\n"
+                "type = \"ga\"\npopulation = {population}\ngenerations = 40  # or evaluations, or a target \
+                 fitness\nselection = {{ method = \"tournament\", size = 2 }}\n{operators}replacement = {{ \
+                 policy = \"elitism\", elites = 1 }}\n"
             ),
         )
     };
     match style % difficulty.pick(3, 6, 6) {
         0 => ga(password::draft(dice, difficulty)),
-        1 => ga((knapsack::draft(dice, difficulty.pick(4, 5, 6)), "crossover = { operator = \"one-point\", rate = 0.9 }\nmutation = { operator = \"bit-flip\", rate = 0.2 }\n".into())),
+        1 => ga((
+            knapsack::draft(dice, difficulty.pick(4, 5, 6)),
+            "crossover = { operator = \"one-point\", rate = 0.9 }\nmutation = { operator = \"bit-flip\", \
+             rate = 0.2 }\n"
+                .into(),
+        )),
         2 => (
-            format!("type = \"queens\"\nsize = {}  # fitness is the number of attacking pairs\n", difficulty.pick(4, 5, 5)),
-            format!("type = \"hill-climbing\"\nascent = \"{}\"\nrestarts = 5\ntarget = 0\n", dice.pick(&["steepest", "first"])),
+            format!(
+                "type = \"queens\"\nsize = {}  # fitness is the number of attacking pairs\n",
+                difficulty.pick(4, 5, 5)
+            ),
+            format!(
+                "type = \"hill-climbing\"\nascent = \"{}\"\nrestarts = 5\ntarget = 0\n",
+                dice.pick(&["steepest", "first"])
+            ),
         ),
         3 => ga(prioritisation::draft(dice, difficulty)),
-        4 => (tour::draft(dice, difficulty.pick(4, 5, 6)), format!("type = \"annealing\"\ntemperature = {}\ncooling = 0.95  # each move multiplies the temperature by this\ngenerations = 100\n", dice.within(4..=9))),
-        _ => (knapsack::draft(dice, difficulty.pick(4, 5, 6)), format!("type = \"tabu\"\ntenure = {}  # how many solutions it remembers\ngenerations = 20\n", dice.within(2..=4))),
+        4 => (
+            tour::draft(dice, difficulty.pick(4, 5, 6)),
+            format!(
+                "type = \"annealing\"\ntemperature = {}\ncooling = 0.95  # each move multiplies the \
+                 temperature by this\ngenerations = 100\n",
+                dice.within(4..=9)
+            ),
+        ),
+        _ => (
+            knapsack::draft(dice, difficulty.pick(4, 5, 6)),
+            format!(
+                "type = \"tabu\"\ntenure = {}  # how many solutions it remembers\ngenerations = 20\n",
+                dice.within(2..=4)
+            ),
+        ),
     }
 }

@@ -74,7 +74,8 @@ impl Subject for Ones {
 impl Setting for Ones {
     fn introduction(&self) -> String {
         format!(
-            "An individual is a string of {}, and its fitness is the number of ones. Every bit helps on its own, so there is one peak and no trap.",
+            "An individual is a string of {}, and its fitness is the number of ones. Every bit helps on its \
+             own, so there is one peak and no trap.",
             count(self.0.secret.len(), "bit")
         )
     }

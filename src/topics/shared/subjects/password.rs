@@ -154,7 +154,8 @@ impl Subject for Secret {
 impl Setting for Secret {
     fn introduction(&self) -> String {
         format!(
-            "Find a secret of {} when a guess is told only how many of its positions are right. A guess is an individual, each character is a gene with {} possible values, and that count is its fitness.",
+            "Find a secret of {} when a guess is told only how many of its positions are right. A guess is \
+             an individual, each character is a gene with {} possible values, and that count is its fitness.",
             words::count(self.problem.secret.len(), "character"),
             self.alphabet.len()
         )
@@ -201,7 +202,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty) -> (String, String) {
     (
         format!("type = \"password\"\nsecret = \"{secret}\"  # fitness is the number of right positions\n"),
         format!(
-            "crossover = {{ operator = \"{crossover}\", rate = 0.9 }}\nmutation = {{ operator = \"reset\", rate = 0.8 }}\n"
+            "crossover = {{ operator = \"{crossover}\", rate = 0.9 }}\nmutation = {{ operator = \"reset\", \
+             rate = 0.8 }}\n"
         ),
     )
 }

@@ -4,7 +4,7 @@ use super::Setting;
 use crate::base::dice::Dice;
 use crate::base::ratio::{self, approximate};
 use crate::base::words::count;
-use crate::key;
+
 use crate::lesson::figure::{Figure, Point, Role, Series, Stroke};
 use crate::lesson::forms::Number;
 use crate::lesson::knob::Knob;
@@ -92,16 +92,30 @@ impl Subject for Ordering {
         q.hint("Go down the order, keeping count of the distinct statements so far.")
             .hint("Early coverage is the mean, over the positions, of the share covered so far.")
             .hint(mean_formula(&shares))
-            .mistake(OTHER_CONVENTION, ratio::float(&hits.apfd()), "That is APSC, which credits a test with only half of its own gain. Fitness here is the plain mean of the progression.")
-            .mistake("not-averaged", ratio::float(&ratio::sum(&shares)), "That is the sum of the progression. Divide it by the number of tests.")
-            .mistake("counted-twice", ratio::float(&ratio::mean(&twice)), "That counts a statement twice. Each counts once, however many tests reach it.")
+            .mistake(
+                OTHER_CONVENTION,
+                ratio::float(&hits.apfd()),
+                "That is APSC, which credits a test with only half of its own gain. Fitness here is the \
+                 plain mean of the progression.",
+            )
+            .mistake(
+                "not-averaged",
+                ratio::float(&ratio::sum(&shares)),
+                "That is the sum of the progression. Divide it by the number of tests.",
+            )
+            .mistake(
+                "counted-twice",
+                ratio::float(&ratio::mean(&twice)),
+                "That counts a statement twice. Each counts once, however many tests reach it.",
+            )
     }
 }
 
 impl Setting for Ordering {
     fn introduction(&self) -> String {
         format!(
-            "Find an order of {} that covers {} early. An individual is a permutation of the tests, and its fitness is its early coverage: the mean, over the positions, of the share covered so far.",
+            "Find an order of {} that covers {} early. An individual is a permutation of the tests, and its \
+             fitness is its early coverage: the mean, over the positions, of the share covered so far.",
             count(self.matrix.rows.len(), "test"),
             count(self.matrix.columns.len(), "statement")
         )
@@ -117,17 +131,11 @@ impl Setting for Ordering {
     }
 
     fn knobs(&self) -> Vec<Knob> {
-        matrices::knob("Coverage matrix", key!["problem", "coverage"], &self.matrix)
-            .into_iter()
-            .filter(|_| self.is_written_out)
-            .collect()
+        super::coverage_knob(&self.matrix, self.is_written_out).into_iter().collect()
     }
 
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
-        self.knobs()
-            .into_iter()
-            .map(|knob| Edit::set(knob.path, matrices::like(&self.matrix, dice).to_block()))
-            .collect()
+        super::fresh_coverage(&self.matrix, self.is_written_out, dice).into_iter().collect()
     }
 }
 
@@ -140,7 +148,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty) -> (String, String) {
     (
         format!("type = \"prioritisation\"\ncoverage = \"\"\"\n{}\"\"\"\n", matrix.to_block()),
         format!(
-            "crossover = {{ operator = \"{crossover}\", rate = 0.9 }}\nmutation = {{ operator = \"{mutation}\", rate = 0.5 }}\n"
+            "crossover = {{ operator = \"{crossover}\", rate = 0.9 }}\nmutation = {{ operator = \
+             \"{mutation}\", rate = 0.5 }}\n"
         ),
     )
 }

@@ -116,7 +116,8 @@ impl Setting for Board {
             "Two may share a row."
         };
         format!(
-            "Place {} so that none attacks another. Gene k is the row of the queen in column k. {rows} Fitness is the number of attacking pairs, and lower is better.",
+            "Place {} so that none attacks another. Gene k is the row of the queen in column k. {rows} \
+             Fitness is the number of attacking pairs, and lower is better.",
             count(self.rows.len(), "queen")
         )
     }

@@ -122,7 +122,8 @@ impl Subject for Fit {
 impl Setting for Fit {
     fn introduction(&self) -> String {
         format!(
-            "Find a formula in x that fits {}. An individual is a tree of + − * / over x, 1, 2 and 3, where dividing by 0 gives 1. Fitness is the mean squared error, and lower is better.",
+            "Find a formula in x that fits {}. An individual is a tree of + − * / over x, 1, 2 and 3, where \
+             dividing by 0 gives 1. Fitness is the mean squared error, and lower is better.",
             count(self.0.points.len(), "point")
         )
     }

@@ -99,7 +99,8 @@ impl Subject for Map {
 impl Setting for Map {
     fn introduction(&self) -> String {
         format!(
-            "Find the shortest round trip through {} cities. A solution is an order of the cities, and its fitness is the length of the closed tour. A neighbour reverses one stretch of it.",
+            "Find the shortest round trip through {} cities. A solution is an order of the cities, and its \
+             fitness is the length of the closed tour. A neighbour reverses one stretch of it.",
             self.names.len()
         )
     }
