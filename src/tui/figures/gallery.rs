@@ -84,7 +84,20 @@ impl Gallery {
         );
         let shown = drawing.body.into_iter().skip(top).take(visible).collect();
         for (lines, area) in [(drawing.head, head), (shown, body), (drawing.foot, foot)] {
+            // A number that is cut short must not pass for a whole one.
+            let is_cut = |line: &ratatui::text::Line| {
+                unicode_width::UnicodeWidthStr::width(line.to_string().trim_end())
+                    > left + usize::from(area.width)
+            };
+            let cut: Vec<Rect> =
+                area.rows().zip(&lines).filter(|(_, line)| is_cut(line)).map(|(row, _)| row).collect();
             canvas.put(Paragraph::new(lines).scroll((0, left as u16)), area);
+            for row in cut {
+                canvas.put(
+                    span("…", canvas.theme.muted()),
+                    Rect { x: row.right().saturating_sub(1), width: 1, ..row },
+                );
+            }
         }
         let hidden = overflow(
             top,

@@ -42,7 +42,11 @@ pub fn draw(grid: &Grid, room: Size, theme: Theme) -> Drawing {
         let (fill, style) = background(tile, (row + column) % 2 == 1, theme);
         let (left, top) = (margin + column * wide, row * tall);
         (top..top + tall).for_each(|line| raster.write(left, line, &fill.repeat(wide), style));
-        let mark = merged().map(|tile| &tile.mark).find(|mark| !mark.text.is_empty());
+        // Of several signs in one block, the heavier ones come later in Unicode: · ○ ● ★.
+        let mark = merged()
+            .map(|tile| &tile.mark)
+            .filter(|mark| !mark.text.is_empty())
+            .max_by_key(|mark| &mark.text);
         let text =
             format!("{}{}", mark.map_or("", |mark| &mark.text), if fits_values { &tile.value } else { "" });
         let style = mark.map_or(style, |mark| {
