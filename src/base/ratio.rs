@@ -95,3 +95,8 @@ fn fixed(value: &Ratio, places: i32) -> String {
         if places > 0 { "." } else { "" }
     )
 }
+
+/// The least and the greatest of some values.
+pub fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
+}

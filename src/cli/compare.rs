@@ -1,7 +1,7 @@
 //! `evotutor compare`
 
 use super::{Outcome, load, print, print_json, write_out};
-use crate::base::ratio::approximate;
+use crate::base::ratio::{approximate, extent};
 use crate::base::words;
 use crate::export::text::grid;
 use crate::key;
@@ -82,9 +82,7 @@ fn csv(report: &Report, out: impl std::io::Write) -> std::io::Result<()> {
 }
 
 fn text(report: &Report, seeds: usize) -> String {
-    let ends =
-        |end: usize| report.configurations.iter().map(move |configuration| configuration.five_numbers[end]);
-    let (low, high) = (ends(0).fold(f64::INFINITY, f64::min), ends(4).fold(f64::NEG_INFINITY, f64::max));
+    let (low, high) = extent(report.configurations.iter().flat_map(|one| one.five_numbers));
     let scale = format!("{:<half$}{:>half$}", approximate(low), approximate(high), half = PLOT_WIDTH / 2);
     let row = |one: &Configuration| {
         vec![

@@ -1,6 +1,7 @@
 //! Figures as data. A cell has a role and never a colour, and names the result that reveals it.
 
 use super::Known;
+use crate::base::ratio::extent;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Figure {
@@ -350,9 +351,7 @@ impl Chart {
     pub fn around(x: &str, y: &str, series: Vec<Series>) -> Self {
         let axis = |label: &str, value: fn(&Point) -> f64| {
             let values = series.iter().flat_map(|series| &series.points).map(value);
-            let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
-                (low.min(value), high.max(value))
-            });
+            let (low, high) = extent(values);
             let margin = if high > low { (high - low) / 12.0 } else { 0.5 };
             Axis::new(label, low - margin, high + margin, Ticks::Any)
         };

@@ -8,7 +8,7 @@ use crate::base::words::{self, count};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::{Form, Number};
 use crate::lesson::{Sheet, Slip, Step};
-use crate::search::Goal;
+
 use crate::search::landscape;
 use crate::search::local::{Ascent, Strategy};
 use crate::search::problem::{Problem, Space};
@@ -138,8 +138,9 @@ fn ask_size(terrain: &Terrain, sheet: &mut Sheet) {
 fn ask_optima(terrain: &Terrain, sheet: &mut Sheet) {
     let (survey, landscape, form) = (&terrain.survey, &terrain.landscape, terrain.form(false));
     let (goal, better) = (landscape.goal(), landscape.goal().better());
-    let opposite = if goal == Goal::Max { Goal::Min } else { Goal::Max };
-    let worst = opposite
+
+    let worst = goal
+        .opposite()
         .best(&landscape.fitness, 0..landscape.fitness.len())
         .map_or(0.0, |worst| landscape.fitness[worst]);
     let picture = |heading: &str, points: &[usize], sign, id| {

@@ -2,10 +2,10 @@
 
 use super::Terrain;
 use super::points::Points;
-use crate::base::ratio::approximate;
+use crate::base::ratio::{approximate, extent};
 use crate::lesson::figure::{Cell, Figure, Grid, Role, Row, Table};
 use crate::search::problem::{Problem, Space};
-use crate::topics::shared::evolution::extent;
+
 use crate::topics::shared::subjects::function::{Pin, heat};
 use crate::topics::shared::{MOST_SHOWN, first_rows};
 
@@ -36,10 +36,9 @@ impl Terrain {
     pub fn pictures(&self, title: &str, pins: &[Pin]) -> Vec<Figure> {
         let around = self.landscape.genome(self.start.unwrap_or(self.survey.global_optima[0]));
         match (&self.surface, self.landscape.space()) {
-            (Some(surface), _) if around.len() == 1 => vec![
-                Figure::new(title, surface.map(&around, pins)),
-                surface.picture("As a curve", &around, pins),
-            ],
+            (Some(surface), _) if around.len() == 1 => {
+                vec![Figure::new(title, self.listing(pins)), surface.picture("As a curve", &around, pins)]
+            }
             (Some(surface), _) => vec![surface.picture(title, &around, pins)],
             (None, Space::Choices(sizes))
                 if sizes.len() <= MOST_MAPPED_BITS && sizes.iter().all(|&size| size == 2) =>

@@ -25,6 +25,7 @@ use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::notation::fault::Fault;
 use crate::notation::shape::{Never, Sequence, Shape};
+use crate::search::Genome;
 use crate::search::run::StopReason;
 use crate::search::variation::{Origin, traced};
 use indexmap::IndexMap;
@@ -174,6 +175,18 @@ fn ask_fitness(
     });
 }
 
+impl Search {
+    /// The last generation, where the problem can draw it beside the best individual.
+    fn last_company(&self) -> Vec<Genome> {
+        match &self.filmed {
+            Filmed::Population(evolution) if self.setting.shows_company() => {
+                evolution.company(&evolution.round(evolution.run.last_round()))
+            }
+            _ => vec![],
+        }
+    }
+}
+
 impl Problem for Search {
     fn teach(&self, sheet: &mut Sheet) {
         let film = self.filmed.screening();
@@ -182,23 +195,17 @@ impl Problem for Search {
                 .say(self.setting.introduction())
                 .figures([self.setting.figure(), report::settings(film.plan())])
         });
-        let company = match &self.filmed {
+        match &self.filmed {
             Filmed::Population(evolution) => {
                 first_mating::teach(evolution, &self.setting, sheet);
                 report::front(evolution, sheet);
-                self.setting
-                    .shows_company()
-                    .then(|| evolution.company(&evolution.round(evolution.run.last_round())))
             }
-            Filmed::Single(walk) => {
-                first_moves::teach(walk, &self.setting, sheet);
-                None
-            }
-        };
+            Filmed::Single(walk) => first_moves::teach(walk, &self.setting, sheet),
+        }
         report::results(&*film, self.setting.clone(), self.race.as_deref(), sheet);
         sheet.close(|| run_step("The run", film.clone()));
         self.race.iter().for_each(|race| sheet.close(|| race.step()));
-        sheet.close(|| report::takeaway(&*film, &*self.setting, &company.unwrap_or_default()));
+        sheet.close(|| report::takeaway(&*film, &*self.setting, &self.last_company()));
         sheet.knobs(|| film.knobs().into_iter().chain(self.setting.knobs()));
     }
 

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::plan::Plan;
-use crate::base::ratio::approximate;
+use crate::base::ratio::{approximate, extent};
 use crate::base::words::count;
 use crate::key;
 use crate::lesson::Step;
@@ -57,11 +57,6 @@ pub fn run_step(heading: &str, film: Arc<dyn Screening>) -> Step {
 
 fn broke_off(cause: String) -> Fault {
     Fault::new(cause, "change the problem, or the algorithm's keys to suit it").at(key!["algorithm"])
-}
-
-/// From the worst to the best of some values.
-pub fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
 }
 
 impl<A: Algorithm> Film<A> {

@@ -11,7 +11,7 @@ mod race;
 mod scenes;
 pub mod walk;
 
-pub use film::{Film, Screening, extent, run_step};
+pub use film::{Film, Screening, run_step};
 pub use forms::{Fitness, Genotype};
 pub use generation::{Mating, member};
 pub use keys::{AlgorithmKeys, AlgorithmType, SelectionKeys, count_within, within};

@@ -1,8 +1,8 @@
 //! Several configurations on one problem and one budget, side by side.
 
 use super::Subject;
-use super::film::{MOST_POINTS, extent};
-use crate::base::ratio::approximate;
+use super::film::MOST_POINTS;
+use crate::base::ratio::{approximate, extent};
 use crate::base::words::{self, agree, count};
 use crate::lesson::Step;
 use crate::lesson::animation::{Animation, Moment};

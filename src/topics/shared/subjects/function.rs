@@ -1,7 +1,7 @@
 //! A Python expression of a few numbers, drawn as a curve or a heat map.
 
 use super::{Setting, pair};
-use crate::base::ratio::approximate;
+use crate::base::ratio::{approximate, extent};
 use crate::base::words::{self, count};
 use crate::key;
 use crate::lesson::Ask;
@@ -13,7 +13,7 @@ use crate::python::{Number, NumericFunction};
 use crate::search::problem::Problem;
 use crate::search::problems::{Formula, Variable};
 use crate::search::{Genome, Goal};
-use crate::topics::shared::evolution::{Subject, extent};
+use crate::topics::shared::evolution::Subject;
 use indexmap::IndexMap;
 use std::sync::{Arc, OnceLock};
 
@@ -27,7 +27,7 @@ pub struct Surface {
     pub problem: Arc<Formula>,
     /// The table of the file that holds its keys.
     place: KeyPath,
-    /// The map of a function of one or two variables, which is the same around any point.
+    /// The map of a function of two variables, which is the same around any point.
     whole_map: OnceLock<Vec<Tile>>,
 }
 
@@ -154,12 +154,10 @@ impl Surface {
     }
 
     /// Over the first two variables, with the others as they are `around` a point. A later pin covers an earlier one.
-    pub fn map(&self, around: &[u32], pins: &[Pin]) -> Grid {
+    fn map(&self, around: &[u32], pins: &[Pin]) -> Grid {
         let variables = &self.problem.variables;
-        let (columns, rows) = (
-            stops(&variables[0]),
-            variables.get(1).map_or(vec![0], |second| stops(second).into_iter().rev().collect()),
-        );
+        let (columns, rows) =
+            (stops(&variables[0]), stops(&variables[1]).into_iter().rev().collect::<Vec<_>>());
         let sampled = || {
             let mut genome = around.to_vec();
             let value = |place: [u32; 2]| {
@@ -170,22 +168,16 @@ impl Surface {
             heat(&places.map(value).collect::<Vec<_>>(), self.problem.goal())
         };
         let mut tiles =
-            if variables.len() <= 2 { self.whole_map.get_or_init(sampled).clone() } else { sampled() };
+            if variables.len() == 2 { self.whole_map.get_or_init(sampled).clone() } else { sampled() };
         let nearest = |stops: &[u32], allele: u32| {
             (0..stops.len()).min_by_key(|&stop| stops[stop].abs_diff(allele)).unwrap_or(0)
         };
         for pin in pins {
-            tiles[nearest(&rows, pin.genome.get(1).copied().unwrap_or(0)) * columns.len()
-                + nearest(&columns, pin.genome[0])]
-            .mark = pin.cell();
+            tiles[nearest(&rows, pin.genome[1]) * columns.len() + nearest(&columns, pin.genome[0])].mark =
+                pin.cell();
         }
         let labels = |at: usize, stops: &[u32]| {
-            stops
-                .iter()
-                .map(|&allele| {
-                    variables.get(at).map_or("f".into(), |variable| approximate(variable.value(allele)))
-                })
-                .collect()
+            stops.iter().map(|&allele| approximate(variables[at].value(allele))).collect()
         };
         let axes =
             variables.iter().zip(["→", "↑"]).map(|(variable, arrow)| format!("{} {arrow}", variable.name));
@@ -334,12 +326,7 @@ impl Setting for Surface {
         let path = |key: &str| [self.place.clone(), key![key]].concat();
         vec![
             Knob::new("Function", path("function"), Control::Line(self.expression.clone())),
-            Knob::choice(
-                "Goal",
-                path("goal"),
-                &["max", "min"],
-                if self.problem.goal() == Goal::Max { "max" } else { "min" },
-            ),
+            Knob::choice("Goal", path("goal"), &["max", "min"], self.problem.goal().name()),
         ]
     }
 }
