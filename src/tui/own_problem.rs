@@ -76,6 +76,16 @@ impl OwnProblem {
         canvas.zones.push((panel, Target::Item(index)));
         if let Style::Choice(options) = field.style {
             let chosen = self.fields[index].text();
+            // A row too long for the panel slides along, so that the chosen option and the next stay in sight.
+            let place = options.iter().position(|option| *option == chosen).unwrap_or(0);
+            let fits = |first: &usize| {
+                options[*first..options.len().min(place + 2)]
+                    .iter()
+                    .map(|option| option.len() + 5)
+                    .sum::<usize>()
+                    <= usize::from(inner.width) + 3
+            };
+            let options = &options[(0..place).find(fits).unwrap_or(place)..];
             let option = |option: &&str| {
                 if *option == chosen {
                     span(format!("● {option}   "), theme.accent())
