@@ -20,7 +20,7 @@ mod program;
 mod repr;
 mod subscript;
 mod tokens;
-mod tree;
+pub mod tree;
 mod value;
 
 pub use listing::Listing;

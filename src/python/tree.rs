@@ -3,7 +3,7 @@
 use super::exception::Class;
 use super::library::{Builtin, Method};
 use num_bigint::BigInt;
-pub(super) use ruff_python_ast::{CmpOp, Operator, UnaryOp};
+pub use ruff_python_ast::{CmpOp, Operator, UnaryOp};
 
 /// A parsed program. It is plain data, so threads can share it.
 #[derive(Debug, Clone)]
@@ -14,14 +14,14 @@ pub struct Module {
     pub decisions: Vec<DecisionSite>,
     /// The names of the functions, in source order.
     pub functions: Vec<String>,
-    pub(super) globals: Vec<String>,
-    pub(super) imports: Vec<(String, Option<Constant>)>,
-    pub(super) main: Function,
+    pub globals: Vec<String>,
+    pub imports: Vec<(String, Option<Constant>)>,
+    pub main: Function,
 }
 
 /// An expression to evaluate among a module's globals, such as a test's call.
 #[derive(Debug, Clone)]
-pub struct Expression(pub(super) Function);
+pub struct Expression(pub Function);
 
 #[derive(Debug, Clone)]
 pub struct StatementSite {
@@ -29,8 +29,8 @@ pub struct StatementSite {
     pub label: Option<String>,
     /// Whether it heads an `if`, `elif`, `while` or `for`.
     pub is_header: bool,
-    pub(super) offset: usize,
-    pub(super) last_line: usize,
+    pub offset: usize,
+    pub last_line: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -43,7 +43,7 @@ pub struct DecisionSite {
     pub logic: Option<Logic>,
     /// Orders decisions as the source does.
     pub offset: usize,
-    pub(super) last_line: usize,
+    pub last_line: usize,
 }
 
 /// How a decision combines its conditions.
@@ -56,7 +56,7 @@ pub enum Logic {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Function {
+pub struct Function {
     pub name: String,
     /// Parameters first. Comprehension variables have empty names.
     pub locals: Vec<String>,
@@ -68,14 +68,14 @@ pub(super) struct Function {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Stmt {
+pub struct Stmt {
     pub line: usize,
     pub site: Option<usize>,
     pub kind: StmtKind,
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum StmtKind {
+pub enum StmtKind {
     Pass,
     Break,
     Continue,
@@ -94,20 +94,20 @@ pub(super) enum StmtKind {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Handler {
+pub struct Handler {
     pub classes: Option<Expr>,
     pub name: Option<Target>,
     pub body: Vec<Stmt>,
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Decision {
+pub struct Decision {
     pub site: Option<usize>,
     pub test: Test,
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Test {
+pub enum Test {
     Condition(usize, Expr),
     Not(Box<Test>),
     And(Vec<Test>),
@@ -115,7 +115,7 @@ pub(super) enum Test {
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Target {
+pub enum Target {
     Local(usize),
     Global(usize),
     Item(Expr, Expr),
@@ -124,10 +124,10 @@ pub(super) enum Target {
 }
 
 /// A slice's start, stop and step; an absent one is `None` the constant.
-pub(super) type Bounds = Box<[Expr; 3]>;
+pub type Bounds = Box<[Expr; 3]>;
 
 #[derive(Debug, Clone)]
-pub(super) enum Expr {
+pub enum Expr {
     Constant(Constant),
     Local(usize),
     /// A global, and the builtin that it hides once it is bound.
@@ -158,13 +158,13 @@ pub(super) enum Expr {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Arguments {
+pub struct Arguments {
     pub positional: Vec<Expr>,
     pub keywords: Vec<(String, Expr)>,
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Comprehension {
+pub struct Comprehension {
     pub element: Expr,
     pub loops: Vec<(Target, Expr, Vec<Expr>)>,
     /// Under `any` or `all`, the truth value after which no more elements are made.
@@ -172,7 +172,7 @@ pub(super) struct Comprehension {
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Constant {
+pub enum Constant {
     None,
     Bool(bool),
     Int(BigInt),

@@ -7,21 +7,34 @@ use evotutor::lesson::{Answers, Depth, FreeChoices, Lesson, Route, Value, Verdic
 use evotutor::notation::source::Source;
 use evotutor::notation::{edit, number};
 use evotutor::topics::variant::{Difficulty, generate, vary};
-use evotutor::topics::{Exercise, TOPICS, form, lint::lint};
+use evotutor::topics::{Exercise, TOPICS, Topic, form, lint::lint};
 use evotutor::tui::{Mode, Start};
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 const SEEDS: u64 = 100;
 
+/// `KINDS=graph,partition cargo test registry` tests those kinds alone.
+fn is_tested(kind: &str) -> bool {
+    std::env::var("KINDS").ok().is_none_or(|kinds| kinds.split(',').any(|named| named == kind))
+}
+
+fn topics() -> impl Iterator<Item = &'static Topic> {
+    TOPICS.iter().filter(|topic| is_tested(topic.kind))
+}
+
+fn bundled() -> impl Iterator<Item = catalogue::Entry> {
+    catalogue::bundled().into_iter().filter(|entry| is_tested(&entry.kind))
+}
+
 /// The bundled exercises, then the variants of each kind.
 static EXERCISES: LazyLock<Vec<Exercise>> = LazyLock::new(|| {
-    let variants = TOPICS.iter().flat_map(|topic| {
+    let variants = topics().flat_map(|topic| {
         (0..SEEDS).map(move |seed| {
             generate(topic, seed, Difficulty::ALL[seed as usize % 3], &Progress::default()).unwrap()
         })
     });
-    catalogue::bundled().iter().map(|entry| load(&entry.id)).chain(variants).collect()
+    bundled().map(|entry| load(&entry.id)).chain(variants).collect()
 });
 
 fn lesson(exercise: &Exercise) -> Lesson {
@@ -43,7 +56,7 @@ fn every_exercise_lints_clean() {
 
 #[test]
 fn variants_differ_and_are_reproducible() {
-    for topic in TOPICS {
+    for topic in topics() {
         let own = EXERCISES
             .iter()
             .filter(|exercise| exercise.source.name().starts_with(&format!("{}-", topic.kind)));
@@ -59,12 +72,13 @@ fn variants_differ_and_are_reproducible() {
 fn a_repair_of_exam_difficulty_has_two_genes() {
     let is_exam = |text: &&str| text.contains("new repair") && text.contains("--difficulty exam");
     let texts = EXERCISES.iter().map(|exercise| exercise.source.text()).filter(is_exam);
-    assert_eq!(texts.map(|text| text.matches("{ line =").count()).min(), Some(2));
+    let fewest = texts.map(|text| text.matches("{ line =").count()).min();
+    assert_eq!(fewest, is_tested("repair").then_some(2));
 }
 
 #[test]
 fn generated_programs_differ_in_more_than_their_constants() {
-    for kind in ["coverage", "repair"] {
+    for kind in ["coverage", "repair"].into_iter().filter(|kind| is_tested(kind)) {
         let shape = |exercise: &Exercise| {
             let code = exercise.source.text().split("'''").nth(1)?;
             Some(
@@ -137,7 +151,7 @@ fn each_declared_mistake_is_diagnosed() {
             }
         }
     }
-    for topic in TOPICS {
+    for topic in topics() {
         assert!(
             diagnosed.iter().filter(|(kind, _)| *kind == topic.kind).count() >= 3,
             "{} diagnoses too little",
@@ -275,7 +289,7 @@ fn every_knob_turns_to_a_lesson_or_a_clear_error() {
 
 #[test]
 fn a_bundled_exercise_is_varied_with_its_wording_and_size() {
-    for entry in catalogue::bundled() {
+    for entry in bundled() {
         let exercise = load(&entry.id);
         for seed in 0..4 {
             let variant = vary(&exercise, seed, &Progress::default())
@@ -291,7 +305,7 @@ fn a_bundled_exercise_is_varied_with_its_wording_and_size() {
 
 #[test]
 fn the_examples_of_each_form_make_an_exercise() {
-    for topic in TOPICS {
+    for topic in topics() {
         let file = form::to_file(
             topic,
             &topic.fields.iter().map(|field| field.example.to_string()).collect::<Vec<_>>(),
