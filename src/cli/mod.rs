@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod import;
 mod lint;
 mod list;
 mod new;
@@ -49,6 +50,8 @@ enum Command {
     Check(check::Options),
     /// Run a search and its rivals over many seeds, against random search
     Compare(compare::Options),
+    /// Turn a real project's coverage or history into an exercise
+    Import(import::Options),
     /// List the bundled exercises, or those in files and folders
     List(list::Options),
     /// Print a generated exercise, commented as a template
@@ -75,6 +78,7 @@ pub fn run() -> ExitCode {
         Some(Command::Solve(options)) => options.run(&appearance),
         Some(Command::Check(options)) => options.run(&appearance),
         Some(Command::Compare(options)) => options.run(&appearance),
+        Some(Command::Import(options)) => options.run(),
         Some(Command::List(options)) => options.run(),
         Some(Command::New(options)) => options.run(),
         Some(Command::Lint(options)) => options.run(),

@@ -1,0 +1,3 @@
+//! Turning a real project's reports and history into an exercise file. Importing only reads.
+
+pub mod git;
