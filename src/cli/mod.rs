@@ -6,6 +6,7 @@ mod import;
 mod lint;
 mod list;
 mod new;
+mod output;
 mod solve;
 
 use crate::base::work::Progress;

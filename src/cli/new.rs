@@ -1,6 +1,7 @@
 //! `evotutor new`
 
-use super::{Outcome, load, print};
+use super::output::Output;
+use super::{Outcome, load};
 use crate::base::work::Progress;
 use crate::topics::topic;
 use crate::topics::variant::{Difficulty, fresh_seed, generate, vary};
@@ -20,6 +21,8 @@ pub struct Options {
     seed: Option<u64>,
     #[arg(long, default_value = "exam", value_parser = PossibleValuesParser::new(Difficulty::NAMES).try_map(|name| Difficulty::named(&name).ok_or("no such difficulty")))]
     difficulty: Difficulty,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Options {
@@ -29,6 +32,6 @@ impl Options {
             Some(name) => vary(&load(&name, None)?, seed, &progress)?,
             None => generate(topic(&self.kind.unwrap_or_default())?, seed, self.difficulty, &progress)?,
         };
-        print(exercise.source.text())
+        self.output.write(exercise.source.text())
     }
 }
