@@ -12,6 +12,8 @@ pub enum Value {
     Real(f64),
     Bool(bool),
     Text(String),
+    /// Python's `None`, among a function's arguments.
+    Null,
     Sequence(Vec<Value>),
     Set(Vec<Value>),
 }
@@ -30,6 +32,7 @@ impl std::fmt::Display for Value {
             Self::Real(number) => out.write_str(&ratio::approximate(*number)),
             Self::Bool(truth) => out.write_str(if *truth { "yes" } else { "no" }),
             Self::Text(text) => out.write_str(text),
+            Self::Null => out.write_str("None"),
             Self::Sequence(items) if items.iter().any(|item| matches!(item, Self::Sequence(_))) => {
                 out.write_str(&join(items, "; "))
             }
@@ -53,6 +56,7 @@ impl Serialize for Value {
             Self::Real(number) => serializer.serialize_f64(*number),
             Self::Bool(truth) => serializer.serialize_bool(*truth),
             Self::Text(text) => serializer.serialize_str(text),
+            Self::Null => serializer.serialize_none(),
             Self::Sequence(items) | Self::Set(items) => items.serialize(serializer),
         }
     }

@@ -1,6 +1,7 @@
 //! Software testing: coverage, logic, prioritisation and repair.
 
 pub mod coverage;
+pub mod domain;
 pub mod localisation;
 pub mod logic;
 pub mod prioritisation;

@@ -2,6 +2,7 @@
 
 mod app;
 mod command_line;
+mod domain;
 mod layers;
 mod marking;
 mod notation;

@@ -2,6 +2,8 @@
 
 pub mod inputs;
 pub mod programs;
+#[allow(dead_code)]
+pub mod variables;
 
 use super::{distinct_names, first_rows, tick};
 use crate::base::words::shorten;
