@@ -1,10 +1,14 @@
 //! `evotutor solve`
 
 use super::{Format, Outcome, load, print, print_json};
+use crate::base::words::printable;
 use crate::export::{json, text};
-use crate::lesson::{Answers, Depth};
+use crate::lesson::{Answers, Attachment, Depth};
+use crate::notation::fault::Fault;
+use crate::notation::source::write_atomically;
 use crate::tui::Appearance;
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -17,15 +21,50 @@ pub struct Options {
     /// Add the steps to JSON
     #[arg(long)]
     steps: bool,
+    /// Write the solution's files, such as formulas or a test suite, into this folder
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// Let --save replace files that exist
+    #[arg(long, requires = "save")]
+    force: bool,
 }
 
 impl Options {
     pub fn run(self, appearance: &Appearance) -> Outcome {
-        let depth = if self.format == Format::Json && !self.steps { Depth::Results } else { Depth::Steps };
+        let is_brief = self.format == Format::Json && !self.steps && self.save.is_none();
+        let depth = if is_brief { Depth::Results } else { Depth::Steps };
         let lesson = load(&self.exercise, self.seed)?.lesson(depth, &Answers::new());
+        if let Some(folder) = &self.save {
+            save(&lesson.attachments, folder, self.force)?;
+        }
         match self.format {
             Format::Text => print(&appearance.spell(text::solution(&lesson))),
             Format::Json => print_json(&json::solution(&lesson, self.steps)),
         }
     }
+}
+
+/// Writes nothing if any of the files is in the way.
+fn save(attachments: &[Attachment], folder: &Path, overwrite: bool) -> Result<(), Fault> {
+    if attachments.is_empty() {
+        return Err(Fault::new("this exercise has no files to save", "leave out --save"));
+    }
+    let paths: Vec<PathBuf> = attachments.iter().map(|attachment| folder.join(&attachment.name)).collect();
+    if let Some(taken) = paths.iter().find(|path| !overwrite && path.symlink_metadata().is_ok()) {
+        let remedy = "choose another folder, or add --force to replace it";
+        return Err(Fault::new(format!("{} already exists", taken.display()), remedy));
+    }
+    for (attachment, path) in attachments.iter().zip(&paths) {
+        let written = std::fs::create_dir_all(folder)
+            .and_then(|()| write_atomically(path, &attachment.text, overwrite));
+        written.map_err(|error| {
+            Fault::new(
+                format!("cannot write {}: {error}", path.display()),
+                "name a folder that you can write to",
+            )
+        })?;
+        // The file is saved whether or not anyone is listening.
+        let _ = writeln!(std::io::stderr(), "{}", printable(&format!("saved {}", path.display())));
+    }
+    Ok(())
 }

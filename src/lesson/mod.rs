@@ -40,12 +40,21 @@ pub struct Lesson {
     pub omissions: Vec<String>,
     pub parts: Vec<Part>,
     pub knobs: Vec<knob::Knob>,
+    /// Empty below [`Depth::Steps`].
+    pub attachments: Vec<Attachment>,
     /// Why these ids have no result, where that is known.
     omitted_ids: IndexMap<String, String>,
     opening: Vec<Step>,
     closing: Vec<Step>,
     /// What an exam would ask, for a file that does not say.
     usual_questions: Vec<String>,
+}
+
+/// A text file that goes with the worked solution, such as a test suite.
+pub struct Attachment {
+    /// A plain file name, with no folder.
+    pub name: String,
+    pub text: String,
 }
 
 pub struct Entry {

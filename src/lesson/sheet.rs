@@ -4,7 +4,7 @@ use super::forms::Form;
 use super::knob::Knob;
 use super::marking::Answers;
 use super::question::{Ask, Judgement};
-use super::{Entry, Lesson, Question, Step};
+use super::{Attachment, Entry, Lesson, Question, Step};
 use std::collections::HashMap;
 
 /// How much of a lesson is wanted. Each depth pays only for what it holds.
@@ -118,6 +118,13 @@ impl<'a> Sheet<'a> {
 
     pub fn knobs<K: IntoIterator<Item = Knob>>(&mut self, knobs: impl FnOnce() -> K) {
         self.lesson.knobs.extend(self.narrates().then(knobs).into_iter().flatten());
+    }
+
+    /// Offers a text file, which `solve --save` writes.
+    pub fn attach(&mut self, name: &str, text: impl FnOnce() -> String) {
+        // The name may hold a user's word, which must not lead out of the folder.
+        let name = name.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
+        self.lesson.attachments.extend(self.narrates().then(|| Attachment { name, text: text() }));
     }
 
     /// Adds a result to what is asked when the file has neither `ask` nor parts.
