@@ -46,7 +46,7 @@ impl Entry {
 /// In teaching order: a folder's number places it, and its name is its heading.
 pub fn bundled() -> Vec<Entry> {
     let mut files: Vec<_> = BUNDLED.dirs().flat_map(Dir::files).collect();
-    files.sort_by_key(|file| file.path());
+    files.sort_by_cached_key(|file| teaching_order(file.path()));
     let entry = |file: &include_dir::File| {
         let unnumbered =
             |name: &str| name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-').to_string();
@@ -59,6 +59,16 @@ pub fn bundled() -> Vec<Entry> {
         ))
     };
     files.into_iter().filter_map(entry).collect()
+}
+
+/// Names sort by the number that they start with, so that `10-…` comes after `9-…`.
+fn teaching_order(path: &Path) -> Vec<(u64, String)> {
+    let numbered = |name: &std::ffi::OsStr| {
+        let name = name.to_string_lossy().into_owned();
+        let digits = name.split(|c: char| !c.is_ascii_digit()).next();
+        (digits.and_then(|digits| digits.parse().ok()).unwrap_or(u64::MAX), name)
+    };
+    path.iter().map(numbered).collect()
 }
 
 /// A path, a bundled id, or `-` for standard input.
@@ -105,7 +115,7 @@ fn walk(folder: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<(), Fau
     let mut paths: Vec<PathBuf> =
         folder.read_dir().map_err(unreadable)?.flatten().map(|item| item.path()).collect();
     paths.retain(|path| !path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')));
-    paths.sort_by_key(|path| (path.is_dir(), path.clone()));
+    paths.sort_by_cached_key(|path| (path.is_dir(), teaching_order(path)));
     for path in paths {
         if path.is_dir() && depth > 0 {
             walk(&path, depth - 1, entries)?;
