@@ -88,9 +88,11 @@ pub fn moved(at: usize, length: usize, action: Action) -> Option<usize> {
     const PAGE: usize = 10;
     let target = match action {
         Action::Up => at.saturating_sub(1),
-        Action::Down => at + 1,
+        Action::Down => at.saturating_add(1),
         Action::Previous => at.saturating_sub(PAGE),
-        Action::Next => at + PAGE,
+        Action::Next => at.saturating_add(PAGE),
+        Action::First => 0,
+        Action::Last => length,
         _ => return None,
     };
     Some(target.min(length.saturating_sub(1)))

@@ -246,6 +246,10 @@ const BINDINGS: &[Binding] = bindings! {
         Previous [bare PageUp] "" "Go up a page"
         Next [bare PageDown] "" "Go down a page"
     }
+    &[C::Menu, C::Help, C::WhatIf] => {
+        First [bare Home] "" "Go to the top"
+        Last [bare End] "" "Go to the bottom"
+    }
     &[C::Editor] => {
         Confirm [bare F(9), ctrl Char('s')] "apply" "Apply the text, and go back to the lesson"
         Undo [ctrl Char('z')] "undo" "Undo typing"
