@@ -13,7 +13,7 @@ const BRAILLE: u32 = 0x2800;
 /// The bit of each dot of a Braille cell, by row and then column.
 const DOTS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 
-/// The last row is the horizontal axis, and stands for the lowest value.
+/// The row `rows` is the horizontal axis, and stands for the lowest value.
 struct Plot<'a> {
     chart: &'a Chart,
     width: usize,
@@ -23,12 +23,15 @@ struct Plot<'a> {
 
 pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
     let rows = usize::from(room.height).saturating_sub(1).max(1);
+    // The tick labels sit on the axis, unless something is drawn there. They then get a row under it.
+    let label_rows = usize::from(rows > 2 && runs_along_the_axis(chart, rows));
+    let rows = rows - label_rows;
     // Fifths of a share then fall exactly on rows.
     let rows = if chart.y.ticks == Ticks::Percent && rows > 10 { rows - rows % 5 } else { rows };
     let y_ticks = ticks(&chart.y, (rows / 2).clamp(2, 6));
     let margin = y_ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
     let width = usize::from(room.width).saturating_sub(margin + 2).max(1);
-    let mut plot = Plot { chart, width, rows, cells: Raster::new(width, rows + 1) };
+    let mut plot = Plot { chart, width, rows, cells: Raster::new(width, rows + 1 + label_rows) };
     plot.cells.0[rows].fill(('─', theme.border(false)));
     chart
         .series
@@ -63,6 +66,8 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
             .map(|(_, label)| label.as_str());
         let edge = if row == rows {
             "└"
+        } else if row > rows {
+            " "
         } else if label.is_some() {
             "┤"
         } else {
@@ -87,11 +92,17 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
         format!("{} against {}", chart.y.label, chart.x.label)
     };
     Drawing {
-        body: (0..=rows).map(line).collect(),
+        body: (0..=rows + label_rows).map(line).collect(),
         legend: Line::from_iter(legend),
         caption,
         ..Drawing::default()
     }
+}
+
+fn runs_along_the_axis(chart: &Chart, rows: usize) -> bool {
+    let half_a_row = (chart.y.high - chart.y.low) / (2 * rows - 2) as f64;
+    let drawn = chart.series.iter().filter(|series| series.stroke != Stroke::Area);
+    drawn.flat_map(|series| &series.points).any(|point| point.y <= chart.y.low + half_a_row)
 }
 
 fn marker(series: &Series) -> char {
@@ -234,10 +245,7 @@ impl Plot<'_> {
             let start = (self.column(value).round() as usize)
                 .saturating_sub(label.len() / 2)
                 .min(self.width.saturating_sub(label.len()));
-            self.cells.0[self.rows][start..]
-                .iter_mut()
-                .zip(label.chars())
-                .for_each(|(cell, character)| *cell = (character, theme.muted()));
+            self.cells.write(start, self.cells.0.len() - 1, &label, theme.muted());
         }
     }
 }
