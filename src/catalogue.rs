@@ -1,5 +1,6 @@
 //! Finding exercises: the bundled ones, and those in a user's files and folders.
 
+use crate::base::difficulty::Difficulty;
 use crate::base::words;
 use crate::notation::document::Document;
 use crate::notation::fault::Fault;
@@ -18,6 +19,8 @@ pub struct Entry {
     pub id: String,
     pub kind: String,
     pub title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difficulty: Option<Difficulty>,
     #[serde(skip)]
     pub group: String,
     #[serde(skip)]
@@ -34,7 +37,8 @@ impl Entry {
         let stem = Path::new(id).file_stem().map_or(id.into(), |stem| stem.to_string_lossy().into_owned());
         let kind = if document.is_some() { string("kind").unwrap_or_default() } else { "unreadable".into() };
         let (title, statement) = (string("title").unwrap_or(stem), string("statement").unwrap_or_default());
-        Self { id: id.into(), kind, title, group: group.into(), statement, source }
+        let difficulty = string("difficulty").and_then(|name| Difficulty::named(&name));
+        Self { id: id.into(), kind, title, difficulty, group: group.into(), statement, source }
     }
 
     /// The file as it is now.

@@ -3,6 +3,7 @@
 pub mod bits;
 mod choices;
 pub mod dice;
+pub mod difficulty;
 pub mod ratio;
 pub mod words;
 pub mod work;

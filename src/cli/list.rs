@@ -19,9 +19,13 @@ impl Options {
         let entries =
             if self.paths.is_empty() { catalogue::bundled() } else { catalogue::gather(&self.paths)? };
         match self.format {
-            Format::Text => print(&printable(&text::grid(
-                entries.into_iter().map(|entry| vec![entry.id, entry.kind, entry.title]).collect(),
-            ))),
+            Format::Text => {
+                let row = |entry: catalogue::Entry| {
+                    let difficulty = entry.difficulty.map_or("", |difficulty| difficulty.name());
+                    vec![entry.id, entry.kind, difficulty.into(), entry.title]
+                };
+                print(&printable(&text::grid(entries.into_iter().map(row).collect())))
+            }
             Format::Json => print_json(&entries),
         }
     }

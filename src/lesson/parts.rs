@@ -2,6 +2,7 @@
 
 use super::forms::{Choice, Members};
 use super::{Lesson, Prose, Sheet, Slip};
+use crate::base::difficulty::Difficulty;
 use crate::base::ratio::Ratio;
 use crate::base::words;
 use crate::key;
@@ -19,6 +20,8 @@ pub struct Paper {
     pub title: Option<String>,
     /// The problem in your own words, as Markdown. `{id}` stands for a result's value.
     pub statement: Option<String>,
+    /// How demanding it is. Lists of exercises show this.
+    pub difficulty: Option<Difficulty>,
     /// The result ids, or their prefixes, to ask for, in order.
     pub ask: Option<Vec<String>>,
     /// Fixes every random choice. The default is 1.

@@ -2,6 +2,7 @@
 
 use super::{Exercise, Topic};
 use crate::base::dice::Dice;
+pub use crate::base::difficulty::Difficulty;
 use crate::base::work::Progress;
 use crate::notation::document::Document;
 use crate::notation::edit;
@@ -13,21 +14,6 @@ const MOST_VARIATIONS: usize = 300;
 /// Varying a larger problem is costly, and nobody works one by hand.
 const MOST_BYTES_TO_POLISH: usize = 8000;
 const GENERATED: &str = "# Made by: evotutor new ";
-
-crate::named_choices! {
-    Difficulty { Easy "easy" Exam "exam" Hard "hard" }
-}
-
-impl Difficulty {
-    /// The first, second or third of three.
-    pub fn pick<T>(self, easy: T, exam: T, hard: T) -> T {
-        match self {
-            Self::Easy => easy,
-            Self::Exam => exam,
-            Self::Hard => hard,
-        }
-    }
-}
 
 /// A seed from the clock, short enough to tell a friend.
 pub fn fresh_seed() -> u64 {
@@ -46,7 +32,7 @@ pub fn generate(
     let mut dice = Dice::for_purpose(seed, &format!("{kind} {difficulty}"));
     let head = format!(
         "{GENERATED}{kind} --seed {seed} --difficulty {difficulty}\n\
-         # Optional for every kind: title, statement, ask, seed and [[parts]].\nkind = \"{kind}\"\n"
+         # Optional for every kind: title, statement, difficulty, ask, seed and [[parts]].\nkind = \"{kind}\"\n"
     );
     // The style of problem is drawn first, or the one that is easiest to draft would crowd out the rest.
     let style = dice.below(usize::MAX);

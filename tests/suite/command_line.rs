@@ -24,10 +24,12 @@ fn json(arguments: &[&str], input: &str) -> Value {
 #[test]
 fn everything_listed_solves_as_text_and_as_json() {
     let listed = json(&["list"], "");
-    assert_eq!(
-        listed[0],
-        json!({ "id": "exam-1-prioritise", "kind": "prioritisation", "title": "Exam 1: prioritising tests with a GA" })
-    );
+    assert!(listed.as_array().unwrap().contains(&json!({
+        "id": "exam-1-prioritise",
+        "kind": "prioritisation",
+        "title": "Exam 1: prioritising tests with a GA",
+        "difficulty": "exam"
+    })));
     for entry in listed.as_array().unwrap() {
         let id = entry["id"].as_str().unwrap();
         let (solved, (status, text, _)) =
