@@ -1,7 +1,7 @@
 //! Figures as data. A cell has a role and never a colour, and names the result that reveals it.
 
 use super::Known;
-use crate::base::ratio::extent;
+use crate::base::ratio::{approximate, extent};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Figure {
@@ -377,6 +377,32 @@ impl Strips {
 }
 
 impl Axis {
+    /// Round values along the axis with their labels, in at most about `most` steps.
+    pub fn round_values(&self, most: usize) -> Vec<(f64, String)> {
+        let rough = (self.high - self.low) / most as f64;
+        let magnitude = 10_f64.powf(rough.log10().floor());
+        let step = [1.0, 2.0, 5.0, 10.0]
+            .into_iter()
+            .map(|multiple| multiple * magnitude)
+            .find(|&step| step >= rough * 0.999)
+            .unwrap_or(rough);
+        let step = if self.ticks == Ticks::Whole { step.max(1.0) } else { step };
+        let first = (self.low / step - 1e-9).ceil();
+        let values: Vec<f64> = (0..=most)
+            .map(|index| (first + index as f64) * step)
+            .filter(|&value| value <= self.high + step * 1e-9)
+            .collect();
+        let label = |value: f64| match self.ticks {
+            Ticks::Percent => format!("{:.0}%", value.abs() * 100.0),
+            _ if value.abs() >= 1e7 => format!("{value:.1e}"),
+            _ => approximate(value),
+        };
+        (if values.len() < 2 { vec![self.low, self.high] } else { values })
+            .into_iter()
+            .map(|value| (value, label(value)))
+            .collect()
+    }
+
     pub fn new(label: impl Into<String>, low: f64, high: f64, ticks: Ticks) -> Self {
         Self { label: label.into(), low, high: if high > low { high } else { low + 1.0 }, ticks }
     }

@@ -6,6 +6,7 @@
 pub mod animation;
 pub mod figure;
 pub mod forms;
+pub mod handout;
 pub mod knob;
 mod known;
 mod marking;

@@ -29,6 +29,12 @@ pub struct Question {
     pub is_given: bool,
     /// The student's own choice, without which what follows from it cannot be marked.
     pub is_free: bool,
+    /// Its figures show an earlier answer that it cannot do without, so a question paper leaves it out.
+    pub is_for_screen: bool,
+    /// Marked by a definition, which other answers may meet too.
+    pub has_rule: bool,
+    /// The right answers that other tie-breaks give.
+    pub ties: Vec<String>,
 }
 
 /// Why an answer is wrong.
@@ -123,6 +129,12 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
 
     pub fn free(mut self) -> Self {
         self.question.is_free = true;
+        self
+    }
+
+    /// Keeps it off a question paper, if it is set on the answer to an earlier question.
+    pub fn for_screen(mut self, shows_an_answer: bool) -> Self {
+        self.question.is_for_screen = shows_an_answer;
         self
     }
 
@@ -228,6 +240,8 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
             written: form.write(answer),
             mistakes: made.map(|mistake| (mistake.id, form.write(&mistake.answer))).collect(),
             spoiled: form.spoil(answer).filter(is_wrong).map(|wrong| form.write(&wrong)),
+            has_rule: self.rule.is_some(),
+            ties: self.ties.iter().filter(|tie| *tie != answer).map(|tie| form.write(tie)).collect(),
             reader: Some(Arc::new(form)),
             ..self.question
         }

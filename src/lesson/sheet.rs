@@ -36,6 +36,11 @@ impl<'a> Sheet<'a> {
         Self::carrying(depth, answers, Carry::default())
     }
 
+    /// A sheet that goes on with all of `answers` that it can, right or wrong.
+    pub fn following(depth: Depth, answers: &'a Answers) -> Self {
+        Self::carrying(depth, answers, Carry { rounded: true, wrong: true })
+    }
+
     pub(super) fn carrying(depth: Depth, answers: &'a Answers, carry: Carry) -> Self {
         Self { depth, answers, carry, lesson: Lesson::default(), judgements: HashMap::new() }
     }

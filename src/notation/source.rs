@@ -1,6 +1,7 @@
 //! The text of an exercise, and the files that it may name.
 
 use super::fault::Fault;
+use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,16 +14,23 @@ pub struct Source {
     name: String,
     text: Arc<str>,
     path: Option<PathBuf>,
+    /// The files that it names, where they are kept with it and not on disk.
+    enclosed: Option<Arc<BTreeMap<String, String>>>,
 }
 
 impl Source {
     /// Text that has no file of its own. Files that it names are looked for in the working folder.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        Self { name: name.into(), text: normalise(text.into()).into(), path: None }
+        Self { name: name.into(), text: normalise(text.into()).into(), path: None, enclosed: None }
     }
 
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        Ok(Self { name: path.display().to_string(), text: read_file(path)?.into(), path: Some(path.into()) })
+        Ok(Self {
+            name: path.display().to_string(),
+            text: read_file(path)?.into(),
+            path: Some(path.into()),
+            enclosed: None,
+        })
     }
 
     pub fn from_reader(name: &str, reader: impl Read) -> Result<Self, Fault> {
@@ -46,7 +54,12 @@ impl Source {
     }
 
     pub fn moved_to(&self, path: &Path) -> Self {
-        Self { name: path.display().to_string(), text: self.text.clone(), path: Some(path.into()) }
+        Self { name: path.display().to_string(), path: Some(path.into()), ..self.clone() }
+    }
+
+    /// The same text, which reads these files by their names and nothing on disk.
+    pub fn enclosing(self, files: Arc<BTreeMap<String, String>>) -> Self {
+        Self { enclosed: Some(files), ..self }
     }
 
     pub fn folder(&self) -> &Path {
@@ -55,6 +68,10 @@ impl Source {
 
     /// A file in or below the exercise's folder, so that a stranger's exercise reads nothing else.
     pub fn read_beside(&self, name: &str) -> Result<String, Fault> {
+        if let Some(files) = &self.enclosed {
+            let missing = || unreadable(name, &std::io::ErrorKind::NotFound.into());
+            return files.get(name).cloned().ok_or_else(missing);
+        }
         let real = |path: &Path| path.canonicalize().map_err(|error| unreadable(name, &error));
         let (folder, file) = (real(self.folder())?, real(&self.folder().join(name))?);
         if !file.starts_with(folder) || !file.is_file() {

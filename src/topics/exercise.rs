@@ -4,6 +4,7 @@ use super::{Problem, Reading, TOPICS, Topic, topic};
 use crate::base::words;
 use crate::base::work::Progress;
 use crate::key;
+use crate::lesson::handout::Handout;
 use crate::lesson::{self, Answers, Depth, FreeChoices, Lesson, Mark, Paper, Sheet};
 use crate::notation::document::Document;
 use crate::notation::fault::{Fault, InputError};
@@ -64,6 +65,15 @@ impl Exercise {
         // Loading has shown that the parts can be arranged, and no answer changes which results exist.
         let _ = self.paper.arrange(&mut lesson);
         lesson
+    }
+
+    /// The question paper of a whole lesson of this exercise.
+    pub fn handout(&self, lesson: &Lesson) -> Handout {
+        Handout::new(lesson, &|answers| {
+            let mut sheet = Sheet::following(Depth::Steps, answers);
+            self.teach(&mut sheet);
+            sheet.into_lesson()
+        })
     }
 
     pub fn contest(&self) -> Option<&super::Contest> {

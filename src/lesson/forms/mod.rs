@@ -56,6 +56,11 @@ pub trait Form: Send + Sync + 'static {
     fn options(&self) -> Vec<(String, String)> {
         vec![]
     }
+
+    /// Every name that an answer can be or hold, where it is one name or a set of them.
+    fn vocabulary(&self) -> Vec<String> {
+        vec![]
+    }
 }
 
 /// What a screen needs of a form while an answer is typed.
@@ -64,6 +69,8 @@ pub trait Reader: Send + Sync {
     /// How the text is being read.
     fn echo(&self, text: &str) -> Option<String>;
     fn offered(&self) -> Vec<(String, String)>;
+    fn names(&self) -> Vec<String>;
+    fn value_of(&self, text: &str) -> Option<Value>;
 }
 
 impl<F: Form> Reader for F {
@@ -77,6 +84,14 @@ impl<F: Form> Reader for F {
 
     fn offered(&self) -> Vec<(String, String)> {
         self.options()
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.vocabulary()
+    }
+
+    fn value_of(&self, text: &str) -> Option<Value> {
+        self.read(text).ok().map(|answer| self.value(&answer))
     }
 }
 

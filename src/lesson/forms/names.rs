@@ -161,6 +161,10 @@ impl Form for Members {
     fn options(&self) -> Vec<(String, String)> {
         offered(&self.names, self.is_offered)
     }
+
+    fn vocabulary(&self) -> Vec<String> {
+        self.names.to_vec()
+    }
 }
 
 impl Order {
@@ -249,5 +253,9 @@ impl Form for Choice {
 
     fn options(&self) -> Vec<(String, String)> {
         offered(&self.names, self.is_offered)
+    }
+
+    fn vocabulary(&self) -> Vec<String> {
+        self.names.to_vec()
     }
 }

@@ -1,8 +1,7 @@
 //! Charts: shaded areas, lines in Braille dots, and a marker of its own for each series.
 
 use super::{Drawing, Raster};
-use crate::base::ratio::approximate;
-use crate::lesson::figure::{Axis, Chart, Role, Series, Stroke, Ticks};
+use crate::lesson::figure::{Chart, Role, Series, Stroke, Ticks};
 use crate::tui::text::{gap, span};
 use crate::tui::theme::Theme;
 use ratatui::layout::Size;
@@ -28,7 +27,7 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
     let rows = rows - label_rows;
     // Fifths of a share then fall exactly on rows.
     let rows = if chart.y.ticks == Ticks::Percent && rows > 10 { rows - rows % 5 } else { rows };
-    let y_ticks = ticks(&chart.y, (rows / 2).clamp(2, 6));
+    let y_ticks = chart.y.round_values((rows / 2).clamp(2, 6));
     let margin = y_ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
     let width = usize::from(room.width).saturating_sub(margin + 2).max(1);
     let mut plot = Plot { chart, width, rows, cells: Raster::new(width, rows + 1 + label_rows) };
@@ -113,32 +112,6 @@ fn marker(series: &Series) -> char {
     } else {
         '★'
     }
-}
-
-/// Round values along an axis, in at most about `most` steps.
-fn ticks(axis: &Axis, most: usize) -> Vec<(f64, String)> {
-    let rough = (axis.high - axis.low) / most as f64;
-    let magnitude = 10_f64.powf(rough.log10().floor());
-    let step = [1.0, 2.0, 5.0, 10.0]
-        .into_iter()
-        .map(|multiple| multiple * magnitude)
-        .find(|&step| step >= rough * 0.999)
-        .unwrap_or(rough);
-    let step = if axis.ticks == Ticks::Whole { step.max(1.0) } else { step };
-    let first = (axis.low / step - 1e-9).ceil();
-    let values: Vec<f64> = (0..=most)
-        .map(|index| (first + index as f64) * step)
-        .filter(|&value| value <= axis.high + step * 1e-9)
-        .collect();
-    let label = |value: f64| match axis.ticks {
-        Ticks::Percent => format!("{:.0}%", value.abs() * 100.0),
-        _ if value.abs() >= 1e7 => format!("{value:.1e}"),
-        _ => approximate(value),
-    };
-    (if values.len() < 2 { vec![axis.low, axis.high] } else { values })
-        .into_iter()
-        .map(|value| (value, label(value)))
-        .collect()
 }
 
 impl Plot<'_> {
@@ -239,8 +212,10 @@ impl Plot<'_> {
     }
 
     fn label_x(&mut self, theme: Theme) {
-        for (value, label) in
-            ticks(&self.chart.x, (self.width / if self.chart.x.high > 99.0 { 9 } else { 5 }).clamp(1, 12))
+        for (value, label) in self
+            .chart
+            .x
+            .round_values((self.width / if self.chart.x.high > 99.0 { 9 } else { 5 }).clamp(1, 12))
         {
             let start = (self.column(value).round() as usize)
                 .saturating_sub(label.len() / 2)
