@@ -155,6 +155,10 @@ pub fn figure(figure: &Figure) -> String {
             )
         }
         Body::Chart(chart) => self::chart(chart),
+        Body::Graph(graph) => {
+            let sketch = crate::lesson::Sketch::of(graph, WIDTH, usize::MAX);
+            sketch.lines.iter().map(|line| format!("{}\n", line.text)).collect()
+        }
         Body::Grid(map) => {
             let picked = |length: usize| (0..length).step_by(length.div_ceil(MOST_POINTS + 1).max(1));
             let tile = |tile: &crate::lesson::figure::Tile| {

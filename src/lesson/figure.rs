@@ -1,6 +1,7 @@
 //! Figures as data. A cell has a role and never a colour, and names the result that reveals it.
 
 use super::Known;
+pub use super::graph::{Edge, Graph, Node};
 use crate::base::ratio::{approximate, extent};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -20,6 +21,7 @@ pub enum Body {
     Strips(Strips),
     Grid(Grid),
     Wheel(Wheel),
+    Graph(Graph),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -242,6 +244,7 @@ impl Figure {
                 .collect(),
             Body::Grid(grid) => grid.tiles.iter_mut().map(|tile| &mut tile.mark).collect(),
             Body::Wheel(_) => vec![],
+            Body::Graph(graph) => graph.keep(is_open),
             Body::Chart(chart) => {
                 chart.series.iter_mut().for_each(|series| series.points.retain(|point| is_open(&point.gate)));
                 chart.series.retain(|series| !series.points.is_empty());
@@ -432,4 +435,4 @@ macro_rules! bodies {
     )*};
 }
 
-bodies!(Table, Listing, Chart, Strips, Grid, Wheel);
+bodies!(Table, Listing, Chart, Strips, Grid, Wheel, Graph);

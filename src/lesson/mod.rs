@@ -6,9 +6,11 @@
 pub mod animation;
 pub mod figure;
 pub mod forms;
+mod graph;
 pub mod handout;
 pub mod knob;
 mod known;
+pub mod layers;
 mod marking;
 mod parts;
 pub mod practice;
@@ -16,6 +18,7 @@ mod prose;
 mod question;
 mod route;
 mod sheet;
+mod sketch;
 mod step;
 mod value;
 
@@ -26,6 +29,7 @@ pub use prose::{Emphasis, Paragraph, ParagraphKind, Prose, Span};
 pub use question::{Ask, OTHER_CONVENTION, Question, Slip};
 pub use route::{Route, Stop, Visit};
 pub use sheet::{Depth, Sheet};
+pub use sketch::Sketch;
 pub use step::{Step, View};
 pub use value::Value;
 

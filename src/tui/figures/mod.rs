@@ -2,6 +2,7 @@
 
 mod chart;
 mod gallery;
+mod graph;
 mod grid;
 mod layout;
 mod listing;
@@ -39,6 +40,7 @@ impl Drawing {
         match body {
             Body::Table(table) => table::draw(table, room, theme),
             Body::Listing(listing) => listing::draw(listing, theme),
+            Body::Graph(graph) => graph::draw(graph, room, theme),
             Body::Grid(grid) => grid::draw(grid, room, theme),
             Body::Wheel(wheel) => wheel::draw(wheel, room, theme),
             Body::Strips(strips)
