@@ -4,6 +4,7 @@
 //! [`Route`], and [`Known`] hides whatever the reader has not reached.
 
 pub mod animation;
+mod choices;
 pub mod figure;
 pub mod forms;
 mod graph;

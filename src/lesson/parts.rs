@@ -1,7 +1,8 @@
 //! The keys that every kind has, and the lettered parts of a paper.
 
-use super::forms::{Choice, Members};
-use super::{Lesson, Prose, Sheet, Slip};
+use super::choices::Choices;
+use super::forms::Members;
+use super::{Lesson, Prose, Sheet};
 use crate::base::difficulty::Difficulty;
 use crate::base::ratio::Ratio;
 use crate::base::words;
@@ -9,6 +10,7 @@ use crate::key;
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
 use crate::notation::shape::{Exact, Never, Shape, Word};
+use indexmap::IndexMap;
 use num_traits::Signed;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -47,6 +49,11 @@ pub struct PartKeys {
     accept: Option<Shape<Word, Never>>,
     /// The choices that must all be given.
     require: Option<Shape<Word, Never>>,
+    /// Wrong choice = the misconception behind it, which a student who picks it is told.
+    #[serde(default)]
+    misconceptions: IndexMap<String, String>,
+    /// A nudge towards the right choice. Later hints rule out wrong ones.
+    hint: Option<String>,
     /// The model answer.
     why: Option<String>,
     /// What a good answer in words does. Students mark their own against it.
@@ -63,6 +70,17 @@ pub struct Part {
     pub asks: Vec<String>,
     pub why: Prose,
     pub rubric: Vec<Prose>,
+}
+
+impl Part {
+    pub fn is_a_choice(&self) -> bool {
+        self.asks.first().is_some_and(|id| id.starts_with("part."))
+    }
+
+    /// Whether its model answer is a step of its own. A plain choice gives it with the answer.
+    pub(super) fn ends_with_model_answer(&self) -> bool {
+        !self.rubric.is_empty() || !(self.why.is_empty() || self.is_a_choice())
+    }
 }
 
 impl Paper {
@@ -96,23 +114,9 @@ impl Paper {
     /// Adds a result for each part that has choices.
     pub fn ask_choices(&self, sheet: &mut Sheet) {
         for (index, part) in self.parts.iter().enumerate() {
-            let Ok(right) = part.right_choices() else { continue };
-            let (label, names) = (part.label(index), part.choice_names());
-            let (id, title) = (format!("part.{label}"), format!("Part {label}"));
-            if part.require.is_some() {
-                sheet.ask(&id, Members::offered(&names), Members::sorted(right), |q| {
-                    q.label(title).prompt("Choose all that apply.")
-                });
-            } else if let Some(&first) = right.first() {
-                sheet.ask(&id, Choice::offered(&names), first, |q| {
-                    let rule = |given: &usize| {
-                        right
-                            .contains(given)
-                            .then_some(())
-                            .ok_or(Slip::plain("That is not the best choice here."))
-                    };
-                    q.label(title).prompt("Choose one.").accept(rule)
-                });
+            if let Ok(Some(choices)) = part.read_choices() {
+                let label = part.label(index);
+                choices.ask(sheet, &format!("part.{label}"), &format!("Part {label}"));
             }
         }
     }
@@ -156,12 +160,28 @@ impl Paper {
             first.lead = statement;
         }
         lesson.parts = parts;
+        self.narrate_choices(lesson);
         lesson.title = self.title.clone().unwrap_or_else(|| lesson.title.clone());
         Ok(())
+    }
+
+    fn narrate_choices(&self, lesson: &mut Lesson) {
+        let Some(problem) = lesson.opening.first() else { return };
+        for (keys, part) in self.parts.iter().zip(&lesson.parts) {
+            let entry = part.asks.first().and_then(|id| lesson.results.get_mut(id));
+            if let (Ok(Some(choices)), Some(entry)) = (keys.read_choices(), entry) {
+                let reason = if part.ends_with_model_answer() { Prose::default() } else { part.why.clone() };
+                choices.narrate(entry, reason, problem.figures.clone());
+            }
+        }
     }
 }
 
 impl PartKeys {
+    pub fn asks_for_results(&self) -> bool {
+        !self.ask.is_empty()
+    }
+
     fn label(&self, index: usize) -> String {
         let letter = u8::try_from(index)
             .ok()
@@ -174,7 +194,7 @@ impl PartKeys {
             .unwrap_or_else(|| (index + 1).to_string())
     }
 
-    fn choice_names(&self) -> Names {
+    pub fn choice_names(&self) -> Names {
         Names::new(self.choices.iter().map(|choice| &choice.text))
     }
 
@@ -186,6 +206,33 @@ impl PartKeys {
             Fault::new(format!("`{word}` is not one of this part's choices"), names.remedy()).at(key![name])
         };
         written.as_ref().map_or(Ok(vec![]), |written| written.among(&names).map_err(unknown))
+    }
+
+    /// `None` where no choice is right, which in a valid part means that it has none.
+    fn read_choices(&self) -> Result<Option<Choices<'_>>, Fault> {
+        let (names, mut right) = (self.choice_names(), self.right_choices()?);
+        let needs_all = self.require.is_some();
+        if needs_all {
+            right = Members::sorted(right);
+        }
+        let mut misconceptions = vec![];
+        for (choice, misconception) in &self.misconceptions {
+            let refuse = |cause: &str, remedy: String| {
+                Err(Fault::new(format!("`{choice}` {cause}"), remedy).at(key!["misconceptions", choice]))
+            };
+            match names.find(choice) {
+                None => {
+                    return refuse("is not one of this part's choices", words::suggest(choice, names.iter()));
+                }
+                Some(index) if right.contains(&index) => {
+                    return refuse("is right, so it is no misconception", "give its reason in `why`".into());
+                }
+                Some(index) => misconceptions.push((index, misconception.trim())),
+            }
+        }
+        misconceptions.sort_unstable();
+        let nudge = self.hint.as_deref().map(str::trim);
+        Ok((!right.is_empty()).then_some(Choices { names, right, needs_all, misconceptions, nudge }))
     }
 
     fn validate(&self) -> Result<(), Fault> {
@@ -208,6 +255,11 @@ impl PartKeys {
                 "list the right ones in `accept` or `require`",
             ),
             (
+                !has_choices && (self.hint.is_some() || !self.misconceptions.is_empty()),
+                "`hint` and `misconceptions` are for a part that has choices",
+                "add `choices`, or remove them",
+            ),
+            (
                 self.choice_names().repeated().is_some(),
                 "a part offers the same choice twice",
                 "remove one of them",
@@ -223,10 +275,10 @@ impl PartKeys {
                 "give it a `prompt`, or results to `ask` for",
             ),
         ];
-        checks
-            .into_iter()
-            .find(|(fails, ..)| *fails)
-            .map_or(Ok(()), |(_, cause, remedy)| Err(Fault::new(cause, remedy)))
+        checks.into_iter().find(|(fails, ..)| *fails).map_or_else(
+            || self.read_choices().map(drop),
+            |(_, cause, remedy)| Err(Fault::new(cause, remedy)),
+        )
     }
 }
 

@@ -163,6 +163,8 @@ impl Practice {
         let stop = &route.stops[at];
         match (&stop.visit, &stop.question) {
             (Visit::Closing(_), _) => self.is_finished(lesson),
+            // That step only lists the choices, as the question itself does here.
+            (Visit::Working(id, _), _) if id.starts_with("part.") => false,
             (Visit::ModelAnswer(part), _) => {
                 let asks = &lesson.parts[*part].asks;
                 asks.iter().all(|id| self.is_settled(id))
@@ -193,6 +195,7 @@ impl Practice {
             && stop.question.as_ref().is_none_or(|id| !self.waits_for_a_later_answer(lesson, id));
         let first_question = stop.part.and_then(|part| lesson.parts[part].asks.first());
         let with_prompt = matches!(stop.visit, Visit::Prompt(_))
+            || stop.asks().is_some_and(|id| id.starts_with("part."))
             || (asking.is_some() && asking == first_question.map(String::as_str));
         route.view(lesson, at, &known, with_working, with_prompt)
     }

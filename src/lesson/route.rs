@@ -65,7 +65,7 @@ impl Route {
                     }
                 }
             }
-            if !part.why.is_empty() || !part.rubric.is_empty() {
+            if part.ends_with_model_answer() {
                 add(Visit::ModelAnswer(index), None);
             }
         }
@@ -78,7 +78,8 @@ impl Route {
         let reached = self.stops[..=at].iter().filter_map(Stop::result);
         let needed = self.stops[at].asks().map(|id| lesson.sources(id)).unwrap_or_default();
         let opens_part = at == 0 || self.stops[at - 1].part != self.stops[at].part;
-        self.view(lesson, at, &Known::new(lesson, reached.chain(needed), None), true, opens_part)
+        let with_prompt = opens_part || self.stops[at].asks().is_some_and(|id| id.starts_with("part."));
+        self.view(lesson, at, &Known::new(lesson, reached.chain(needed), None), true, with_prompt)
     }
 
     pub(super) fn view(
@@ -100,12 +101,7 @@ impl Route {
             Visit::Working(id, index) => lesson.results[id].working[*index].view(known, true),
             Visit::Result(id) => match &lesson.results[id].explanation {
                 Some(step) => step.view(known, with_working),
-                None => givens(if id.starts_with("part.") {
-                    String::new()
-                } else {
-                    lesson.results[id].question.label.clone()
-                })
-                .view(known, false),
+                None => givens(lesson.results[id].question.label.clone()).view(known, false),
             },
             Visit::Prompt(_) => givens(String::new()).view(known, false),
             Visit::ModelAnswer(index) => {

@@ -8,6 +8,7 @@ mod landscape;
 pub mod lint;
 mod pareto;
 mod prioritisation;
+mod quiz;
 mod repair;
 mod replacement;
 mod schema;
@@ -43,6 +44,7 @@ pub const TOPICS: &[Topic] = &[
     schema::TOPIC,
     pareto::TOPIC,
     landscape::TOPIC,
+    quiz::TOPIC,
 ];
 
 pub struct Topic {

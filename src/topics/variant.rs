@@ -56,11 +56,15 @@ pub fn vary(exercise: &Exercise, seed: u64, progress: &Progress) -> Result<Exerc
     let text = exercise.source.text();
     let wording = Document::parse(text)?.wording();
     let heading = text.lines().next().and_then(|line| line.strip_prefix(GENERATED));
-    let heading = heading.filter(|_| wording.is_empty() && exercise.paper.ask.is_none());
-    if let Some(&difficulty) =
-        Difficulty::ALL.iter().find(|level| heading.is_some_and(|line| line.ends_with(level.name())))
-    {
-        return generate(exercise.topic, seed, difficulty, progress);
+    if let Some((first_seed, difficulty)) = heading.and_then(read_heading) {
+        // A generated quiz has wording, but none of it is an author's until the file is edited.
+        let is_untouched = || {
+            generate(exercise.topic, first_seed, difficulty, progress)
+                .is_ok_and(|made| made.source.text() == text)
+        };
+        if exercise.paper.ask.is_none() && (wording.is_empty() || is_untouched()) {
+            return generate(exercise.topic, seed, difficulty, progress);
+        }
     }
     let (mut dice, mut fallback) = (Dice::for_purpose(seed, "variant"), None);
     // A problem that misses its kind's usual point may be meant to, or be too small to show it.
@@ -79,4 +83,12 @@ pub fn vary(exercise: &Exercise, seed: u64, progress: &Progress) -> Result<Exerc
     fallback.ok_or_else(|| {
         Fault::new("nothing in this problem can be varied without making its wording false", remedy).into()
     })
+}
+
+/// The seed and difficulty of `KIND --seed 7 --difficulty exam`.
+fn read_heading(heading: &str) -> Option<(u64, Difficulty)> {
+    let [_, "--seed", seed, "--difficulty", difficulty] = heading.split(' ').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    Some((seed.parse().ok()?, Difficulty::named(difficulty)?))
 }

@@ -10,7 +10,7 @@ const MAY_USE: [(&str, &str); 11] = [
     ("search", "base"),
     ("testing", "base python search notation::call"),
     ("lesson", "base notation"),
-    ("topics", "base notation lesson python search testing"),
+    ("topics", "base notation lesson python search testing catalogue"),
     ("export", "base lesson"),
     ("tui", "base notation lesson topics catalogue"),
     ("cli", "base notation lesson topics catalogue export tui workflows"),

@@ -10,6 +10,7 @@ mod pareto;
 mod properties;
 mod published;
 mod python;
+mod quiz;
 mod registry;
 mod schema;
 mod screens;

@@ -147,7 +147,11 @@ fn each_declared_mistake_is_diagnosed() {
                     "{id} = {text} should be {mistake}, and is {mark:?}\n{}",
                     exercise.source.text()
                 );
-                diagnosed.extend(mark.mistake.map(|mistake| (exercise.topic.kind, mistake)));
+                // Misconceptions share one id, and are told apart by what they say.
+                let name = |mistake| {
+                    if mistake == "misconception" { mark.feedback.clone() } else { String::from(mistake) }
+                };
+                diagnosed.extend(mark.mistake.map(|mistake| (exercise.topic.kind, name(mistake))));
             }
         }
     }
@@ -165,7 +169,7 @@ fn every_question_has_three_hints() {
     for exercise in EXERCISES.iter() {
         let lesson = lesson(exercise);
         assert!(lesson.asked().next().is_some(), "{} asks nothing", exercise.source.name());
-        for id in lesson.asked().filter(|id| !id.starts_with("part.")) {
+        for id in lesson.asked().filter(|id| exercise.topic.kind == "quiz" || !id.starts_with("part.")) {
             assert_eq!(lesson.results[id].question.hints.len(), 3, "{id} of {}", exercise.source.name());
         }
     }
@@ -283,7 +287,13 @@ fn every_knob_turns_to_a_lesson_or_a_clear_error() {
             }
             loaded += 1;
         }
-        assert!(loaded > 0, "{} has no knob", exercise.source.name());
+        let is_computed = lesson(exercise).results.keys().any(|id| !id.starts_with("part."));
+        assert_eq!(
+            loaded > 0,
+            is_computed,
+            "{} should have knobs if it computes anything",
+            exercise.source.name()
+        );
     }
 }
 

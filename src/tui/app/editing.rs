@@ -31,6 +31,7 @@ impl App {
             Action::WhatIf if knobs.is_empty() && session.withholds_knobs() => {
                 self.say("What-if opens once you have answered the written parts.")
             }
+            Action::WhatIf if knobs.is_empty() => self.say("This exercise has no values to change."),
             Action::WhatIf => {
                 self.overlays.push(Box::new(WhatIf::new(knobs, session.heading(), session.withholds_knobs())))
             }

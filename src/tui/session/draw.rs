@@ -62,7 +62,11 @@ impl Session {
         let rows = needed
             .max(body.height.saturating_sub(kept))
             .min(body.height.saturating_sub(length(&tight).max(CAPTION_ROWS)));
-        let rows = rows.max(LEAST_FIGURE_ROWS.min(body.height * 2 / 3));
+        let rows = if self.view.figures.is_empty() {
+            0
+        } else {
+            rows.max(LEAST_FIGURE_ROWS.min(body.height * 2 / 3))
+        };
         let airy = self.words(canvas.theme, width.into(), run.is_none());
         let words = if length(&airy) <= body.height - rows { airy } else { tight };
         let arrangement = if run.is_some() && !self.player.shows_ancestry {
@@ -166,8 +170,8 @@ impl Session {
         let breathe =
             |words: &mut Words| words.lines.extend((is_airy && !words.lines.is_empty()).then(Line::default));
         let Some(stop) = self.stop() else { return words };
-        let is_whole_question =
-            matches!(stop.visit, Visit::Prompt(_)) || stop.asks().is_some_and(|id| id.starts_with("part."));
+        let is_whole_question = matches!(stop.visit, Visit::Prompt(_))
+            || stop.question.as_ref().is_some_and(|id| id.starts_with("part."));
         words.lines = text::prose(
             &view.part_prompt,
             if is_whole_question { theme.style(Role::Heading) } else { theme.style(Role::Series(5)) },
