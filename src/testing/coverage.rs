@@ -112,7 +112,7 @@ impl Coverage {
 }
 
 /// `L2`, then `L2b`, `L2c` and so on for the further statements of that line.
-fn name_by_line(line: usize, place: usize) -> String {
+pub(super) fn name_by_line(line: usize, place: usize) -> String {
     let letter = char::from(b'a' + (place % 26) as u8);
     if place == 0 { format!("L{line}") } else { format!("L{line}{}{letter}", "z".repeat(place / 26)) }
 }

@@ -2,6 +2,8 @@
 
 pub mod coverage;
 pub mod domain;
+pub mod flow;
+pub mod graph;
 pub mod localisation;
 pub mod logic;
 pub mod prioritisation;

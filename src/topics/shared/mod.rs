@@ -2,6 +2,8 @@
 
 pub mod code;
 pub mod evolution;
+#[allow(dead_code)]
+pub mod flow;
 pub mod matrices;
 pub mod mcdc;
 pub mod operators;
