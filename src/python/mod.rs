@@ -9,6 +9,7 @@ mod compare;
 mod compile;
 mod exception;
 mod format;
+pub mod fragments;
 mod iterate;
 mod library;
 mod listing;

@@ -8,4 +8,5 @@ pub mod localisation;
 pub mod logic;
 pub mod prioritisation;
 pub mod repair;
+pub mod semseed;
 pub mod suite;
