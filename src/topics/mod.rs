@@ -14,6 +14,7 @@ mod replacement;
 mod schema;
 mod search;
 mod selection;
+mod semseed;
 mod shared;
 pub mod variant;
 mod variation;
@@ -44,6 +45,7 @@ pub const TOPICS: &[Topic] = &[
     schema::TOPIC,
     pareto::TOPIC,
     landscape::TOPIC,
+    semseed::TOPIC,
     quiz::TOPIC,
 ];
 

@@ -2,6 +2,8 @@
 
 #![allow(dead_code)]
 
+mod semseed;
+
 use super::{Outcome, print};
 use crate::notation::fault::Fault;
 use crate::notation::source::write_atomically;
@@ -16,11 +18,16 @@ pub struct Options {
 }
 
 #[derive(clap::Subcommand)]
-enum Source {}
+enum Source {
+    /// A semseed exercise, from the one-line fixes and the code of a git repository
+    Semseed(semseed::Options),
+}
 
 impl Options {
     pub fn run(self) -> Outcome {
-        match self.source {}
+        match self.source {
+ Source::Semseed(options) => options.run(),
+}
     }
 }
 

@@ -19,6 +19,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use vectors::{Vectors, settle};
 
+pub const DEFAULT_THRESHOLD: f64 = 0.2;
+pub const MOST_FIXES: usize = 2000;
 pub const MOST_BUGS: usize = 500_000;
 /// Of all the seeded lines together.
 const MOST_BYTES: usize = 200_000_000;

@@ -31,11 +31,10 @@ impl Corpus {
         }
     }
 
-    pub fn tokens(&self) -> usize {
-        self.tokens
-    }
+    /// Over all the passes.
+pub fn tokens_read(&self) -> usize { self.tokens * self.passes() }
 
-    pub fn passes(&self) -> usize {
+fn passes(&self) -> usize {
         (TOKENS_READ / self.tokens.max(1)).min(MOST_PASSES)
     }
 
@@ -69,7 +68,7 @@ impl Corpus {
         };
         let (mean, mut vectors): (Vec<f64>, _) = ((0..DIMENSION).map(mean).collect(), Vectors::default());
         for (token, vector) in &learnt {
-            let centred: Vec<f64> = vector.iter().zip(&mean).map(|(&own, mean)| f64::from(own) - mean).collect();
+            let centred: Vec<f64> = vector.iter().zip(&mean).map(|(&own, mean)| ((f64::from(own) - mean) * 1e3).round() / 1e3 + 0.0).collect();
             vectors.add(token, &centred).map_err(|flaw| flaw.cause)?;
         }
         Ok(vectors)
