@@ -9,7 +9,7 @@ const MOST_LISTED: usize = 12;
 
 /// `1 test`, `3 tests`.
 pub fn count(number: usize, noun: &str) -> String {
-    let ending = if noun.ends_with('s') || noun.ends_with("ch") { "es" } else { "s" };
+    let ending = if noun.ends_with(['s', 'x']) || noun.ends_with("ch") { "es" } else { "s" };
     format!("{number} {noun}{}", if number == 1 || noun == "offspring" { "" } else { ending })
 }
 

@@ -3,6 +3,7 @@
 mod app;
 mod command_line;
 mod domain;
+mod import_semseed;
 mod layers;
 mod marking;
 mod notation;
@@ -16,6 +17,7 @@ mod schema;
 mod screens;
 mod search;
 mod selection;
+mod semseed;
 mod support;
 mod terminal;
 mod variation;

@@ -26,8 +26,8 @@ enum Source {
 impl Options {
     pub fn run(self) -> Outcome {
         match self.source {
- Source::Semseed(options) => options.run(),
-}
+            Source::Semseed(options) => options.run(),
+        }
     }
 }
 

@@ -26,11 +26,15 @@ pub fn extract(buggy: &Outline, fixed: &Outline) -> Option<Pattern> {
     if same_start == old && old == new {
         return None;
     }
-    let mut around: Vec<&Range<usize>> =
-        fixed.fragments.iter().filter(|words| words.start <= same_start && new - words.end <= same_end).collect();
+    let mut around: Vec<&Range<usize>> = fixed
+        .fragments
+        .iter()
+        .filter(|words| words.start <= same_start && new - words.end <= same_end)
+        .collect();
     around.sort_by_key(|words| words.len());
     let side = |code: &Outline, words: &Range<usize>| {
-        let text = (code.has_fragment(words) && words.len() <= MOST_WORDS).then(|| &code.text[code.span(words)]);
+        let text =
+            (code.has_fragment(words) && words.len() <= MOST_WORDS).then(|| &code.text[code.span(words)]);
         Side::parse(text.filter(|text| !text.contains('\n'))?).ok()
     };
     around.into_iter().find_map(|words| {

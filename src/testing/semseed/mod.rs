@@ -99,12 +99,16 @@ impl Seeder {
         }
         self.bind_unbound(&mut sites, progress)?;
         let (mut bugs, mut bytes) = (0_usize, 0_usize);
-        for (pattern, site) in
-            self.patterns.iter().zip(&sites).flat_map(|(pattern, own)| own.iter().map(move |site| (pattern, site)))
+        for (pattern, site) in self
+            .patterns
+            .iter()
+            .zip(&sites)
+            .flat_map(|(pattern, own)| own.iter().map(move |site| (pattern, site)))
         {
             let length = self.code.lines_around(&self.code.span(&site.at.words)).len();
             bugs = bugs.saturating_add(site.bug_count());
-            bytes = bytes.saturating_add(site.bug_count().saturating_mul(length + pattern.buggy.text().len()));
+            bytes =
+                bytes.saturating_add(site.bug_count().saturating_mul(length + pattern.buggy.text().len()));
         }
         if bugs > MOST_BUGS || bytes > MOST_BYTES { Err(TooLarge::Bugs) } else { Ok(sites) }
     }
@@ -152,7 +156,11 @@ impl Seeder {
     /// The tokens for each unbound placeholder, whatever the threshold says.
     pub fn choose(&self, pattern: &Pattern, at: &Match) -> Choices {
         let pool = |slot: &pattern::Slot| self.pool(self.surroundings(at), slot.kind);
-        pattern.unbound().iter().map(|slot| self.analogy(&slot.token, &self.pairs(pattern, at), &pool(slot))).collect()
+        pattern
+            .unbound()
+            .iter()
+            .map(|slot| self.analogy(&slot.token, &self.pairs(pattern, at), &pool(slot)))
+            .collect()
     }
 
     /// A bug for each combination of choices. The last placeholder changes fastest.
@@ -198,7 +206,8 @@ impl Seeder {
                 let Some(choices) = choices else { continue };
                 for slot in pattern.unbound() {
                     let place = (self.surroundings(at), slot.kind);
-                    let pool = pools.entry(place.clone()).or_insert_with(|| self.pool(place.0.clone(), place.1));
+                    let pool =
+                        pools.entry(place.clone()).or_insert_with(|| self.pool(place.0.clone(), place.1));
                     let entry = analogies.entry((slot.token.as_str(), self.pairs(pattern, at), place));
                     // Holding the question in memory counts too.
                     let vectors = 100 * entry.key().1.len()
@@ -233,7 +242,11 @@ impl Seeder {
     }
 
     /// Those of the pool that are not in the match.
-    fn outside<'a>(&self, pool: &'a [usize], pairs: &[(&str, &str)]) -> impl Iterator<Item = usize> + use<'a> {
+    fn outside<'a>(
+        &self,
+        pool: &'a [usize],
+        pairs: &[(&str, &str)],
+    ) -> impl Iterator<Item = usize> + use<'a> {
         let taken: Vec<usize> = pairs.iter().filter_map(|(_, code)| self.vectors.find(code)).collect();
         pool.iter().copied().filter(move |id| !taken.contains(id))
     }
@@ -250,7 +263,8 @@ impl Seeder {
         };
         let innermost = |file: &Range<usize>| {
             let started = self.code.functions.partition_point(|words| words.start <= at.words.start);
-            let in_file = self.code.functions[..started].iter().rev().take_while(|words| words.start >= file.start);
+            let in_file =
+                self.code.functions[..started].iter().rev().take_while(|words| words.start >= file.start);
             in_file.into_iter().find(|words| words.contains(&at.words.start)).cloned()
         };
         match self.scope {

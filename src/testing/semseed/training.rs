@@ -24,7 +24,9 @@ impl Corpus {
     /// A corpus that is full takes no more.
     pub fn add(&mut self, code: &Outline) {
         let mut end = 0;
-        for (word, span) in code.words.iter().map(|word| &word.span).enumerate().take(TOKENS_READ - self.tokens) {
+        for (word, span) in
+            code.words.iter().map(|word| &word.span).enumerate().take(TOKENS_READ - self.tokens)
+        {
             self.text.push(if end == 0 || code.text[end..span.start].contains('\n') { '\n' } else { ' ' });
             self.text += &as_word(code.spelling(word)).unwrap_or_else(|| "'…'".into());
             (end, self.tokens) = (span.end, self.tokens + 1);
@@ -32,9 +34,11 @@ impl Corpus {
     }
 
     /// Over all the passes.
-pub fn tokens_read(&self) -> usize { self.tokens * self.passes() }
+    pub fn tokens_read(&self) -> usize {
+        self.tokens * self.passes()
+    }
 
-fn passes(&self) -> usize {
+    fn passes(&self) -> usize {
         (TOKENS_READ / self.tokens.max(1)).min(MOST_PASSES)
     }
 
@@ -59,8 +63,10 @@ fn passes(&self) -> usize {
             ..Args::default()
         })
         .map_err(|error| error.to_string())?;
-        let learnt: Vec<(&str, Vec<f32>)> =
-            tokens.iter().filter_map(|&token| Some((token, model.get_word_vector(&as_word(token)?)))).collect();
+        let learnt: Vec<(&str, Vec<f32>)> = tokens
+            .iter()
+            .filter_map(|&token| Some((token, model.get_word_vector(&as_word(token)?))))
+            .collect();
         // Trained on little text, all vectors lean one way and every cosine is high. Taking away
         // their mean leaves what tells them apart.
         let mean = |axis: usize| {
@@ -68,7 +74,11 @@ fn passes(&self) -> usize {
         };
         let (mean, mut vectors): (Vec<f64>, _) = ((0..DIMENSION).map(mean).collect(), Vectors::default());
         for (token, vector) in &learnt {
-            let centred: Vec<f64> = vector.iter().zip(&mean).map(|(&own, mean)| ((f64::from(own) - mean) * 1e3).round() / 1e3 + 0.0).collect();
+            let centred: Vec<f64> = vector
+                .iter()
+                .zip(&mean)
+                .map(|(&own, mean)| ((f64::from(own) - mean) * 1e3).round() / 1e3 + 0.0)
+                .collect();
             vectors.add(token, &centred).map_err(|flaw| flaw.cause)?;
         }
         Ok(vectors)

@@ -38,7 +38,8 @@ impl Vectors {
         }
         if !self.is_empty() && length != self.dimension {
             let (first, dimension) = (self.token(0), self.dimension);
-            let cause = format!("the vector of `{token}` has length {length}, and that of `{first}` {dimension}");
+            let cause =
+                format!("the vector of `{token}` has length {length}, and that of `{first}` {dimension}");
             return flaw(cause, "give every vector as many numbers");
         }
         if let Some(number) = vector.iter().find(|number| number.is_nan() || number.abs() > LARGEST) {
@@ -46,8 +47,12 @@ impl Vectors {
         }
         if self.len() == Self::MOST_TOKENS || self.numbers.len() + length > Self::MOST_NUMBERS {
             let (tokens, numbers) = (Self::MOST_TOKENS, Self::MOST_NUMBERS);
-            let cause = format!("there are more than {tokens} vectors, or more than {numbers} numbers in them");
-            return flaw(cause, "keep those that the code needs, as `evotutor import semseed --vectors` does");
+            let cause =
+                format!("there are more than {tokens} vectors, or more than {numbers} numbers in them");
+            return flaw(
+                cause,
+                "keep those that the code needs, as `evotutor import semseed --vectors` does",
+            );
         }
         if !self.tokens.contains_key(token) {
             self.tokens.insert(token.into(), WordKind::of(token));
@@ -62,7 +67,8 @@ impl Vectors {
     /// keeps the tokens that are wanted.
     pub fn read_vec(text: &str, mut is_wanted: impl FnMut(&str) -> bool) -> Result<Self, Flaw> {
         const FORMAT: &str = "a .vec file has a line for each token: the token, then its numbers";
-        let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).peekable();
+        let mut lines =
+            (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).peekable();
         let Some(&(_, first)) = lines.peek() else {
             return Err(Flaw { cause: "it is empty".into(), remedy: FORMAT });
         };
@@ -92,7 +98,9 @@ impl Vectors {
         }
         match counts {
             Some((promised, _)) if rows < promised => Err(Flaw {
-                cause: format!("it is cut short: its first line promises {promised} vectors, and it has {rows}"),
+                cause: format!(
+                    "it is cut short: its first line promises {promised} vectors, and it has {rows}"
+                ),
                 remedy: "copy or write the file again",
             }),
             _ => Ok(vectors),

@@ -18,15 +18,32 @@ enum Slip {
 }
 
 const SLIPS: [(Slip, &str, &str); 4] = [
-    (Slip::RepeatsNumbered, "repeats-numbered", "A token that comes again keeps its number. That is how the pattern knows that the two are the same."),
-    (Slip::OneCount, "one-count", "Identifiers and literals are counted apart, so the first literal is lit1."),
-    (Slip::LiteralKept, "literal-kept", "Literals become placeholders too, and True, False and None are literals."),
-    (Slip::FunctionKept, "function-kept", "The names of functions and attributes are identifiers like any other."),
+    (
+        Slip::RepeatsNumbered,
+        "repeats-numbered",
+        "A token that comes again keeps its number. That is how the pattern knows that the two are the same.",
+    ),
+    (
+        Slip::OneCount,
+        "one-count",
+        "Identifiers and literals are counted apart, so the first literal is lit1.",
+    ),
+    (
+        Slip::LiteralKept,
+        "literal-kept",
+        "Literals become placeholders too, and True, False and None are literals.",
+    ),
+    (
+        Slip::FunctionKept,
+        "function-kept",
+        "The names of functions and attributes are identifiers like any other.",
+    ),
 ];
 
 /// Returns the two sides of the pattern.
 pub fn teach(sheet: &mut Sheet, problem: &SemSeed, fix: usize) -> Vec<String> {
-    let (id, name, pattern) = (problem.id("pattern", fix), &problem.fixes[fix], &problem.seeder.patterns[fix]);
+    let (id, name, pattern) =
+        (problem.id("pattern", fix), &problem.fixes[fix], &problem.seeder.patterns[fix]);
     let [fixed, buggy] = pattern.shapes.clone();
     let shapes = sheet.ask(&id, Pieces::Sides, pattern.shapes.to_vec(), |ask| {
         let swapped = "The fixed side comes first. Seeding undoes a fix: it finds correct code and makes it buggy.";
@@ -84,7 +101,10 @@ pub fn teach(sheet: &mut Sheet, problem: &SemSeed, fix: usize) -> Vec<String> {
 
 /// `col is id1 and width is id2`.
 fn legend(slots: &[Slot]) -> String {
-    shorten(&join(slots.iter().map(|slot| format!("{} is {}", figures::token(&slot.token), slot.name)), ", "), 140)
+    shorten(
+        &join(slots.iter().map(|slot| format!("{} is {}", figures::token(&slot.token), slot.name)), ", "),
+        140,
+    )
 }
 
 /// A side's tokens, each above what it becomes.

@@ -2,7 +2,7 @@
 
 use super::figures::{self, arrow, token, written};
 use super::forms::Pieces;
-use super::similarity::NOT_NORMALISED;
+use super::similarity::{NOT_NORMALISED, equals};
 use super::{Spot, brief};
 use crate::base::ratio::approximate;
 use crate::base::words::{agree, and, count, join, shorten};
@@ -122,9 +122,22 @@ impl<'a> Analogy<'a> {
         });
         sheet.explain(&id, || {
             let skipped = spot.pairs().len() - self.pairs.len();
-            let skipped = if skipped > 0 { format!(" {} without vectors {} skipped.", count(skipped, "position"), agree(skipped, "is", "are")) } else { String::new() };
+            let skipped = if skipped > 0 {
+                format!(
+                    " {} without vectors {} skipped.",
+                    count(skipped, "position"),
+                    agree(skipped, "is", "are")
+                )
+            } else {
+                String::new()
+            };
             Step::new(&heading)
-                .lead(format!("`{}` becomes `{}`, with {} still to be found.", spot.text(), self.with_gap(), self.slot.name))
+                .lead(format!(
+                    "`{}` becomes `{}`, with {} still to be found.",
+                    spot.text(),
+                    self.with_gap(),
+                    self.slot.name
+                ))
                 .say(format!("Each position gives such an analogy, and the query is their mean.{skipped}"))
                 .formula(format!("query = {} = {}", mean(), written(&query)))
                 .figures([self.terms(&terms, &id), self.parallelogram().after(&id).spare()])
@@ -145,7 +158,8 @@ impl<'a> Analogy<'a> {
         let rows = self.pairs.iter().zip(terms).map(|((fix, code), term)| {
             Row::new(named(fix).into_iter().chain(named(code)).chain([Cell::new(term, Role::New).after(id)]))
         });
-        let title = format!("Unbound: {} = {}", token(&self.slot.token), written(self.vector(&self.slot.token)));
+        let title =
+            format!("Unbound: {} = {}", token(&self.slot.token), written(self.vector(&self.slot.token)));
         Figure::new(title, Table::new(["fix", "", "code", "", "analogy"], rows))
     }
 
@@ -158,7 +172,9 @@ impl<'a> Analogy<'a> {
         let up = unit(&minus(&step, &across, dot(&step, &across)));
         let place = |offset: &[f64]| (settle(dot(offset, &across)), settle(dot(offset, &up)));
         let (start, end) = (place(&shift), place(&step));
-        let dot_at = |(x, y), label: &str, role| Series::new("", role, Stroke::Points, [Point::new(x, y).labelled(label)]);
+        let dot_at = |(x, y), label: &str, role| {
+            Series::new("", role, Stroke::Points, [Point::new(x, y).labelled(label)])
+        };
         let (of_fix, of_code) = (Role::Series(0), Role::Series(1));
         let mut series = vec![];
         series.extend(arrow((0.0, 0.0), end, &token(&self.slot.token), of_fix));
@@ -174,7 +190,8 @@ impl<'a> Analogy<'a> {
         let ranked = self.ranked(wanted + MOST_TIE_BREAKS);
         let model: Vec<usize> = ranked.iter().take(wanted).map(|&(id, _)| id).collect();
         let (tie_breaks, slips) = (tie_breaks(&ranked, model.len()), self.slips());
-        let spell = |ids: &[usize]| ids.iter().map(|&id| self.vectors.token(id).to_string()).collect::<Vec<_>>();
+        let spell =
+            |ids: &[usize]| ids.iter().map(|&id| self.vectors.token(id).to_string()).collect::<Vec<_>>();
         let is_by_hand = spot.problem.has_short_vectors() && self.eligible.len() <= MOST_CANDIDATES_BY_HAND;
         let tokens = sheet.ask(&id, Pieces::Tokens, spell(&model), |ask| {
             let ask = ask
@@ -188,7 +205,9 @@ impl<'a> Analogy<'a> {
                 .hint("Rank them by their cosine with the query: q·v / (|q| |v|).")
                 .hint(format!("|q| is the same for all, so compare {}·v / |v|.", written(&self.query)))
                 .ties(tie_breaks.iter().skip(1).map(|ids| spell(ids)))
-                .admit(|given| given.iter().all(|token| self.vectors.find(token).is_some()) && given.len() <= wanted)
+                .admit(|given| {
+                    given.iter().all(|token| self.vectors.find(token).is_some()) && given.len() <= wanted
+                })
                 .each(&slips, |ask, (mistake, ids, why)| ask.mistake(mistake, spell(ids), *why));
             if is_by_hand { ask } else { ask.given() }
         });
@@ -218,13 +237,18 @@ impl<'a> Analogy<'a> {
         }
         let row = |&(candidate, cosine): &(usize, f64)| {
             let vector = written(self.vectors.vector(candidate));
-            Row::new([name(candidate).into(), vector.into(), Cell::new(approximate(cosine), role(candidate)).after(&id)])
+            Row::new([
+                name(candidate).into(),
+                vector.into(),
+                Cell::new(approximate(cosine), role(candidate)).after(&id),
+            ])
         };
         let mut table = Table::new(["", "vector", "cosine"], listed.iter().map(row));
         let query = Cell::new(written(&self.query), Role::Series(0)).after(&self.id("query"));
         table.footer.push(Row::new([Cell::new("query", Role::Series(0)), query]));
         let table = Figure::new(count(self.eligible.len(), "candidate"), table);
-        let rays: Vec<_> = ranked.iter().take(MOST_DRAWN).map(|&(id, cosine)| (name(id), cosine, role(id))).collect();
+        let rays: Vec<_> =
+            ranked.iter().take(MOST_DRAWN).map(|&(id, cosine)| (name(id), cosine, role(id))).collect();
         let step = Step::new(format!("The nearest token for {}", self.slot.name))
             .lead(format!("The query is a point, not a token. The candidates are {}.", self.whence()))
             .figure(if is_by_hand { table } else { table.after(&id) })
@@ -233,9 +257,10 @@ impl<'a> Analogy<'a> {
             return step.say("There is none, so nothing is seeded here.");
         };
         let vector = self.vectors.vector(best);
-        let [product, own, other] = [dot(&self.query, vector), norm(&self.query), norm(vector)].map(approximate);
+        let [product, own, other] =
+            [dot(&self.query, vector), norm(&self.query), norm(vector)].map(approximate);
         let is_tied = ranked.windows(2).take(chosen.len()).any(|pair| pair[0].1 == pair[1].1);
-        step.formula(format!("cos(query, {}) = {product} / ({own} × {other}) ≈ {}", name(best), approximate(cosine)))
+        step.formula(format!("cos(query, {}) = {product} / ({own} × {other}) {}", name(best), equals(cosine)))
             .say(format!(
                 "With K = {}, {} is {}.{}",
                 self.spot.seeder().candidates,
@@ -251,20 +276,38 @@ impl<'a> Analogy<'a> {
             vectors.nearest(query, among.iter().copied(), wanted).into_iter().map(|(id, _)| id).collect()
         };
         let lowest = |cost: &dyn Fn(&[f64]) -> f64| {
-            let mut costs: Vec<(f64, usize)> = self.eligible.iter().map(|&id| (cost(vectors.vector(id)), id)).collect();
+            let mut costs: Vec<(f64, usize)> =
+                self.eligible.iter().map(|&id| (cost(vectors.vector(id)), id)).collect();
             costs.sort_by(|a, b| a.0.total_cmp(&b.0));
             costs.into_iter().take(wanted).map(|(_, id)| id).collect()
         };
-        let in_match: Vec<usize> = self.spot.pairs().iter().filter_map(|(_, code)| vectors.find(code)).collect();
+        let in_match: Vec<usize> =
+            self.spot.pairs().iter().filter_map(|(_, code)| vectors.find(code)).collect();
         let of_kind = (0..vectors.len()).filter(|&id| vectors.kind(id) == Some(self.slot.kind));
         let (inside, anywhere): (Vec<usize>, Vec<usize>) = of_kind.partition(|id| in_match.contains(id));
         let (query, eligible) = (&self.query, &self.eligible);
         vec![
-            ("no-analogy", nearest(self.vector(&self.slot.token), eligible), "That is nearest to the unbound token itself. The query has moved from there towards the code."),
-            ("in-the-match", nearest(query, &[&eligible[..], &inside].concat()), "A token of the match is no candidate: the bug must bring in another."),
-            ("scope-ignored", nearest(query, &anywhere), "The scope leaves out tokens that the code around the match does not use."),
+            (
+                "no-analogy",
+                nearest(self.vector(&self.slot.token), eligible),
+                "That is nearest to the unbound token itself. The query has moved from there towards the code.",
+            ),
+            (
+                "in-the-match",
+                nearest(query, &[&eligible[..], &inside].concat()),
+                "A token of the match is no candidate: the bug must bring in another.",
+            ),
+            (
+                "scope-ignored",
+                nearest(query, &anywhere),
+                "The scope leaves out tokens that the code around the match does not use.",
+            ),
             ("not-normalised", lowest(&|vector| -dot(query, vector)), NOT_NORMALISED),
-            ("by-distance", lowest(&|vector| norm(&minus(query, vector, 1.0))), "That ranks by distance. Tokens are compared by cosine, which ignores length."),
+            (
+                "by-distance",
+                lowest(&|vector| norm(&minus(query, vector, 1.0))),
+                "That ranks by distance. Tokens are compared by cosine, which ignores length.",
+            ),
         ]
     }
 }

@@ -15,7 +15,12 @@ const LINES_AROUND: usize = 6;
 const LONGEST_LINE: usize = 400;
 
 /// The code, round the line `near` if it is long, with some bytes `marked`.
-pub fn code(problem: &SemSeed, near: usize, marked: Range<usize>, annotate: impl Fn(&mut CodeLine)) -> Figure {
+pub fn code(
+    problem: &SemSeed,
+    near: usize,
+    marked: Range<usize>,
+    annotate: impl Fn(&mut CodeLine),
+) -> Figure {
     let code = &problem.seeder.code;
     let reach = if problem.has_short_code() { code.line_count() } else { LINES_AROUND };
     let first = near.saturating_sub(reach).max(1);
@@ -25,7 +30,10 @@ pub fn code(problem: &SemSeed, near: usize, marked: Range<usize>, annotate: impl
         line
     };
     let title = problem.origin(near).map_or("Code".into(), |(file, line)| format!("{file}, line {line}"));
-    Figure::new(title, Listing { lines: (first..=(first + 2 * reach).min(code.line_count())).map(line).collect() })
+    Figure::new(
+        title,
+        Listing { lines: (first..=(first + 2 * reach).min(code.line_count())).map(line).collect() },
+    )
 }
 
 /// The code with one match marked.
@@ -66,7 +74,8 @@ pub fn fixes(problem: &SemSeed) -> Figure {
 /// `(3, 4, 0)`, or the start of a long vector.
 pub fn written(vector: &[f64]) -> String {
     let is_long = vector.len() > super::MOST_WRITTEN_DIMENSIONS;
-    let numbers = vector.iter().take(if is_long { 2 } else { vector.len() }).map(|&number| approximate(number));
+    let numbers =
+        vector.iter().take(if is_long { 2 } else { vector.len() }).map(|&number| approximate(number));
     format!("({})", join(numbers.chain(is_long.then(|| "…".into())), ", "))
 }
 
@@ -85,9 +94,14 @@ pub fn vectors(problem: &SemSeed) -> Figure {
     let vectors = &problem.seeder.vectors;
     let shown = vectors.len().min(super::MOST_VECTORS_BY_HAND);
     let height = shown.div_ceil(shown.div_ceil(6).clamp(1, if vectors.dimension() > 4 { 2 } else { 3 }));
-    let entry = |id: usize| [Cell::new(token(vectors.token(id)), Role::Heading), written(vectors.vector(id)).into()];
+    let entry =
+        |id: usize| [Cell::new(token(vectors.token(id)), Role::Heading), written(vectors.vector(id)).into()];
     let rows = (0..height).map(|row| Row::new((row..shown).step_by(height).flat_map(entry)));
-    let title = if shown < vectors.len() { format!("{shown} of {} vectors", vectors.len()) } else { "Vectors".into() };
+    let title = if shown < vectors.len() {
+        format!("{shown} of {} vectors", vectors.len())
+    } else {
+        "Vectors".into()
+    };
     Figure::new(title, Table::bare(rows))
 }
 

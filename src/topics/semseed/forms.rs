@@ -20,7 +20,9 @@ pub enum Pieces {
     Sides,
     Tokens,
     /// Whole lines. `changes` are the right ones without the rest of their line.
-    Lines { changes: Vec<String> },
+    Lines {
+        changes: Vec<String>,
+    },
 }
 
 impl Form for Pieces {
@@ -94,7 +96,9 @@ impl Form for Pieces {
 
     fn locate(&self, _: &str, given: &Vec<String>, right: &Vec<String>) -> String {
         match self {
-            Self::Sides if is_alike(&given[0], &right[0]) => "The fixed side is right, but not the buggy side.".into(),
+            Self::Sides if is_alike(&given[0], &right[0]) => {
+                "The fixed side is right, but not the buggy side.".into()
+            }
             Self::Sides => "The fixed side is not right.".into(),
             _ if given.is_empty() || right.len() <= 1 => "That is not right.".into(),
             _ => first_difference(given.len(), right.len(), |at| is_alike(&given[at], &right[at])),
@@ -166,9 +170,12 @@ pub fn read_fixes(text: &str) -> Result<toml_edit::Value, Fault> {
         Some((name, _)) if name.trim().chars().all(char::is_alphanumeric) => line.to_string(),
         _ => format!("F{number}: {line}"),
     };
-    let lines: Vec<String> = (1..).zip(text.lines().filter(|line| !line.trim().is_empty())).map(named).collect();
+    let lines: Vec<String> =
+        (1..).zip(text.lines().filter(|line| !line.trim().is_empty())).map(named).collect();
     let fix = |(name, line): (String, String)| match split_outside_brackets(&line, &ARROWS)[..] {
-        [buggy, fixed] => Ok((name, InlineTable::from_iter([("buggy", buggy.trim()), ("fixed", fixed.trim())]))),
+        [buggy, fixed] => {
+            Ok((name, InlineTable::from_iter([("buggy", buggy.trim()), ("fixed", fixed.trim())])))
+        }
         _ => Err(Fault::new(format!("{name} does not have two sides"), "write it as a <= b -> a < b")),
     };
     let fixes = entries(lines.iter().map(String::as_str), "F")?.into_iter().map(fix);
@@ -178,7 +185,9 @@ pub fn read_fixes(text: &str) -> Result<toml_edit::Value, Fault> {
 /// A line is a token and its numbers, with or without `=` or `:` between them.
 pub fn read_vectors(text: &str) -> Result<toml_edit::Value, Fault> {
     let mut table = InlineTable::new();
-    for line in text.lines().map(|line| line.trim().trim_start_matches(['|', ' '])).filter(|line| !line.is_empty()) {
+    for line in
+        text.lines().map(|line| line.trim().trim_start_matches(['|', ' '])).filter(|line| !line.is_empty())
+    {
         let token = split_outside_brackets(line, &[" ", "\t", "=", ":", ",", "|"])[0];
         let numbers = read_numbers(line[token.len()..].trim_start_matches([' ', '\t', '=', ':']))?;
         let vector = edit::list(numbers.iter().map(|number| edit::number(&number.to_string())));

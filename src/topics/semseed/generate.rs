@@ -79,8 +79,9 @@ struct Draft<'a> {
 
 pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
     let near = style % SUBJECTS.len();
-    let subjects = [near, dice.other_than(near, SUBJECTS.len())]
-        .map(|subject| (subject, dice.permutation(6).into_iter().map(|at| SUBJECTS[subject].names[at]).collect()));
+    let subjects = [near, dice.other_than(near, SUBJECTS.len())].map(|subject| {
+        (subject, dice.permutation(6).into_iter().map(|at| SUBJECTS[subject].names[at]).collect())
+    });
     let mut draft = Draft { dice, subjects, lines: vec![], fixes: String::new() };
     let plain = if (style / 3).is_multiple_of(2) { COMPARISONS } else { CALCULATIONS };
     let families = difficulty.pick(vec![plain], vec![WRONG_VARIABLES], vec![COMPARISONS, WRONG_VARIABLES]);
@@ -88,7 +89,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
     let Draft { dice, subjects, mut lines, fixes } = draft;
     dice.shuffle(&mut lines);
     let parameters = [&subjects[0].1[3..], &subjects[1].1[..2]].concat();
-    let body: String = lines.iter().map(|(name, expression)| format!("    {name} = {expression}\n")).collect();
+    let body: String =
+        lines.iter().map(|(name, expression)| format!("    {name} = {expression}\n")).collect();
     let (function, results) = (SUBJECTS[near].function, join(lines.iter().map(|(name, _)| name), ", "));
     let vectors = vectors(dice, &subjects, &[fixes.as_str(), &body, &parameters.join(" ")].concat());
     let threshold = dice.pick(&["0.6", "0.7", "0.75", "0.8"]);
@@ -125,14 +127,19 @@ impl Draft<'_> {
 }
 
 fn fill(template: &str, names: &[&str]) -> String {
-    ["A", "B", "C"].iter().zip(names).fold(template.into(), |text: String, (letter, name)| text.replace(letter, name))
+    ["A", "B", "C"]
+        .iter()
+        .zip(names)
+        .fold(template.into(), |text: String, (letter, name)| text.replace(letter, name))
 }
 
 /// A line of TOML for each name that the text uses. No two vectors are the same.
 fn vectors(dice: &mut Dice, subjects: &[(usize, Vec<&str>)], text: &str) -> String {
     let mut lines = String::new();
     for (axis, names) in subjects {
-        for (name, tidy) in names.iter().zip(dice.permutation(TIDY.len())).filter(|(name, _)| mentions(text, name)) {
+        for (name, tidy) in
+            names.iter().zip(dice.permutation(TIDY.len())).filter(|(name, _)| mentions(text, name))
+        {
             let mut vector = TIDY[tidy];
             dice.shuffle(&mut vector[1..]);
             vector.rotate_right(*axis);
@@ -152,8 +159,10 @@ pub fn vary(problem: &SemSeed, dice: &mut Dice, wording: &str) -> Vec<Edit> {
     if problem.has_own_vectors && problem.has_few_vectors() && !vectors.is_empty() {
         let nudged = |id: usize| {
             let mut vector = vectors.vector(id).to_vec();
-            let (axis, largest) = (dice.below(vector.len()), vector.iter().fold(0.0, |most, n| n.abs().max(most)));
-            let step = if largest >= 2.0 || vector.iter().all(|number| number.fract() == 0.0) { 1.0 } else { 0.1 };
+            let (axis, largest) =
+                (dice.below(vector.len()), vector.iter().fold(0.0, |most, n| n.abs().max(most)));
+            let step =
+                if largest >= 2.0 || vector.iter().all(|number| number.fract() == 0.0) { 1.0 } else { 0.1 };
             vector[axis] += if vector[axis] > step && dice.chance(0.5) { -step } else { step };
             let numbers = vector.iter().map(|&number| edit::number(&ratio::approximate(number)));
             dice.chance(0.6).then(|| Edit::set(key!["vectors", vectors.token(id)], edit::list(numbers)))
@@ -175,11 +184,13 @@ fn renamed(problem: &SemSeed, dice: &mut Dice, wording: &str) -> Option<Edit> {
     let is_variable = |&word: &usize| {
         code.words[word].kind == WordKind::Identifier && !is(word + 1, "(") && !is(word.wrapping_sub(1), ".")
     };
-    let matched: Vec<usize> = problem.all_spots().flat_map(|spot| spot.site.at.words.clone()).filter(is_variable).collect();
+    let matched: Vec<usize> =
+        problem.all_spots().flat_map(|spot| spot.site.at.words.clone()).filter(is_variable).collect();
     let old = code.spelling(*matched.get(dice.below(matched.len()))?);
     let of_fixes = problem.seeder.patterns.iter().flat_map(|pattern| &pattern.slots);
     let of_fixes = of_fixes.filter(|slot| slot.kind == WordKind::Identifier).map(|slot| slot.token.as_str());
-    let names: Vec<&str> = of_fixes.chain(dice.pick(&SUBJECTS).names).filter(|name| !mentions(&code.text, name)).collect();
+    let names: Vec<&str> =
+        of_fixes.chain(dice.pick(&SUBJECTS).names).filter(|name| !mentions(&code.text, name)).collect();
     let (new, mut text) = (names.get(dice.below(names.len()))?, code.text.clone());
     for word in (0..code.words.len()).rev().filter(|word| is(*word, old) && is_variable(word)) {
         text.replace_range(code.words[word].span.clone(), new);

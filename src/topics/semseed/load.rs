@@ -69,7 +69,8 @@ pub fn load(reading: &Reading) -> Loaded {
     let keys: Keys = reading.document.read()?;
     // A project's own files stay as they are. Typed code may come off a slide, indented and numbered.
     let listing = keys.files.is_empty().then(|| Listing::new(&keys.code).ok()).flatten();
-    let code = listing.as_ref().map_or_else(|| Outline::parse(&keys.code), Outline::of_listing).map_err(refused)?;
+    let code =
+        listing.as_ref().map_or_else(|| Outline::parse(&keys.code), Outline::of_listing).map_err(refused)?;
     if code.words.is_empty() {
         return Err(Fault::new("the code is empty", "give the Python to seed bugs in").at(key!["code"]));
     }
@@ -99,9 +100,11 @@ pub fn load(reading: &Reading) -> Loaded {
 }
 
 fn threshold(written: Option<&Exact>) -> Result<Ratio, Fault> {
-    let threshold = written.map_or(ratio::share((DEFAULT_THRESHOLD * 100.0) as usize, 100), |exact| exact.0.clone());
+    let threshold =
+        written.map_or(ratio::share((DEFAULT_THRESHOLD * 100.0) as usize, 100), |exact| exact.0.clone());
     if threshold < ratio::whole(-1) || threshold > ratio::whole(1) {
-        let cause = format!("the threshold is {}, but a cosine lies between -1 and 1", ratio::exact(&threshold));
+        let cause =
+            format!("the threshold is {}, but a cosine lies between -1 and 1", ratio::exact(&threshold));
         return Err(Fault::new(cause, "give a number such as 0.2").at(key!["threshold"]));
     }
     Ok(threshold)
@@ -120,8 +123,11 @@ fn file_starts(files: &IndexMap<String, usize>, lines: usize) -> Result<Vec<usiz
     let mut previous = 0;
     for (name, &start) in files {
         if !(previous + 1..=lines).contains(&start) {
-            let remedy = format!("list the files in order, each with its first line in `code`, up to {lines}");
-            return Err(Fault::new(format!("{name} cannot start on line {start}"), remedy).at(key!["files", name]));
+            let remedy =
+                format!("list the files in order, each with its first line in `code`, up to {lines}");
+            return Err(
+                Fault::new(format!("{name} cannot start on line {start}"), remedy).at(key!["files", name])
+            );
         }
         previous = start;
     }
@@ -131,10 +137,16 @@ fn file_starts(files: &IndexMap<String, usize>, lines: usize) -> Result<Vec<usiz
 fn patterns(fixes: &IndexMap<String, FixKeys>) -> Result<Vec<Pattern>, Fault> {
     distinct_names(fixes.keys())?;
     if fixes.is_empty() {
-        return Err(Fault::new("there are no fixes", "add one, such as F1 = { buggy = \"a <= b\", fixed = \"a < b\" }"));
+        return Err(Fault::new(
+            "there are no fixes",
+            "add one, such as F1 = { buggy = \"a <= b\", fixed = \"a < b\" }",
+        ));
     }
     if fixes.len() > MOST_FIXES {
-        return Err(Fault::new(format!("there are {} fixes", fixes.len()), format!("keep at most {MOST_FIXES}")));
+        return Err(Fault::new(
+            format!("there are {} fixes", fixes.len()),
+            format!("keep at most {MOST_FIXES}"),
+        ));
     }
     let pattern = |(name, fix): (&String, &FixKeys)| {
         let pattern = Pattern::new(side(name, "fixed", &fix.fixed)?, side(name, "buggy", &fix.buggy)?);
@@ -168,8 +180,10 @@ fn vectors(keys: &Keys, reading: &Reading) -> Result<Vectors, Fault> {
     let mut vectors = Vectors::default();
     match &keys.vectors {
         Some(Shape::Word(file)) => {
-            let unusable = |Flaw { cause, remedy }| Fault::new(format!("cannot use {}: {cause}", file.text), remedy);
-            vectors = Vectors::read_vec(&reading.source.read_beside(&file.text)?, |_| true).map_err(unusable)?;
+            let unusable =
+                |Flaw { cause, remedy }| Fault::new(format!("cannot use {}: {cause}", file.text), remedy);
+            vectors =
+                Vectors::read_vec(&reading.source.read_beside(&file.text)?, |_| true).map_err(unusable)?;
         }
         Some(Shape::Table(table)) => {
             for (token, written) in table {
@@ -178,7 +192,10 @@ fn vectors(keys: &Keys, reading: &Reading) -> Result<Vectors, Fault> {
                     Shape::Word(word) => forms::read_numbers(&word.text),
                     Shape::Table(inner) => {
                         let whole = format!("{token}.{}", inner.keys().next().map_or("", String::as_str));
-                        Err(Fault::new(format!("TOML reads `{whole}` as two keys"), format!("write \"{whole}\" in quotes")))
+                        Err(Fault::new(
+                            format!("TOML reads `{whole}` as two keys"),
+                            format!("write \"{whole}\" in quotes"),
+                        ))
                     }
                 };
                 let added = numbers.and_then(|numbers| {

@@ -76,7 +76,8 @@ fn explain(problem: &SemSeed, fix: usize, misses: &[Miss]) -> Step {
             line.mark = mark.until(&id, " ");
         })
     } else {
-        let rows = problem.spots(fix).map(|spot| Row::new([format!("L{}", spot.line()).into(), spot.text().into()]));
+        let rows =
+            problem.spots(fix).map(|spot| Row::new([format!("L{}", spot.line()).into(), spot.text().into()]));
         Figure::new("Matches", Table::bare(first_rows(rows))).after(&id)
     };
     let shape = Cell::new(shorten(&problem.seeder.patterns[fix].shapes[0], 70), Role::New);

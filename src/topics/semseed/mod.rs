@@ -131,7 +131,13 @@ impl SemSeed {
         let threshold = Control::Number { value: self.threshold.clone(), step: ratio::share(1, 20), range };
         let mut knobs = vec![Knob::new("Threshold", key!["threshold"], threshold)];
         if patterns.iter().any(|pattern| !pattern.unbound().is_empty()) {
-            knobs.push(Knob::count("Candidates K", key!["candidates"], *candidates, 1, load::MOST_CANDIDATES));
+            knobs.push(Knob::count(
+                "Candidates K",
+                key!["candidates"],
+                *candidates,
+                1,
+                load::MOST_CANDIDATES,
+            ));
             knobs.push(Knob::choice("Scope", key!["scope"], Scope::NAMES, scope.name()));
         }
         if self.has_short_code() {
@@ -139,12 +145,17 @@ impl SemSeed {
         }
         for (name, pattern) in self.fixes.iter().zip(patterns).take(MOST_FIXES_BY_HAND) {
             knobs.extend([("buggy", &pattern.buggy), ("fixed", &pattern.fixed)].map(|(side, code)| {
-                Knob::new(format!("{name}, {side}"), key!["fixes", name, side], Control::Line(code.text().into()))
+                Knob::new(
+                    format!("{name}, {side}"),
+                    key!["fixes", name, side],
+                    Control::Line(code.text().into()),
+                )
             }));
         }
         if self.has_own_vectors && self.has_few_vectors() {
             knobs.extend((0..vectors.len()).map(|id| {
-                let (token, numbers) = (vectors.token(id), crate::base::words::join(vectors.vector(id), ", "));
+                let (token, numbers) =
+                    (vectors.token(id), crate::base::words::join(vectors.vector(id), ", "));
                 Knob::new(format!("Vector of {token}"), key!["vectors", token], Control::Line(numbers))
             }));
         }
@@ -224,7 +235,10 @@ impl Problem for SemSeed {
         let is_clear = |spot: Spot| (spot.site.similarity - self.seeder.threshold).abs() > 0.02;
         self.all_spots().any(|spot| spot.site.choices.is_none())
             && self.sites.iter().all(|sites| sites.iter().any(|site| site.bug_count() > 0))
-            && self.all_spots().filter(|spot| spot.is_featured()).all(|spot| is_clear(spot) && analogy::is_telling(spot))
+            && self
+                .all_spots()
+                .filter(|spot| spot.is_featured())
+                .all(|spot| is_clear(spot) && analogy::is_telling(spot))
     }
 
     fn vary(&self, dice: &mut Dice, wording: &str) -> Vec<Edit> {

@@ -61,7 +61,9 @@ pub fn teach(sheet: &mut Sheet, spot: Spot, is_accepted: bool) -> usize {
     let form = Pieces::Lines { changes: bugs.into_iter().map(|bug| bug.text).collect() };
     let label = || format!("Bugs of {}", spot.title());
     if !spot.is_featured() {
-        return sheet.ask(&id, form, model, |ask| ask.label(label()).uses([spot.id("similarity")]).detail()).len();
+        return sheet
+            .ask(&id, form, model, |ask| ask.label(label()).uses([spot.id("similarity")]).detail())
+            .len();
     }
     let lines = sheet.ask(&id, form, model, |ask| {
         let sources = fillings.iter().filter_map(|filling| filling.id.clone());
@@ -102,18 +104,37 @@ fn tie_breaks(fillings: &[Filling]) -> Vec<Choices> {
     })
 }
 
-fn mistakes(spot: Spot, choices: &Choices, fillings: &[Filling]) -> Vec<(&'static str, Vec<String>, &'static str)> {
+fn mistakes(
+    spot: Spot,
+    choices: &Choices,
+    fillings: &[Filling],
+) -> Vec<(&'static str, Vec<String>, &'static str)> {
     let (seeder, pattern) = (spot.seeder(), spot.pattern());
-    let line_with = |text: String| vec![seeder.line_with(&Bug { span: seeder.code.span(&spot.site.at.words), text })];
+    let line_with =
+        |text: String| vec![seeder.line_with(&Bug { span: seeder.code.span(&spot.site.at.words), text })];
     let mut tokens = seeder.bound_tokens(pattern, &spot.site.at);
     tokens.extend(pattern.unbound().iter().map(|slot| slot.token.as_str()));
     let mut mistakes = vec![
-        ("unchanged", vec![spot.original()], "That is the line as it stands. The match gives way to the buggy side."),
-        ("not-renamed", line_with(pattern.buggy.text().into()), "Those are the names of the old fix. Fill the placeholders with the tokens of this line."),
-        ("unbound-kept", line_with(pattern.renamed(&tokens)), "An unbound token is not copied from the fix. It is replaced by what the analogy finds."),
+        (
+            "unchanged",
+            vec![spot.original()],
+            "That is the line as it stands. The match gives way to the buggy side.",
+        ),
+        (
+            "not-renamed",
+            line_with(pattern.buggy.text().into()),
+            "Those are the names of the old fix. Fill the placeholders with the tokens of this line.",
+        ),
+        (
+            "unbound-kept",
+            line_with(pattern.renamed(&tokens)),
+            "An unbound token is not copied from the fix. It is replaced by what the analogy finds.",
+        ),
     ];
     for (at, filling) in fillings.iter().enumerate() {
-        for (mistake, tokens, why) in filling.slips.iter().filter(|(_, tokens, _)| !filling.tie_breaks.contains(tokens)) {
+        for (mistake, tokens, why) in
+            filling.slips.iter().filter(|(_, tokens, _)| !filling.tie_breaks.contains(tokens))
+        {
             let mut slipped = choices.clone();
             slipped[at].clone_from(tokens);
             mistakes.push((mistake, spot.lines(&slipped), why));
@@ -146,13 +167,19 @@ fn explain(spot: Spot, fillings: &[Filling], choices: Option<&Choices>) -> Step 
         let here = gate.into_iter().fold(Cell::new(token, Role::New), Cell::after);
         Row::new([slot.name.as_str().into(), figures::token(&slot.token).into(), here])
     });
-    let change = |sign: &str, line: &str, role| Row::new([Cell::new(sign, role), Cell::new(shorten(line, 200).replace('\n', " "), role)]);
+    let change = |sign: &str, line: &str, role| {
+        Row::new([Cell::new(sign, role), Cell::new(shorten(line, 200).replace('\n', " "), role)])
+    };
     let seeded = first_rows(lines.iter().map(|line| change("+", line, Role::Bad)));
-    let rows = std::iter::once(change("−", &spot.original(), Role::Good)).chain(seeded.into_iter().map(|row| row.after(&id)));
+    let rows = std::iter::once(change("−", &spot.original(), Role::Good))
+        .chain(seeded.into_iter().map(|row| row.after(&id)));
     let step = Step::new(format!("Seeding {}", spot.title()))
         .lead(format!("The buggy side of {} is `{}`.", spot.fix_name(), brief(pattern.buggy.text())))
         .figure(Figure::new(format!("L{}", spot.line()), Table::bare(rows)))
-        .figure(Figure::new("Placeholders", Table::new(["", "fix", "here"], slots)).after(&spot.problem.id("pattern", spot.fix)))
+        .figure(
+            Figure::new("Placeholders", Table::new(["", "fix", "here"], slots))
+                .after(&spot.problem.id("pattern", spot.fix)),
+        )
         .figure(figures::code_at(spot).spare());
     let stuck = pattern.unbound().iter().zip(fillings).find(|(_, filling)| filling.tokens.is_empty());
     match (choices, stuck) {
@@ -170,7 +197,10 @@ fn explain(spot: Spot, fillings: &[Filling], choices: Option<&Choices>) -> Step 
             let outcome = match fillings.len() {
                 _ if lines.len() == 1 => String::new(),
                 1 => format!("Each candidate gives a bug of its own: {} in all.", lines.len()),
-                _ => format!("Every combination of candidates is tried: {product} = {}.", count(lines.len(), "bug")),
+                _ => format!(
+                    "Every combination of candidates is tried: {product} = {}.",
+                    count(lines.len(), "bug")
+                ),
             };
             step.say("With this line's tokens in it, it takes the place of the match.")
                 .formula(lines.first().map(|line| shorten(line, 140).replace('\n', " ")).unwrap_or_default())

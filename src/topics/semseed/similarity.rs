@@ -28,17 +28,32 @@ pub fn teach(sheet: &mut Sheet, problem: &SemSeed, fix: usize, matches: &[usize]
     let is_by_hand = featured().count() == problem.sites[fix].len();
     let written = ratio::exact(&problem.threshold);
     let accepted = sheet.ask(&id, Members::of(&problem.lines), those(&|score| score >= threshold), |ask| {
-        let listed = scored.iter().take(8).map(|(line, score)| format!("L{} has {}", line + 1, approximate(*score)));
+        let listed =
+            scored.iter().take(8).map(|(line, score)| format!("L{} has {}", line + 1, approximate(*score)));
         let ask = ask
-            .label(format!("Lines that {name} is seeded in"))
+            .label(format!("Lines that pass for {name}"))
             .prompt(format!("With a threshold of {written}, which lines pass for {name}?"))
             .uses(featured().map(|spot| spot.id("similarity")).chain([problem.id("matches", fix)]))
-            .hint("Only a line that matches can pass, and only if its tokens are enough like those of the fix.")
+            .hint(
+                "Only a line that matches can pass, and only if its tokens are enough like those of the fix.",
+            )
             .hint("A match passes if its similarity is at or above the threshold.")
             .hint(format!("Compare with {written}: {}.", crate::base::words::and(listed)))
-            .mistake("strict-threshold", those(&|score| score > threshold), "A match exactly at the threshold passes.")
-            .mistake("threshold-ignored", those(&|_| true), "Those are all the matches. The ones below the threshold are dropped.")
-            .mistake("wrong-side", those(&|score| score < threshold), "A higher cosine means more alike, so those above the threshold pass.");
+            .mistake(
+                "strict-threshold",
+                those(&|score| score > threshold),
+                "A match exactly at the threshold passes.",
+            )
+            .mistake(
+                "threshold-ignored",
+                those(&|_| true),
+                "Those are all the matches. The ones below the threshold are dropped.",
+            )
+            .mistake(
+                "wrong-side",
+                those(&|score| score < threshold),
+                "A higher cosine means more alike, so those above the threshold pass.",
+            );
         if is_by_hand { ask } else { ask.given() }
     });
     if is_by_hand && !problem.sites[fix].is_empty() {
@@ -55,7 +70,8 @@ fn against_threshold(problem: &SemSeed, fix: usize) -> Step {
         spots.sort_by(|a, b| b.site.similarity.total_cmp(&a.site.similarity));
     }
     let row = |spot: &Spot| {
-        let (score, gate) = (spot.site.similarity, if spot.is_featured() { spot.id("similarity") } else { id.clone() });
+        let (score, gate) =
+            (spot.site.similarity, if spot.is_featured() { spot.id("similarity") } else { id.clone() });
         let bar = Cell::new(approximate(score), Role::Plain).with_bar(score).after(&gate);
         let verdict = tick(spot.site.choices.is_some()).after(&id);
         Row::new([format!("L{}", spot.line()).into(), spot.text().into(), bar, verdict])
@@ -72,25 +88,34 @@ fn against_threshold(problem: &SemSeed, fix: usize) -> Step {
     };
     Step::new(format!("{} against the threshold", problem.fixes[fix]))
         .lead("A bug is seeded only where the code resembles the code that once had it.")
-        .say(format!("{passing} of {} {} {written}. {lesson}", count(spots.len(), "match"), agree(passing, "reaches", "reach")))
+        .say(format!(
+            "{passing} of {} {} {written}. {lesson}",
+            count(spots.len(), "match"),
+            agree(passing, "reaches", "reach")
+        ))
         .figure(Figure::new("Matches", table).after(&problem.id("matches", fix)))
 }
 
 fn similarity(sheet: &mut Sheet, spot: Spot) -> f64 {
     let id = spot.id("similarity");
     if !spot.is_featured() {
-        return sheet.ask(&id, Real, spot.site.similarity, |ask| ask.label(format!("Similarity of {}", spot.title())).detail());
+        return sheet.ask(&id, Real, spot.site.similarity, |ask| {
+            ask.label(format!("Similarity of {}", spot.title())).detail()
+        });
     }
     let (pattern, pairs, vectors) = (spot.pattern(), spot.pairs(), &spot.seeder().vectors);
     let tokens = spot.seeder().bound_tokens(pattern, &spot.site.at);
-    let by_slot: Vec<f64> = (0..pattern.bound).map(|slot| likeness(sheet, spot, slot, tokens[slot])).collect();
+    let by_slot: Vec<f64> =
+        (0..pattern.bound).map(|slot| likeness(sheet, spot, slot, tokens[slot])).collect();
     let scores: Vec<f64> = pattern.positions().iter().map(|&(_, slot)| by_slot[slot]).collect();
     let both = |&(fix, code): &(&str, &str)| vectors.of(fix).zip(vectors.of(code));
     let rescored = |score: &dyn Fn(&(&str, &str), f64) -> Option<f64>| {
-        let scores: Vec<f64> = pairs.iter().zip(&scores).filter_map(|(pair, &own)| score(pair, own)).collect();
+        let scores: Vec<f64> =
+            pairs.iter().zip(&scores).filter_map(|(pair, &own)| score(pair, own)).collect();
         mean_likeness(&scores)
     };
-    let formula = || format!("({}) / {}", chain(scores.iter().map(|&score| operand(score)), " + "), scores.len());
+    let formula =
+        || format!("({}) / {}", chain(scores.iter().map(|&score| operand(score)), " + "), scores.len());
     let mean = sheet.ask(&id, Real, mean_likeness(&scores), |ask| {
         let symbols = vec![1.0; pattern.fixed.words().len() - scores.len()];
         let cosines = (0..pattern.bound).filter(|&slot| has_cosine(spot, slot, tokens[slot]));
@@ -131,7 +156,11 @@ fn similarity(sheet: &mut Sheet, spot: Spot) -> f64 {
         let notes = join(notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| note), " ");
         let mean = if scores.is_empty() { "1".into() } else { format!("{} {}", formula(), equals(mean)) };
         Step::new(format!("How like {} is L{}?", spot.fix_name(), spot.line()))
-            .lead(format!("`{}` has the shape of `{}`. Is it about the same thing?", spot.text(), brief(pattern.fixed.text())))
+            .lead(format!(
+                "`{}` has the shape of `{}`. Is it about the same thing?",
+                spot.text(),
+                brief(pattern.fixed.text())
+            ))
             .say(format!("The similarity is the mean over the {}. {notes}", count(scores.len(), "position")))
             .formula(format!("similarity = {mean}"))
             .figures([positions(spot, None), figures::code_at(spot).spare()])
@@ -152,11 +181,17 @@ fn cosine_id(spot: Spot, slot: usize) -> String {
 fn likeness(sheet: &mut Sheet, spot: Spot, slot: usize, target: &str) -> f64 {
     let (own, vectors) = (&spot.pattern().slots[slot].token, &spot.seeder().vectors);
     let model = vectors.likeness(own, target);
-    let Some((u, v)) = vectors.of(own).zip(vectors.of(target)).filter(|_| own != target) else { return model };
+    let Some((u, v)) = vectors.of(own).zip(vectors.of(target)).filter(|_| own != target) else {
+        return model;
+    };
     let (id, own, target) = (cosine_id(spot, slot), token(own), token(target));
     let formula = || {
         let products = u.iter().zip(v).map(|(&u, &v)| format!("{}×{}", operand(u), operand(v)));
-        let sum = if spot.problem.has_short_vectors() { format!("({})", join(products, " + ")) } else { approximate(dot(u, v)) };
+        let sum = if spot.problem.has_short_vectors() {
+            format!("({})", join(products, " + "))
+        } else {
+            approximate(dot(u, v))
+        };
         format!("{sum} / ({} × {})", approximate(norm(u)), approximate(norm(v)))
     };
     let cosine = sheet.ask(&id, Real, model, |ask| {
@@ -196,7 +231,10 @@ fn positions(spot: Spot, focus: Option<usize>) -> Figure {
         let is_lit = focus == Some(slot);
         let role = |series| if is_lit { Role::Series(series) } else { Role::Plain };
         let gate = if has_cosine(spot, slot, target) { cosine_id(spot, slot) } else { spot.id("similarity") };
-        let score = Cell::new(approximate(vectors.likeness(own, target)), if is_lit { Role::New } else { Role::Plain });
+        let score = Cell::new(
+            approximate(vectors.likeness(own, target)),
+            if is_lit { Role::New } else { Role::Plain },
+        );
         let row = |place: &str, text: &str, series| {
             let vector = figures::vector_cell(spot.problem, text, role(series));
             vec![Cell::new(place, Role::Muted), Cell::new(token(text), role(series)), vector]
@@ -215,7 +253,7 @@ pub fn operand(number: f64) -> String {
 }
 
 /// `= 0.8` or `≈ 0.6325`.
-fn equals(number: f64) -> String {
+pub fn equals(number: f64) -> String {
     let written = approximate(number);
     format!("{} {written}", if written.parse() == Ok(number) { "=" } else { "≈" })
 }

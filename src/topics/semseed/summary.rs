@@ -12,7 +12,7 @@ use crate::topics::shared::{MOST_SHOWN, first_rows};
 pub fn open(sheet: &mut Sheet, problem: &SemSeed) {
     let seeder = &problem.seeder;
     sheet.open(|| {
-        let fixes = if problem.fixes.len() == 1 { "1 past fix".into() } else { format!("{} past fixes", problem.fixes.len()) };
+        let fixes = count(problem.fixes.len(), "past fix");
         let code = figures::code(problem, 1, 0..0, |_| {});
         Step::new("The problem")
             .lead(format!(
@@ -20,7 +20,11 @@ pub fn open(sheet: &mut Sheet, problem: &SemSeed) {
                  makes them by undoing real fixes in other places. Here are {fixes} and {} of code.",
                 count(seeder.code.line_count(), "line")
             ))
-            .figures(if problem.has_short_code() { [code, figures::fixes(problem)] } else { [figures::fixes(problem), code.spare()] })
+            .figures(if problem.has_short_code() {
+                [code, figures::fixes(problem)]
+            } else {
+                [figures::fixes(problem), code.spare()]
+            })
     });
     sheet.open(|| {
         let (threshold, is_sampled) = (ratio::exact(&problem.threshold), !problem.all_spots().all(Spot::is_featured));
@@ -64,7 +68,11 @@ pub fn close(sheet: &mut Sheet, problem: &SemSeed) {
                 count(problem.all_spots().count(), "place"),
                 count(total(), "bug")
             ))
-            .say(if is_long { "The most similar are listed. `evotutor solve --save DIR` writes them all." } else { "" })
+            .say(if is_long {
+                "The most similar are listed. `evotutor solve --save DIR` writes them all."
+            } else {
+                ""
+            })
             .figure(if total() == 0 { figures::fixes(problem) } else { bugs(problem, is_long) })
             .figures((!problem.has_short_code()).then(|| by_fix(problem).spare()))
     });
@@ -75,7 +83,9 @@ pub fn close(sheet: &mut Sheet, problem: &SemSeed) {
         Step::new("What to remember")
             .point("A pattern is a fix run backwards, with placeholders for its identifiers and literals.")
             .point("The shape says where a bug could go. The vectors say where it would be believable.")
-            .point("An unbound token is found by analogy: the step that the bug took, taken from the new code.")
+            .point(
+                "An unbound token is found by analogy: the step that the bug took, taken from the new code.",
+            )
             .figure(by_fix(problem))
     });
     sheet.attach("seeded-bugs.jsonl", || problem.all_spots().flat_map(records).collect());
@@ -89,18 +99,26 @@ fn bugs(problem: &SemSeed, is_long: bool) -> Figure {
     let rows = spots.into_iter().flat_map(|spot| {
         spot.named_bugs().into_iter().map(move |(name, bug)| {
             let similarity = approximate(spot.site.similarity);
-            Row::new([name.into(), spot.text().into(), Cell::new(brief(&bug.text), Role::Bad), similarity.into()])
+            Row::new([
+                name.into(),
+                spot.text().into(),
+                Cell::new(brief(&bug.text), Role::Bad),
+                similarity.into(),
+            ])
         })
     });
     Figure::new("Bugs", Table::new(["", "was", "becomes", "similarity"], rows.take(MOST_SHOWN)))
 }
 
 fn by_fix(problem: &SemSeed) -> Figure {
-    let rows = problem.fixes.iter().zip(&problem.seeder.patterns).zip(&problem.sites).map(|((name, pattern), sites)| {
-        let passing = sites.iter().filter(|site| site.choices.is_some()).count();
-        let counts = [sites.len(), passing, sites.iter().map(Site::bug_count).sum()].map(|count| Cell::from(count.to_string()));
-        Row::new([name.into(), brief(&pattern.shapes.join(" → ")).into()].into_iter().chain(counts))
-    });
+    let rows = problem.fixes.iter().zip(&problem.seeder.patterns).zip(&problem.sites).map(
+        |((name, pattern), sites)| {
+            let passing = sites.iter().filter(|site| site.choices.is_some()).count();
+            let counts = [sites.len(), passing, sites.iter().map(Site::bug_count).sum()]
+                .map(|count| Cell::from(count.to_string()));
+            Row::new([name.into(), brief(&pattern.shapes.join(" → ")).into()].into_iter().chain(counts))
+        },
+    );
     Figure::new("Patterns", Table::new(["", "pattern", "match", "pass", "bugs"], first_rows(rows)))
 }
 
@@ -111,7 +129,9 @@ fn sweep(problem: &SemSeed) -> Step {
     let (lowest, highest, threshold) = (scores[0], scores[scores.len() - 1], problem.seeder.threshold);
     let start = (lowest.min(threshold).min(0.0) * 10.0).floor() as i32 * 10;
     let passing = |limit: f64| scores.len() - scores.partition_point(|&score| score < limit);
-    let points = (start..=100).map(|hundredths| f64::from(hundredths) / 100.0).map(|x| Point::new(x, passing(x) as f64));
+    let points = (start..=100)
+        .map(|hundredths| f64::from(hundredths) / 100.0)
+        .map(|x| Point::new(x, passing(x) as f64));
     let mut chart = Chart::new(
         Axis::new("threshold", f64::from(start) / 100.0, 1.0, Ticks::Any),
         Axis::new("matches that pass", 0.0, scores.len() as f64, Ticks::Whole),
@@ -130,7 +150,8 @@ fn sweep(problem: &SemSeed) -> Step {
 
 /// A line of JSON for each bug.
 fn records(spot: Spot) -> Vec<String> {
-    let (file, line) = spot.problem.origin(spot.line()).map_or((None, spot.line()), |(file, line)| (Some(file), line));
+    let (file, line) =
+        spot.problem.origin(spot.line()).map_or((None, spot.line()), |(file, line)| (Some(file), line));
     let record = |(name, bug)| {
         let record = serde_json::json!({
             "name": name,

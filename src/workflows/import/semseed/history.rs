@@ -52,10 +52,12 @@ pub fn mine(repository: &Repository, report: Reporter) -> Result<History, Fault>
     history.counts[2] = commits.len();
     for (number, batch) in commits.chunks(COMMITS_AT_ONCE).enumerate() {
         report(Stage::Mining, number * COMMITS_AT_ONCE, commits.len());
-        let (changed, blobs): (Vec<&Commit>, Vec<[String; 2]>) = single_files(repository, batch)?.into_iter().unzip();
+        let (changed, blobs): (Vec<&Commit>, Vec<[String; 2]>) =
+            single_files(repository, batch)?.into_iter().unzip();
         history.counts[3] += changed.len();
         let contents = repository.contents(blobs.as_flattened())?;
-        let versions = |pair: &[Option<Vec<u8>>]| Some([text_of(pair[0].as_deref()?)?, text_of(pair[1].as_deref()?)?]);
+        let versions =
+            |pair: &[Option<Vec<u8>>]| Some([text_of(pair[0].as_deref()?)?, text_of(pair[1].as_deref()?)?]);
         let one_liners: Vec<(&Commit, [String; 2])> = changed
             .into_iter()
             .zip(contents.chunks(2))

@@ -76,7 +76,10 @@ pub fn import(request: &Request, report: Reporter) -> Result<Imported, Fault> {
         scope: Scope::File,
     };
     let sites = seeder.seed(&Progress::default()).map_err(|_| {
-        Fault::new("this much code is too much to seed at once", "name some of its files or folders with `--target`")
+        Fault::new(
+            "this much code is too much to seed at once",
+            "name some of its files or folders with `--target`",
+        )
     })?;
     notes.push(format!(
         "Seeded {} from {} in {} of {}",
@@ -86,7 +89,10 @@ pub fn import(request: &Request, report: Reporter) -> Result<Imported, Fault> {
         count(project.files.len(), "file")
     ));
     let name = repository.root().file_name().unwrap_or_default().to_string_lossy();
-    Ok(Imported { exercise: write(&name, &repository.commit("HEAD")?, &seeder, &fixes, &project.files), notes })
+    Ok(Imported {
+        exercise: write(&name, &repository.commit("HEAD")?, &seeder, &fixes, &project.files),
+        notes,
+    })
 }
 
 fn text_of(bytes: &[u8]) -> Option<String> {
@@ -95,7 +101,9 @@ fn text_of(bytes: &[u8]) -> Option<String> {
 }
 
 fn names_and_values(code: &Outline) -> impl Iterator<Item = &str> {
-    (0..code.words.len()).filter(|&word| code.words[word].kind != WordKind::Syntax).map(|word| code.spelling(word))
+    (0..code.words.len())
+        .filter(|&word| code.words[word].kind != WordKind::Syntax)
+        .map(|word| code.spelling(word))
 }
 
 fn funnel(history: &History) -> String {
@@ -104,7 +112,12 @@ fn funnel(history: &History) -> String {
 }
 
 /// The distinct fixes, those with the commonest patterns first, as far as the limits allow.
-fn select(history: History, least_count: usize, code: &Outline, notes: &mut Vec<String>) -> Result<Vec<Fix>, Fault> {
+fn select(
+    history: History,
+    least_count: usize,
+    code: &Outline,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Fix>, Fault> {
     if history.fixes.is_empty() {
         let remedy = format!(
             "use a repository with a commit that changes one line of Python and has {} in its message",
@@ -117,7 +130,10 @@ fn select(history: History, least_count: usize, code: &Outline, notes: &mut Vec<
     fixes.sort_by_key(|fix| Reverse(occurrences[&fix.pattern.shapes]));
     let (commonest, mut seen) = (occurrences[&fixes[0].pattern.shapes], HashSet::new());
     if commonest < least_count {
-        let cause = format!("no pattern occurs {least_count} times: the commonest occurs {}", count(commonest, "time"));
+        let cause = format!(
+            "no pattern occurs {least_count} times: the commonest occurs {}",
+            count(commonest, "time")
+        );
         return Err(Fault::new(cause, "lower `--min-count`"));
     }
     fixes.retain(|Fix { pattern, .. }| {
@@ -128,15 +144,22 @@ fn select(history: History, least_count: usize, code: &Outline, notes: &mut Vec<
     fixes.truncate(MOST_FIXES);
     fixes.retain(|fix| {
         let shape = &fix.pattern.shapes[0];
-        let size = sizes.entry(shape.clone()).or_insert_with(|| matches(code, &[shape]).map(|found| found[0].len()));
+        let size =
+            sizes.entry(shape.clone()).or_insert_with(|| matches(code, &[shape]).map(|found| found[0].len()));
         size.ok().and_then(|size| room.checked_sub(size)).map(|left| room = left).is_some()
     });
     let too_many = format!("an import holds at most {MOST_FIXES} fixes and {} matches", MOST_MATCHES / 2);
     if fixes.is_empty() {
-        return Err(Fault::new(format!("every fix matches too often: {too_many}"), "name less code with `--target`"));
+        return Err(Fault::new(
+            format!("every fix matches too often: {too_many}"),
+            "name less code with `--target`",
+        ));
     }
     if fixes.len() < distinct {
-        notes.push(format!("Left out {}, as {too_many}; `--target` makes room", count(distinct - fixes.len(), "fix")));
+        notes.push(format!(
+            "Left out {}, as {too_many}; `--target` makes room",
+            count(distinct - fixes.len(), "fix")
+        ));
     }
     Ok(fixes)
 }
@@ -146,8 +169,14 @@ fn read_vectors(path: &Path, tokens: &IndexSet<&str>) -> Result<Vectors, Fault> 
     let vectors = Vectors::read_vec(Source::read(path)?.text(), |token| tokens.contains(token))
         .map_err(|flaw| Fault::new(format!("cannot use {name}: {}", flaw.cause), flaw.remedy))?;
     if vectors.is_empty() {
-        let cause = format!("{name} has a vector for no token of the code, such as {}", words::or(tokens.iter().take(3)));
-        return Err(Fault::new(cause, "give vectors for Python's tokens, or leave out `--vectors` to train some"));
+        let cause = format!(
+            "{name} has a vector for no token of the code, such as {}",
+            words::or(tokens.iter().take(3))
+        );
+        return Err(Fault::new(
+            cause,
+            "give vectors for Python's tokens, or leave out `--vectors` to train some",
+        ));
     }
     Ok(vectors)
 }
@@ -168,7 +197,9 @@ fn train(corpus: &Corpus, tokens: &[&str], report: Reporter) -> Result<Vectors, 
             }
         }
     })
-    .map_err(|why| Fault::new(format!("cannot train the vectors: {why}"), "give a .vec file with `--vectors`"))
+    .map_err(|why| {
+        Fault::new(format!("cannot train the vectors: {why}"), "give a .vec file with `--vectors`")
+    })
 }
 
 fn write(name: &str, head: &str, seeder: &Seeder, fixes: &[Fix], files: &[(String, usize)]) -> String {

@@ -46,16 +46,23 @@ pub fn read(repository: &Repository, targets: &[String], report: Reporter) -> Re
             }
         }
         if code.len() > Outline::MOST_BYTES {
-            let cause = format!("the code to seed bugs in is longer than {} MB", Outline::MOST_BYTES / 1_000_000);
+            let cause =
+                format!("the code to seed bugs in is longer than {} MB", Outline::MOST_BYTES / 1_000_000);
             return Err(Fault::new(cause, "name some of its files or folders with `--target`"));
         }
     }
     if files.is_empty() {
         let why = skipped.first().map_or("the files are empty".into(), |first| format!("in {first}"));
-        return Err(Fault::new(format!("there is no code to seed bugs in: {why}"), "name other files with `--target`"));
+        return Err(Fault::new(
+            format!("there is no code to seed bugs in: {why}"),
+            "name other files with `--target`",
+        ));
     }
     let code = Outline::parse(&code).map_err(|refusal| {
-        Fault::new(format!("the files cannot be joined: {}", refusal.cause), "name one of them with `--target`")
+        Fault::new(
+            format!("the files cannot be joined: {}", refusal.cause),
+            "name one of them with `--target`",
+        )
     })?;
     Ok(Project { code, files, corpus, skipped })
 }
