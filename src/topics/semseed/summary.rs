@@ -68,13 +68,9 @@ pub fn close(sheet: &mut Sheet, problem: &SemSeed) {
                 count(problem.all_spots().count(), "place"),
                 count(total(), "bug")
             ))
-            .say(if is_long {
-                "The most similar are listed. `evotutor solve --save DIR` writes them all."
-            } else {
-                ""
-            })
-            .figure(if total() == 0 { figures::fixes(problem) } else { bugs(problem, is_long) })
-            .figures((!problem.has_short_code()).then(|| by_fix(problem).spare()))
+            .say(if is_long { "`evotutor solve --save DIR` writes them all to a file." } else { "" })
+            .figure(by_fix(problem))
+            .figures((total() > 0).then(|| bugs(problem).spare()))
     });
     if problem.all_spots().nth(1).is_some() {
         sheet.close(|| sweep(problem));
@@ -86,12 +82,13 @@ pub fn close(sheet: &mut Sheet, problem: &SemSeed) {
             .point(
                 "An unbound token is found by analogy: the step that the bug took, taken from the new code.",
             )
-            .figure(by_fix(problem))
+            .figure(if total() == 0 { by_fix(problem) } else { bugs(problem) })
     });
     sheet.attach("seeded-bugs.jsonl", || problem.all_spots().flat_map(records).collect());
 }
 
-fn bugs(problem: &SemSeed, is_long: bool) -> Figure {
+fn bugs(problem: &SemSeed) -> Figure {
+    let is_long = problem.all_spots().map(|spot| spot.site.bug_count()).sum::<usize>() > MOST_SHOWN;
     let mut spots: Vec<Spot> = problem.all_spots().collect();
     if is_long {
         spots.sort_by(|a, b| b.site.similarity.total_cmp(&a.site.similarity));
@@ -107,7 +104,10 @@ fn bugs(problem: &SemSeed, is_long: bool) -> Figure {
             ])
         })
     });
-    Figure::new("Bugs", Table::new(["", "was", "becomes", "similarity"], rows.take(MOST_SHOWN)))
+    Figure::new(
+        if is_long { "The most similar bugs" } else { "Bugs" },
+        Table::new(["", "was", "becomes", "similarity"], rows.take(MOST_SHOWN)),
+    )
 }
 
 fn by_fix(problem: &SemSeed) -> Figure {
