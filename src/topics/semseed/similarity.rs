@@ -13,6 +13,9 @@ use crate::topics::shared::{first_rows, tick};
 
 pub const NOT_NORMALISED: &str = "That uses the dot product alone. A cosine divides it by both lengths.";
 
+/// What a mistake makes of a pair's score, if it counts the pair at all.
+type Rescoring<'a> = &'a dyn Fn(&(&str, &str), f64) -> Option<f64>;
+
 /// Returns those of the `matches` that are seeded, counted from 0.
 pub fn teach(sheet: &mut Sheet, problem: &SemSeed, fix: usize, matches: &[usize]) -> Vec<usize> {
     let (id, name, threshold) = (problem.id("accepted", fix), &problem.fixes[fix], problem.seeder.threshold);
@@ -109,7 +112,7 @@ fn similarity(sheet: &mut Sheet, spot: Spot) -> f64 {
         (0..pattern.bound).map(|slot| likeness(sheet, spot, slot, tokens[slot])).collect();
     let scores: Vec<f64> = pattern.positions().iter().map(|&(_, slot)| by_slot[slot]).collect();
     let both = |&(fix, code): &(&str, &str)| vectors.of(fix).zip(vectors.of(code));
-    let rescored = |score: &dyn Fn(&(&str, &str), f64) -> Option<f64>| {
+    let rescored = |score: Rescoring| {
         let scores: Vec<f64> =
             pairs.iter().zip(&scores).filter_map(|(pair, &own)| score(pair, own)).collect();
         mean_likeness(&scores)

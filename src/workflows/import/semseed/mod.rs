@@ -186,7 +186,7 @@ fn train(corpus: &Corpus, tokens: &[&str], report: Reporter) -> Result<Vectors, 
     let (started, expected) = (Instant::now(), 1.0 + corpus.tokens_read() as f64 / TRAINING_RATE);
     std::thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
-        scope.spawn(move || sender.send(corpus.train(tokens)));
+        scope.spawn(move || drop(sender.send(corpus.train(tokens))));
         loop {
             match receiver.recv_timeout(Duration::from_millis(100)) {
                 Err(mpsc::RecvTimeoutError::Timeout) => {
