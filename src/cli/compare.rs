@@ -69,12 +69,7 @@ fn csv(report: &Report, out: impl std::io::Write) -> std::io::Result<()> {
     let mut rows = csv::Writer::from_writer(vec![]);
     rows.write_record(["configuration", "seed", "best_fitness", "evaluations"])?;
     for Configuration { name, runs, .. } in &report.configurations {
-        // A spreadsheet would run a name that starts like a formula.
-        let name = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-            format!("'{name}")
-        } else {
-            name.clone()
-        };
+        let name = crate::export::csv::as_text(name);
         runs.iter()
             .try_for_each(|run| rows.serialize((&name, run.seed, run.best_fitness, run.evaluations)))?;
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod export;
 mod import;
 mod lint;
 mod list;
@@ -51,6 +52,8 @@ enum Command {
     Check(check::Options),
     /// Run a search and its rivals over many seeds, against random search
     Compare(compare::Options),
+    /// Write a question paper or its solutions as Markdown, HTML, LaTeX or Moodle XML
+    Export(export::Options),
     /// Turn a real project's coverage or history into an exercise
     Import(import::Options),
     /// List the bundled exercises, or those in files and folders
@@ -79,6 +82,7 @@ pub fn run() -> ExitCode {
         Some(Command::Solve(options)) => options.run(&appearance),
         Some(Command::Check(options)) => options.run(&appearance),
         Some(Command::Compare(options)) => options.run(&appearance),
+        Some(Command::Export(options)) => options.run(),
         Some(Command::Import(options)) => options.run(),
         Some(Command::List(options)) => options.run(),
         Some(Command::New(options)) => options.run(),
@@ -118,6 +122,12 @@ fn load(name: &Path, seed: Option<u64>) -> Result<Exercise, InputError> {
 fn complain(error: &InputError) {
     // There is nowhere left to report a failure to report.
     let _ = writeln!(std::io::stderr(), "{error}");
+}
+
+/// A remark that is no part of the output.
+fn tell(remark: &str) {
+    // The work is done whether or not anyone is listening.
+    let _ = writeln!(std::io::stderr(), "{}", crate::base::words::printable(remark));
 }
 
 /// A reader that has gone away, as `head` does, is not an error.

@@ -1,4 +1,56 @@
 //! A lesson written out, a file to a format.
+//!
+//! Papers and solutions are first made into a [`document::Document`], which each [`Layout`] renders.
 
+pub mod csv;
+pub mod document;
+mod drawing;
+pub mod figures;
+mod html;
 pub mod json;
+mod latex;
+mod markdown;
+pub mod moodle;
+mod palette;
+mod solution;
 pub mod text;
+
+use document::Document;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Layout {
+    Html,
+    Latex,
+    Markdown,
+}
+
+impl Layout {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Html => "html",
+            Self::Latex => "tex",
+            Self::Markdown => "md",
+        }
+    }
+
+    pub fn file(self, document: &Document) -> String {
+        self.wrap(&document.title, &self.body(document))
+    }
+
+    /// Several bodies can share a file, and each then starts a page.
+    pub fn body(self, document: &Document) -> String {
+        match self {
+            Self::Html => html::body(document),
+            Self::Latex => latex::body(document),
+            Self::Markdown => markdown::body(document),
+        }
+    }
+
+    pub fn wrap(self, title: &str, bodies: &str) -> String {
+        match self {
+            Self::Html => html::page(title, bodies),
+            Self::Latex => latex::page(bodies),
+            Self::Markdown => format!("{}\n", bodies.trim_end()),
+        }
+    }
+}

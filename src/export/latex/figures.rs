@@ -1,0 +1,87 @@
+//! Figures as boxes that stand side by side where they fit. A large table is cut into several.
+
+use super::characters::{escape, typed};
+use crate::base::words::join;
+use crate::export::drawing::{Drawing, tikz};
+use crate::export::figures::squared;
+use crate::export::palette;
+use crate::lesson::figure::{Body, Cell, Figure, Listing, Role, Row, Table};
+use unicode_width::UnicodeWidthStr;
+
+const MOST_ROWS: usize = 34;
+const MOST_COLUMNS: usize = 24;
+/// A column with longer text than this wraps.
+const MOST_CHARACTERS: usize = 42;
+
+pub fn figure(figure: &Figure) -> String {
+    let boxes = match &figure.body {
+        Body::Table(body) => table(&squared(body)),
+        Body::Listing(body) => listing(body),
+        body => Drawing::of(body).iter().map(tikz::render).collect(),
+    };
+    let title = |at: usize| escape(&figure.title) + if at > 0 { " (continued)" } else { "" };
+    boxes.iter().enumerate().map(|(at, content)| format!("\\fig{{{}}}{{{content}}}\n", title(at))).collect()
+}
+
+fn table(table: &Table) -> Vec<String> {
+    let rows: Vec<&Row> = table.rows.iter().chain(&table.footer).collect();
+    let count = rows.first().map_or(table.header.len(), |row| row.cells.len());
+    let others: Vec<usize> = (1..count).collect();
+    let tabular = |columns: &[usize], first: usize| {
+        let columns = || [0].iter().chain(columns).copied();
+        let is_long = |column: usize| rows.iter().any(|row| row.cells[column].text.width() > MOST_CHARACTERS);
+        let line =
+            |cells: &[Cell]| join(columns().map(|column| cell(&cells[column], escape)), " & ") + " \\\\\n";
+        let mut out = format!(
+            "\\begin{{tabular}}{{{}}}\n\\toprule\n",
+            join(columns().map(|column| if is_long(column) { "L" } else { "l" }), "")
+        );
+        if !table.header.is_empty() {
+            out += &(line(&table.header) + "\\midrule\n");
+        }
+        for (index, row) in rows.iter().enumerate().skip(first).take(MOST_ROWS) {
+            out += if index == table.rows.len() { "\\midrule\n" } else { "" };
+            out += if row.is_focus { "\\rowcolor{focus}" } else { "" };
+            out += &line(&row.cells);
+        }
+        out + "\\bottomrule\n\\end{tabular}"
+    };
+    let bands = others.chunks(MOST_COLUMNS).chain((count == 1).then_some(&[][..]));
+    bands
+        .flat_map(|band| (0..rows.len().max(1)).step_by(MOST_ROWS).map(|first| tabular(band, first)))
+        .collect()
+}
+
+fn listing(listing: &Listing) -> Vec<String> {
+    let tabular = |lines: &[crate::lesson::figure::CodeLine]| {
+        let lines = lines.iter().map(|line| {
+            let number = if line.number == 0 { String::new() } else { line.number.to_string() };
+            format!(
+                "{}{} & {} & {} & {} \\\\\n",
+                if line.is_focus { "\\rowcolor{focus}" } else { "" },
+                cell(&Cell::new(number, Role::Muted), escape),
+                cell(&line.mark, escape),
+                cell(&line.code, typed),
+                cell(&line.note, escape)
+            )
+        });
+        format!("\\begin{{listing}}\n{}\\end{{listing}}", join(lines, ""))
+    };
+    listing.lines.chunks(MOST_ROWS).map(tabular).collect()
+}
+
+fn cell(cell: &Cell, escape: fn(&str) -> String) -> String {
+    let bar = cell.bar.map(|length| format!("\\meter{{{length:.2}}}"));
+    let stretches = palette::stretches(cell).into_iter().map(|(text, role)| {
+        let text =
+            if palette::is_bold(role) { format!("\\textbf{{{}}}", escape(&text)) } else { escape(&text) };
+        let text = match role {
+            Role::Plain | Role::Heading => return text,
+            Role::ParentB => format!("\\underline{{{text}}}"),
+            Role::Mutated => format!("\\boxedgene{{{text}}}"),
+            _ => text,
+        };
+        format!("\\textcolor[HTML]{{{}}}{{{text}}}", palette::ink(role))
+    });
+    bar.into_iter().chain(stretches).collect()
+}
