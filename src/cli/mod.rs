@@ -3,11 +3,13 @@
 mod check;
 mod compare;
 mod export;
+mod grade;
 mod import;
 mod lint;
 mod list;
 mod new;
 mod output;
+mod papers;
 mod solve;
 
 use crate::base::work::Progress;
@@ -54,6 +56,10 @@ enum Command {
     Compare(compare::Options),
     /// Write a question paper or its solutions as Markdown, HTML, LaTeX or Moodle XML
     Export(export::Options),
+    /// Set a different paper for each student of a class, with the keys
+    Papers(papers::Options),
+    /// Mark a class's answers to those papers
+    Grade(grade::Options),
     /// Turn a real project's coverage or history into an exercise
     Import(import::Options),
     /// List the bundled exercises, or those in files and folders
@@ -83,6 +89,8 @@ pub fn run() -> ExitCode {
         Some(Command::Check(options)) => options.run(&appearance),
         Some(Command::Compare(options)) => options.run(&appearance),
         Some(Command::Export(options)) => options.run(),
+        Some(Command::Papers(options)) => options.run(),
+        Some(Command::Grade(options)) => options.run(),
         Some(Command::Import(options)) => options.run(),
         Some(Command::List(options)) => options.run(),
         Some(Command::New(options)) => options.run(),

@@ -14,7 +14,7 @@ const MAY_USE: [(&str, &str); 11] = [
     ("export", "base lesson"),
     ("tui", "base notation lesson topics catalogue"),
     ("cli", "base notation lesson topics catalogue export tui workflows"),
-    ("workflows", "base notation python search testing topics"),
+    ("workflows", "base notation lesson python search testing topics catalogue export"),
 ];
 
 fn sources(folder: &Path) -> Vec<std::path::PathBuf> {

@@ -1,0 +1,58 @@
+//! `evotutor papers`
+
+use super::output::{Folder, with_bar};
+use super::{Outcome, print};
+use crate::base::words::{count, printable};
+use crate::export::Layout;
+use crate::export::document::marks;
+use crate::notation::source::Source;
+use crate::workflows::papers::record::FILE_NAME;
+use crate::workflows::papers::{Papers, Plan, TEMPLATE_NAME, class};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A TOML file with a `title`, and [[questions]] that each have an `exercise` or a `kind`, and `marks`
+    paper: PathBuf,
+    /// The class list: CSV with a column `id`, `name` or both
+    #[arg(long, value_name = "FILE")]
+    class: PathBuf,
+    #[arg(long, value_enum, default_value = "html")]
+    format: Layout,
+    #[command(flatten)]
+    folder: Folder,
+}
+
+impl Options {
+    pub fn run(self) -> Outcome {
+        let plan = Plan::read(&Source::read(&self.paper)?)?;
+        let students = class::read(&Source::read(&self.class)?)?;
+        self.folder.check()?;
+        let papers = with_bar(|watch| Papers::set(plan, students, watch));
+        self.folder.write(&papers.files(self.format))?;
+        let (record, folder) = (&papers.record, self.folder.path().display());
+        let mut lines = vec![format!(
+            "Set {} of {} in {folder}.",
+            count(record.papers.len(), "paper"),
+            marks(&record.marks())
+        )];
+        for (question, number) in record.questions.iter().zip(1..) {
+            let versions = match question.versions.len() {
+                1 => "the same for everyone".into(),
+                versions => count(versions, "version"),
+            };
+            lines.push(format!("  Q{number} {}: {versions}", question.title));
+        }
+        if papers.distinct() < record.papers.len() {
+            lines.push(format!(
+                "Some students share a paper: these questions give {}.",
+                count(papers.distinct(), "different one")
+            ));
+        }
+        lines.push(format!("Hand out papers/ alone: keys/ and {FILE_NAME} hold the answers."));
+        lines.push(format!(
+            "Fill in a copy of {TEMPLATE_NAME}, then: evotutor grade {folder} ANSWERS.csv -o marks"
+        ));
+        print(&printable(&(lines.join("\n") + "\n")))
+    }
+}

@@ -1,0 +1,120 @@
+//! Setting a paper for each student of a class, with its key and a record of what was set.
+
+pub mod class;
+mod plan;
+pub mod record;
+pub(super) mod table;
+mod versions;
+
+pub use plan::Plan;
+
+use crate::base::dice::Dice;
+use crate::export::document::{self, Block, Document, Reader, Section};
+use crate::export::{Layout, csv};
+use crate::lesson::Prose;
+use class::Student;
+use rayon::prelude::*;
+use record::{Paper, Record, SetQuestion};
+use versions::{MOST_VERSIONS, Version};
+
+/// Each file's path inside a folder, and its text.
+pub type Files = Vec<(String, String)>;
+
+/// Hears how much of the work is done, and of how much.
+pub type Watcher<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+pub const TEMPLATE_NAME: &str = "answers-template.csv";
+
+pub struct Papers {
+    pub record: Record,
+    instructions: Prose,
+    /// By question and version: the questions, and the key.
+    sections: Vec<Vec<[Section; 2]>>,
+}
+
+impl Papers {
+    pub fn set(plan: Plan, class: Vec<Student>, watch: Watcher) -> Self {
+        let varying = plan.questions.iter().filter(|question| question.varies).count();
+        let wanted = if varying > 1 { class.len().min(MOST_VERSIONS) } else { class.len() };
+        let (total, mut questions, mut sections) = (wanted * plan.questions.len(), vec![], vec![]);
+        for (question, number) in plan.questions.into_iter().zip(1..) {
+            let seed = seed_for(plan.seed, &format!("versions of {number}"));
+            let versions =
+                versions::make(question, seed, wanted, &|found| watch((number - 1) * wanted + found, total));
+            let lay_out = |it: &Version| {
+                [Section::questions(number, &it.handout), Section::key(number, &it.lesson, &it.handout)]
+            };
+            questions.push(SetQuestion::new(number, &versions));
+            sections.push(versions.par_iter().map(lay_out).collect::<Vec<_>>());
+        }
+        let dealt =
+            versions::deal(class.len(), &sections.iter().map(Vec::len).collect::<Vec<_>>(), plan.seed);
+        let papers = class.into_iter().zip(dealt).map(|(student, versions)| Paper { student, versions });
+        Self {
+            record: Record::new(plan.title, questions, papers.collect()),
+            instructions: Prose::markdown(&plan.instructions, &|_| None),
+            sections,
+        }
+    }
+
+    /// A file for each paper and each key, one of them all to print, the blank answers, and the record.
+    pub fn files(&self, layout: Layout) -> Files {
+        let (record, extension) = (&self.record, layout.extension());
+        let mut files = vec![];
+        for (side, folder, title) in
+            [(0, "papers", record.title.clone()), (1, "keys", format!("{}: key", record.title))]
+        {
+            let bodies: Vec<String> = record
+                .papers
+                .par_iter()
+                .map(|paper| layout.body(&self.document(paper, side, &title)))
+                .collect();
+            for (index, (paper, body)) in record.papers.iter().zip(&bodies).enumerate() {
+                files.push((
+                    format!("{folder}/{}.{extension}", paper.student.file_stem(index)),
+                    layout.wrap(&title, body),
+                ));
+            }
+            files.push((format!("all-{folder}.{extension}"), layout.wrap(&title, &bodies.concat())));
+        }
+        let header =
+            ["id", "name"].map(String::from).into_iter().chain(record.tasks().map(|task| task.name.clone()));
+        let blank = |paper: &Paper| {
+            [paper.student.id.clone(), paper.student.name.clone()]
+                .into_iter()
+                .chain(record.tasks().map(|_| String::new()))
+                .collect()
+        };
+        files.push((
+            TEMPLATE_NAME.into(),
+            csv::sheet([header.collect()].into_iter().chain(record.papers.iter().map(blank))),
+        ));
+        files.push((record::FILE_NAME.into(), record.write()));
+        files
+    }
+
+    /// How many of the papers differ.
+    pub fn distinct(&self) -> usize {
+        self.record.papers.iter().map(|paper| &paper.versions).collect::<std::collections::HashSet<_>>().len()
+    }
+
+    fn document(&self, paper: &Paper, side: usize, title: &str) -> Document<'_> {
+        let mut preface = if side == 0 { Block::prose(&self.instructions) } else { vec![] };
+        preface.push(Block::text(format!("This paper has {}.", document::marks(&self.record.marks()))));
+        Document {
+            title: title.into(),
+            reader: Reader::Named(paper.student.to_string()),
+            preface,
+            sections: self
+                .sections
+                .iter()
+                .zip(&paper.versions)
+                .map(|(versions, &at)| &versions[at][side])
+                .collect(),
+        }
+    }
+}
+
+fn seed_for(seed: u64, purpose: &str) -> u64 {
+    Dice::for_purpose(seed, purpose).below(1 << 31) as u64
+}
