@@ -6,6 +6,7 @@ use crate::base::words;
 use crate::lesson::figure::{Cell, Figure, Row, Table};
 use crate::lesson::handout::{Handout, HandoutPart, Task};
 use crate::lesson::{Emphasis, Lesson, Paragraph, ParagraphKind, Prose, View};
+use std::collections::HashSet;
 
 pub struct Document<'a> {
     pub title: String,
@@ -87,15 +88,24 @@ impl Section {
     pub fn questions(number: usize, handout: &Handout) -> Self {
         let mut drawn = Drawn::default();
         let opening = opening(handout, &mut drawn);
-        let mut said = vec![];
+        let opening_words = handout.opening.iter().flat_map(|view| view.lead.0.iter().chain(&view.working.0));
+        let mut said: HashSet<String> = opening_words.map(Paragraph::text).collect();
         let parts = handout.parts.iter().map(|part| {
-            let mut blocks = Block::prose(&part.prompt);
+            let (mut blocks, mut wanted) = (Block::prose(&part.prompt), "");
             for task in &part.tasks {
-                let mut lead = task.lead.clone();
-                lead.0.retain(|paragraph| !said.contains(paragraph));
-                said.clone_from(&task.lead.0);
-                blocks.extend(Block::prose(&lead).into_iter().chain(drawn.fresh(&task.figures)));
-                blocks.extend([Block::task(number, task), room(task)]);
+                // Nothing is said twice: neither a rule, nor the form of a run of answers.
+                let lead = task.lead.0.iter().map(Paragraph::text).filter(|text| said.insert(text.clone()));
+                let prompt = words::join(lead.chain([task.prompt.clone()]), " ");
+                let is_plain = task.wanted == wanted || task.wanted.is_empty() || !task.options.is_empty();
+                let note = if is_plain { String::new() } else { format!("Give {}.", task.wanted) };
+                let asked = Block::Task {
+                    name: task_name(number, task),
+                    prompt,
+                    note,
+                    options: task.options.clone(),
+                };
+                blocks.extend(drawn.fresh(&task.figures).into_iter().chain([asked, room(task)]));
+                wanted = &task.wanted;
             }
             Passage::of(handout, part, blocks)
         });
@@ -156,16 +166,6 @@ impl Block {
             Self::Figures(vec![Figure::new("", Table::new(header, rows))])
         };
         runs.map(block).collect()
-    }
-
-    pub(super) fn task(section: usize, task: &Task) -> Self {
-        let is_said = task.wanted.is_empty() || !task.options.is_empty();
-        Self::Task {
-            name: task_name(section, task),
-            prompt: task.prompt.clone(),
-            note: if is_said { String::new() } else { format!("Give {}.", task.wanted) },
-            options: task.options.clone(),
-        }
     }
 }
 

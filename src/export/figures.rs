@@ -71,7 +71,7 @@ impl Facts {
     }
 }
 
-/// The table with rows of one length, and a column for each bracket that joins two of them.
+/// The table with rows of one length, no empty column, and a column for each bracket that joins two of them.
 pub fn squared(table: &Table) -> Table {
     let mut table = table.clone();
     let rows = table.rows.iter().chain(&table.footer).map(|row| row.cells.len());
@@ -90,6 +90,16 @@ pub fn squared(table: &Table) -> Table {
             };
             row.cells[columns + at] = Cell::new(text, link.role);
         }
+    }
+    let rows = || table.rows.iter().chain(&table.footer).map(|row| &row.cells).chain([&table.header]);
+    let is_blank = |cell: &Cell| cell.text.trim().is_empty() && cell.bar.is_none();
+    let is_used = |&column: &usize| !rows().filter_map(|cells| cells.get(column)).all(is_blank);
+    let mut used: Vec<usize> = (0..columns + links.len()).filter(is_used).collect();
+    used.extend(used.is_empty().then_some(0));
+    for cells in
+        table.rows.iter_mut().chain(&mut table.footer).map(|row| &mut row.cells).chain([&mut table.header])
+    {
+        *cells = used.iter().filter_map(|&column| cells.get(column).cloned()).collect();
     }
     table
 }

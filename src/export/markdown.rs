@@ -3,13 +3,14 @@
 use super::document::{Block, Document, Reader, Section, marks};
 use super::figures::squared;
 use super::text;
-use crate::base::ratio::Ratio;
+use crate::base::ratio::{Ratio, approximate};
 use crate::base::words::{join, printable};
-use crate::lesson::figure::{Body, Cell, Figure, Grid, Row, Table};
+use crate::lesson::figure::{Body, Cell, Chart, Figure, Grid, Point, Row, Series, Table};
 use crate::lesson::{Emphasis, Paragraph, ParagraphKind, Prose, Span};
 
 /// A larger heat map is shown by a sample of its values.
 const MOST_COLUMNS: usize = 32;
+const MOST_POINTS: usize = 32;
 
 pub fn body(document: &Document) -> String {
     let reader = match &document.reader {
@@ -107,14 +108,28 @@ fn figure(figure: &Figure) -> String {
         Body::Grid(grid) if grid.columns.len().max(grid.rows.len()) <= MOST_COLUMNS => {
             format!("{}\n\n{}", table(&tabulated(grid)), line(escape(&grid.caption)))
         }
+        Body::Chart(chart) => table(&listed(chart)),
         body => fenced(text::figure(&Figure::new("", body.clone())).trim_start_matches(":\n")),
     };
     format!("{}\n\n{body}", wrapped("**", &escape(&figure.title))).trim().into()
 }
 
+/// A chart as the points of each series, evenly picked where there are many.
+fn listed(chart: &Chart) -> Table {
+    let point =
+        |point: &Point| format!("{}({}, {})", point.label, approximate(point.x), approximate(point.y));
+    let row = |series: &Series| {
+        let (last, count) = (series.points.len().saturating_sub(1), series.points.len().min(MOST_POINTS));
+        let picked = (0..count).map(|at| point(&series.points[at * last / (count - 1).max(1)]));
+        Row::new([series.name.clone(), join(picked, " ")].map(Cell::from))
+    };
+    let y = if chart.y.label.is_empty() { "value" } else { &chart.y.label };
+    Table::new([String::new(), format!("({}, {y})", chart.x.label)], chart.series.iter().map(row))
+}
+
 fn tabulated(grid: &Grid) -> Table {
     let rows = grid.rows.iter().zip(grid.tiles.chunks(grid.columns.len().max(1))).map(|(label, tiles)| {
-        let tiles = tiles.iter().map(|tile| Cell::from(format!("{}{}", tile.mark.text, tile.value)));
+        let tiles = tiles.iter().map(|tile| Cell::from(format!("{} {}", tile.mark.text, tile.value).trim()));
         Row::new([Cell::from(label)].into_iter().chain(tiles))
     });
     Table::new([String::new()].iter().chain(&grid.columns), rows)

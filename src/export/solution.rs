@@ -42,16 +42,19 @@ pub(super) fn steps(number: usize, lesson: &Lesson, handout: &Handout, route: &R
             });
         }
         let mut blocks = vec![];
-        if stop.question.is_none() && at > 0 && !view.heading.is_empty() && view.heading != heading {
+        // A question needs no heading, but the steps on the way to it do.
+        if stop.asks().is_none() && at > 0 && !view.heading.is_empty() && view.heading != heading {
             blocks.push(Block::Heading(view.heading.clone()));
         }
         heading = &view.heading;
-        blocks.extend(Block::prose(&view.lead));
+        if at == 0 || views[at - 1].lead != view.lead {
+            blocks.extend(Block::prose(&view.lead));
+        }
         let (lasting, passing): (Vec<Figure>, Vec<Figure>) = view
             .figures
             .iter()
             .cloned()
-            .partition(|figure| is_finished(route, &views, at, figure) && drawn.is_fresh(figure));
+            .partition(|figure| is_finished(lesson, route, &views, at, figure) && drawn.is_fresh(figure));
         blocks.extend((!lasting.is_empty()).then_some(Block::Figures(lasting)));
         if !passing.is_empty() && !matches!(stop.visit, Visit::Prompt(_) | Visit::ModelAnswer(_)) {
             blocks.push(Block::Passing(vec![Block::Figures(passing)]));
@@ -72,18 +75,18 @@ pub(super) fn steps(number: usize, lesson: &Lesson, handout: &Handout, route: &R
 }
 
 /// On paper a figure waits until its question is answered, and until the next has nothing to add to it.
-fn is_finished(route: &Route, views: &[View], at: usize, figure: &Figure) -> bool {
+fn is_finished(lesson: &Lesson, route: &Route, views: &[View], at: usize, figure: &Figure) -> bool {
     let stop = &route.stops[at];
-    let (Some(_), Some(next)) = (&stop.question, route.stops.get(at + 1)) else { return true };
+    let (Some(id), Some(next)) = (&stop.question, route.stops.get(at + 1)) else { return true };
     if next.question == stop.question {
         // A figure of the working that the answer does not show again is drawn as it last stood.
         let mut later =
             (at + 1..views.len()).take_while(|&later| route.stops[later].question == stop.question);
         return !later.any(|later| views[later].figures.iter().any(|other| other.title == figure.title));
     }
-    let facts = Facts::of(figure);
+    let (facts, is_detail) = (Facts::of(figure), lesson.results[id].question.is_detail);
     let goes_on = |other: &Figure| {
-        !other.is_spare && other.title == figure.title && facts.are_within(&Facts::of(other))
+        !other.is_spare && other.title == figure.title && (is_detail || facts.are_within(&Facts::of(other)))
     };
     next.part != stop.part || next.question.is_none() || !views[at + 1].figures.iter().any(goes_on)
 }

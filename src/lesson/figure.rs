@@ -54,8 +54,10 @@ pub struct Cell {
     pub runs: Vec<(usize, Role)>,
     /// How many children it has, as a node of a tree.
     pub arity: Option<usize>,
-    /// The result that reveals the cell, and the text that stands there until then.
-    gate: Option<(String, Option<String>)>,
+    /// The result that reveals the cell.
+    gate: Option<String>,
+    /// A result, and the plain text that stands in the revealed cell until that is known too.
+    stand_in: Option<(String, String)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -234,7 +236,7 @@ impl Figure {
                 .iter_mut()
                 .flat_map(|strip| {
                     // A hidden tree is one node, as its size and shape are part of the answer.
-                    if let Some(Cell { arity: Some(_), gate: Some((id, None)), .. }) = strip.genes.first()
+                    if let Some(Cell { arity: Some(_), gate: Some(id), .. }) = strip.genes.first()
                         && !known.shows(id)
                     {
                         strip.genes.truncate(1);
@@ -282,21 +284,23 @@ impl Cell {
 
     /// Empty until the result is known, or `?` while it is being asked for.
     pub fn after(self, id: &str) -> Self {
-        Self { gate: Some((id.into(), None)), ..self }
+        Self { gate: Some(id.into()), ..self }
     }
 
     /// Plain `text` until the result is known.
     pub fn until(self, id: &str, text: impl ToString) -> Self {
-        Self { gate: Some((id.into(), Some(text.to_string()))), ..self }
+        Self { stand_in: Some((id.into(), text.to_string())), ..self }
     }
 
     fn veil(&mut self, known: &Known) {
-        match self.gate.take() {
-            Some((id, _)) if known.shows(&id) => {}
-            Some((_, Some(text))) => *self = Self { arity: self.arity, ..Self::new(text, Role::Plain) },
-            Some((id, None)) if known.is_wanted(&id) => *self = Self::new("?", Role::Asked),
-            Some(_) => *self = Self::default(),
-            None => {}
+        match (self.gate.take(), self.stand_in.take()) {
+            (Some(id), _) if !known.shows(&id) => {
+                *self = if known.is_wanted(&id) { Self::new("?", Role::Asked) } else { Self::default() }
+            }
+            (_, Some((id, text))) if !known.shows(&id) => {
+                *self = Self { arity: self.arity, ..Self::new(text, Role::Plain) }
+            }
+            _ => {}
         }
     }
 }

@@ -109,7 +109,9 @@ impl<'a> Setter<'a> {
 
     /// A part's marks are shared equally among its questions and the points of its rubric.
     fn part(&self, part: &Part) -> HandoutPart {
-        let is_for_paper = |id: &&String| !self.lesson.results[*id].question.is_for_screen;
+        // An author's own parts are set as they were written.
+        let disclosed = || self.asked.iter().flat_map(|id| &self.lesson.results[*id].question.discloses);
+        let is_for_paper = |id: &&String| !part.label.is_empty() || disclosed().all(|shown| shown != *id);
         let mut tasks: Vec<Task> = part.asks.iter().filter(is_for_paper).map(|id| self.task(id)).collect();
         let points = part.rubric.len().max(usize::from(part.asks.is_empty() && !part.prompt.is_empty()));
         let items = (tasks.len() + points).max(1);

@@ -29,8 +29,8 @@ pub struct Question {
     pub is_given: bool,
     /// The student's own choice, without which what follows from it cannot be marked.
     pub is_free: bool,
-    /// Its figures show an earlier answer that it cannot do without, so a question paper leaves it out.
-    pub is_for_screen: bool,
+    /// Earlier answers that it cannot be asked without showing. A question paper does not ask for those.
+    pub discloses: Vec<String>,
     /// Marked by a definition, which other answers may meet too.
     pub has_rule: bool,
     /// The right answers that other tie-breaks give.
@@ -132,9 +132,9 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
         self
     }
 
-    /// Keeps it off a question paper, if it is set on the answer to an earlier question.
-    pub fn for_screen(mut self, shows_an_answer: bool) -> Self {
-        self.question.is_for_screen = shows_an_answer;
+    /// Earlier answers that its figures, or its being asked at all, give away.
+    pub fn discloses<T: ToString>(mut self, ids: impl IntoIterator<Item = T>) -> Self {
+        self.question.discloses.extend(ids.into_iter().map(|id| id.to_string()));
         self
     }
 

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 /// The exit status, the output and the errors.
-fn run(folder: &Path, arguments: &[&str], input: &str) -> (i32, String, String) {
+pub fn run(folder: &Path, arguments: &[&str], input: &str) -> (i32, String, String) {
     let output = assert_cmd::Command::new(env!("CARGO_BIN_EXE_evotutor"))
         .current_dir(folder)
         .args(arguments)

@@ -3,10 +3,13 @@
 mod app;
 mod command_line;
 mod domain;
+mod export;
 mod import_semseed;
 mod layers;
 mod marking;
+mod moodle;
 mod notation;
+mod papers;
 mod pareto;
 mod properties;
 mod published;

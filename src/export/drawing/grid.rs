@@ -54,7 +54,7 @@ pub fn draw(grid: &Grid) -> Drawing {
 }
 
 fn words(tile: &Tile, with_value: bool) -> String {
-    format!("{}{}", tile.mark.text, if with_value { &tile.value } else { "" })
+    format!("{} {}", tile.mark.text, if with_value { &tile.value } else { "" }).trim().into()
 }
 
 /// The tiles, of `all`, that the one shown at `at` stands for.

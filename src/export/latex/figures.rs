@@ -5,7 +5,7 @@ use crate::base::words::join;
 use crate::export::drawing::{Drawing, tikz};
 use crate::export::figures::squared;
 use crate::export::palette;
-use crate::lesson::figure::{Body, Cell, Figure, Listing, Role, Row, Table};
+use crate::lesson::figure::{Body, Cell, CodeLine, Figure, Listing, Role, Row, Table};
 use unicode_width::UnicodeWidthStr;
 
 const MOST_ROWS: usize = 34;
@@ -31,18 +31,17 @@ fn table(table: &Table) -> Vec<String> {
         let columns = || [0].iter().chain(columns).copied();
         let is_long = |column: usize| rows.iter().any(|row| row.cells[column].text.width() > MOST_CHARACTERS);
         let line =
-            |cells: &[Cell]| join(columns().map(|column| cell(&cells[column], escape)), " & ") + " \\\\\n";
+            |cells: &[Cell], is_focus| line(columns().map(|column| cell(&cells[column], escape)), is_focus);
         let mut out = format!(
             "\\begin{{tabular}}{{{}}}\n\\toprule\n",
             join(columns().map(|column| if is_long(column) { "L" } else { "l" }), "")
         );
         if !table.header.is_empty() {
-            out += &(line(&table.header) + "\\midrule\n");
+            out += &(line(&table.header, false) + "\\midrule\n");
         }
         for (index, row) in rows.iter().enumerate().skip(first).take(MOST_ROWS) {
             out += if index == table.rows.len() { "\\midrule\n" } else { "" };
-            out += if row.is_focus { "\\rowcolor{focus}" } else { "" };
-            out += &line(&row.cells);
+            out += &line(&row.cells, row.is_focus);
         }
         out + "\\bottomrule\n\\end{tabular}"
     };
@@ -53,21 +52,22 @@ fn table(table: &Table) -> Vec<String> {
 }
 
 fn listing(listing: &Listing) -> Vec<String> {
-    let tabular = |lines: &[crate::lesson::figure::CodeLine]| {
+    let tabular = |lines: &[CodeLine]| {
         let lines = lines.iter().map(|line| {
             let number = if line.number == 0 { String::new() } else { line.number.to_string() };
-            format!(
-                "{}{} & {} & {} & {} \\\\\n",
-                if line.is_focus { "\\rowcolor{focus}" } else { "" },
-                cell(&Cell::new(number, Role::Muted), escape),
-                cell(&line.mark, escape),
-                cell(&line.code, typed),
-                cell(&line.note, escape)
-            )
+            let number = cell(&Cell::new(number, Role::Muted), escape);
+            let cells = [number, cell(&line.mark, escape), cell(&line.code, typed), cell(&line.note, escape)];
+            self::line(cells.into_iter(), line.is_focus)
         });
         format!("\\begin{{listing}}\n{}\\end{{listing}}", join(lines, ""))
     };
     listing.lines.chunks(MOST_ROWS).map(tabular).collect()
+}
+
+/// Each cell is shaded, as a row's colour runs on into the next rows inside a figure's box.
+fn line(cells: impl Iterator<Item = String>, is_focus: bool) -> String {
+    join(cells.map(|cell| if is_focus { format!("\\cellcolor{{focus}}{cell}") } else { cell }), " & ")
+        + " \\\\\n"
 }
 
 fn cell(cell: &Cell, escape: fn(&str) -> String) -> String {

@@ -118,7 +118,7 @@ fn rich<'a>(tag: &str, blocks: impl IntoIterator<Item = &'a Block>) -> String {
         let name = format!("figure-{}.svg", files.len() + 1);
         let content = BASE64_STANDARD.encode(svg::render(drawing, title));
         files.push(format!("<file name=\"{name}\" path=\"/\" encoding=\"base64\">{content}</file>"));
-        format!("<img src=\"@@PLUGINFILE@@/{name}\" alt=\"{}\">", escape(title))
+        format!("<img src=\"@@PLUGINFILE@@/{name}\" alt=\"{}\"/>", escape(title))
     };
     let text =
         join(blocks.into_iter().map(|block| html::blocks(std::slice::from_ref(block), &mut illustrate)), "");

@@ -85,12 +85,12 @@ pub fn teach(walk: &Walk, setting: &Arc<dyn Setting>, sheet: &mut Sheet) {
     let rounds: indexmap::IndexSet<usize> =
         std::iter::once(1).chain(telling).filter(|round| early(walk).contains(round)).collect();
     for (round, turn) in rounds.iter().filter_map(|&round| Some((round, predictable(walk, round)?))) {
-        predict(walk, round, &turn, rounds.contains(&(round - 1)), sheet);
+        predict(walk, round, &turn, sheet);
     }
     gamble(walk).into_iter().for_each(|round| weigh(walk, round, sheet));
 }
 
-fn predict(walk: &Walk, number: usize, turn: &Turn, follows_a_question: bool, sheet: &mut Sheet) {
+fn predict(walk: &Walk, number: usize, turn: &Turn, sheet: &mut Sheet) {
     let (id, round, stay) = (format!("move.{number}"), walk.round(number), turn.tried.len());
     let (strategy, goal) = (*walk.run.algorithm.strategies.at(number), walk.run.problem.goal());
     let chosen = turn
@@ -119,7 +119,7 @@ fn predict(walk: &Walk, number: usize, turn: &Turn, follows_a_question: bool, sh
         };
         let is_ranked = chosen != stay && !matches!(strategy, Strategy::Climb { ascent: Ascent::First, .. });
         q.label(format!("Move {number}"))
-            .for_screen(follows_a_question)
+            .discloses([if number == 1 { "start_fitness".into() } else { format!("move.{}", number - 1) }])
             .prompt(format!("Move {number}: to which neighbour does it go? Give its number, or none."))
             .hint(format!("Here {} is better.", goal.better()))
             .hint(rule(strategy))

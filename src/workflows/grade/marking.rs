@@ -33,9 +33,10 @@ impl<'a> Examiner<'a> {
     pub fn new(version: &'a SetVersion, files: &Arc<BTreeMap<String, String>>) -> Self {
         let source = Source::new("the stored exercise", &version.exercise).enclosing(files.clone());
         let exercise = Exercise::load(source, &Progress::default()).ok();
-        let exercise = exercise
-            .map(|exercise| (exercise.lesson(Depth::Questions, &Answers::new()), exercise))
-            .map(|(lesson, it)| (it, lesson));
+        let exercise = exercise.map(|exercise| {
+            let lesson = exercise.lesson(Depth::Questions, &Answers::new());
+            (exercise, lesson)
+        });
         let mut examiner = Self { key: &version.key, exercise, is_confirmed: vec![] };
         let marks = examiner.marks(&examiner.by_id(version.key.iter().map(|key| &key.answer)));
         let is_right = |key: &Key| {

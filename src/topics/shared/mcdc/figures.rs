@@ -43,7 +43,10 @@ impl Study {
             });
             for row in [a, b].into_iter().filter(|_| role != Role::Muted) {
                 let letter = vectors[row].letter(condition);
-                table.rows[row].cells[condition + 1] = Cell::new(letter, Role::Mutated).until(id, letter);
+                // It keeps its own gate, or its showing alone would point to the pair.
+                let cell = &mut table.rows[row].cells[condition + 1];
+                cell.role = Role::Mutated;
+                *cell = cell.clone().until(id, letter);
             }
         }
     }
