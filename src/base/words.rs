@@ -103,6 +103,15 @@ pub fn printable(text: &str) -> String {
     text.replace('\t', "    ").replace(is_hazard, "\u{fffd}")
 }
 
+/// Whether a word of the text starts with the phrase, or with `is_whole`, is it or its plural.
+pub fn mentions(text: &str, phrase: &str, is_whole: bool) -> bool {
+    let is_letter = |c: char| c.is_ascii_alphanumeric();
+    text.match_indices(phrase).any(|(at, _)| {
+        let ending = text[at + phrase.len()..].split(|c| !is_letter(c)).next().unwrap_or("");
+        !text[..at].ends_with(is_letter) && (!is_whole || ["", "s", "es"].contains(&ending))
+    })
+}
+
 /// The known word that `written` is most likely a slip for.
 pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = shorten(written, 100).to_lowercase();

@@ -3,19 +3,24 @@
 use super::{Answers, Known, Lesson, Mark, Part, Prose, Route, Stop, Verdict, View, Visit};
 use crate::base::ratio::{Ratio, share, whole};
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
 
-#[derive(Debug, Clone, Default)]
+/// Saved as it is with the student's place, so the names of its fields are a file format.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Practice {
     attempts: IndexMap<String, Attempt>,
     /// By part.
     essays: HashMap<usize, Essay>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Attempt {
     /// The latest answer, and its mark.
+    #[serde(skip)]
     pub last: Option<(String, Mark)>,
+    /// The latest answer alone. It is marked afresh when it is read back.
+    typed: Option<String>,
     /// The first wrong answer, which later ones may follow from.
     slip: Option<String>,
     wrong_tries: usize,
@@ -24,7 +29,8 @@ pub struct Attempt {
 }
 
 /// How a question was settled.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Standing {
     Unaided,
     /// After a hint or a wrong try.
@@ -33,10 +39,12 @@ pub enum Standing {
 }
 
 /// An answer in words, and the points of the rubric that its writer says it makes.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Essay {
     pub text: String,
     pub ticked: BTreeSet<usize>,
+    /// Whether its writer has been through the rubric.
+    pub is_marked: bool,
 }
 
 /// How one part went.
@@ -110,7 +118,7 @@ impl Practice {
     pub fn record(&mut self, lesson: &Lesson, id: &str, text: &str, mark: Mark) {
         let attempt = self.attempts.entry(id.into()).or_default();
         let verdict = mark.verdict;
-        attempt.last = Some((text.into(), mark));
+        (attempt.last, attempt.typed) = (Some((text.into(), mark)), Some(text.into()));
         if matches!(verdict, Verdict::Wrong | Verdict::FollowThrough) {
             attempt.slip = Some(text.into());
         }
@@ -123,6 +131,28 @@ impl Practice {
                 self.hint(lesson, id);
             }
         }
+    }
+
+    /// Gives answers that were read back their marks.
+    pub fn mark_again(&mut self, mark: impl FnOnce(&Answers) -> IndexMap<String, Mark>) {
+        let typed =
+            self.attempts.iter().filter_map(|(id, attempt)| Some((id.clone(), attempt.typed.clone()?)));
+        let mut marks = mark(&typed.collect());
+        for (id, attempt) in &mut self.attempts {
+            attempt.last = attempt.typed.clone().zip(marks.swap_remove(id));
+        }
+    }
+
+    pub fn is_begun(&self) -> bool {
+        !self.attempts.is_empty() || !self.essays.is_empty()
+    }
+
+    /// The first stop that still waits for an answer.
+    pub fn first_open(&self, route: &Route) -> Option<usize> {
+        route.stops.iter().position(|stop| match stop.visit {
+            Visit::Prompt(part) => !self.essays.contains_key(&part),
+            _ => stop.asks().is_some_and(|id| !self.is_settled(id)),
+        })
     }
 
     /// Shows one more hint, if there is one. The one with the numbers in waits for those numbers.

@@ -82,6 +82,26 @@ impl Route {
         self.view(lesson, at, &Known::new(lesson, reached.chain(needed), None), true, with_prompt)
     }
 
+    /// The question that the working from this stop on answers, if that working starts here.
+    pub fn poses(&self, at: usize) -> Option<&str> {
+        let question = self.stops.get(at)?.question.as_deref()?;
+        (at == 0 || self.stops[at - 1].question.as_deref() != Some(question)).then_some(question)
+    }
+
+    /// That question as a lecturer puts it to the room: only what came before it is known.
+    pub fn pose(&self, lesson: &Lesson, at: usize) -> Option<View> {
+        let question = self.poses(at)?;
+        let asking = self.stops.iter().position(|stop| stop.asks() == Some(question))?;
+        let known = Known::new(lesson, self.stops[..at].iter().filter_map(Stop::result), Some(question));
+        Some(self.view(
+            lesson,
+            asking,
+            &known,
+            false,
+            at == 0 || self.stops[at - 1].part != self.stops[at].part,
+        ))
+    }
+
     pub(super) fn view(
         &self,
         lesson: &Lesson,

@@ -1,5 +1,6 @@
 //! The kinds of exercise. Each is one module, and one line in [`TOPICS`].
 
+pub mod convert;
 mod coverage;
 mod decision;
 mod exercise;
