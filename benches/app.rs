@@ -21,7 +21,10 @@ impl Desk {
 
     fn start(mode: Mode, source: Source) -> Self {
         let start = Start::Open(mode, vec![source]);
-        let app = App::new(start, Theme { background: Some(Background::Dark), is_ascii: false });
+        let app = App::new(
+            start,
+            Theme { background: Some(Background::Dark), is_ascii: false, is_projector: false },
+        );
         let mut desk = Self(app, Terminal::new(TestBackend::new(200, 50)).unwrap());
         desk.press(KeyCode::Null);
         desk

@@ -1,6 +1,6 @@
 //! `evotutor check`
 
-use super::{Format, NOT_RIGHT, Outcome, load, open, print, print_json};
+use super::{Format, Launch, NOT_RIGHT, Outcome, load, print, print_json};
 use crate::base::words;
 use crate::catalogue;
 use crate::export::{json, text};
@@ -8,7 +8,7 @@ use crate::lesson::{Answers, Depth, FreeChoices, Lesson, Verdict};
 use crate::notation::document::Document;
 use crate::notation::fault::{Fault, InputError};
 use crate::notation::source::{Source, normalise};
-use crate::tui::{Appearance, Mode, Start};
+use crate::tui::{Mode, Start};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -30,10 +30,10 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn run(self, appearance: &Appearance) -> Outcome {
-        let Some(name) = &self.exercise else { return open(Start::OwnProblem, appearance) };
+    pub fn run(self, launch: &Launch) -> Outcome {
+        let Some(name) = &self.exercise else { return launch.open(Start::OwnProblem) };
         if self.answer.is_empty() && self.answers.is_none() {
-            return open(Start::Open(Mode::Check, vec![catalogue::find(name)?]), appearance);
+            return launch.open(Start::Open(Mode::Check, vec![catalogue::find(name)?]));
         }
         let exercise = load(name, self.seed)?;
         let lesson = exercise.lesson(Depth::Questions, &Answers::new());
@@ -45,7 +45,7 @@ impl Options {
         }
         let marks = exercise.mark(&answers, FreeChoices::Awaited);
         match self.format {
-            Format::Text => print(&appearance.spell(text::marks(&lesson, &answers, &marks)))?,
+            Format::Text => print(&launch.appearance.spell(text::marks(&lesson, &answers, &marks)))?,
             Format::Json => print_json(&json::Marks { marks: &marks })?,
         };
         Ok(if marks.values().all(|mark| mark.verdict == Verdict::Correct) {

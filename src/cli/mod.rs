@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod exam;
 mod export;
 mod grade;
 mod import;
@@ -10,6 +11,7 @@ mod list;
 mod new;
 mod output;
 mod papers;
+mod progress;
 mod solve;
 
 use crate::base::work::Progress;
@@ -38,16 +40,40 @@ struct Arguments {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
+    launch: Launch,
+}
+
+/// How the app is started, by whichever command.
+#[derive(clap::Args)]
+struct Launch {
+    #[command(flatten)]
     appearance: Appearance,
+    #[command(flatten)]
+    data: DataFolder,
+}
+
+#[derive(clap::Args)]
+struct DataFolder {
+    /// Where progress is kept. The default is evotutor in the platform's data folder
+    #[arg(long, global = true, value_name = "DIR", env = "EVOTUTOR_DATA_DIR")]
+    data_dir: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Show worked solutions, a step to a key press
     Present {
-        #[arg(value_name = "EXERCISE", required = true)]
+        /// Exercises, folders or playlists. With none, choose a lecture of the course
+        #[arg(value_name = "EXERCISE")]
         exercises: Vec<PathBuf>,
+        /// Pause before each result, with its question on the screen
+        #[arg(long)]
+        ask_the_room: bool,
     },
+    /// Sit a timed mock paper of fresh variants, or resume one
+    Exam(exam::Options),
+    /// Show, export or reset your progress
+    Progress(progress::Options),
     /// Print the worked solution
     Solve(solve::Options),
     /// Mark answers, or with none open Check mode
@@ -81,12 +107,15 @@ enum Format {
 type Outcome = Result<ExitCode, InputError>;
 
 pub fn run() -> ExitCode {
-    let Arguments { command, paths, appearance } = Arguments::parse();
+    let Arguments { command, paths, launch } = Arguments::parse();
+    let appearance = launch.appearance.clone();
     let outcome = match command {
-        None => practise(&paths, &appearance),
-        Some(Command::Present { exercises }) => present(&exercises, &appearance),
+        None => practise(&paths, &launch),
+        Some(Command::Present { exercises, ask_the_room }) => present(&exercises, ask_the_room, &launch),
+        Some(Command::Exam(options)) => options.run(&launch),
+        Some(Command::Progress(options)) => options.run(&launch.data),
         Some(Command::Solve(options)) => options.run(&appearance),
-        Some(Command::Check(options)) => options.run(&appearance),
+        Some(Command::Check(options)) => options.run(&launch),
         Some(Command::Compare(options)) => options.run(&appearance),
         Some(Command::Export(options)) => options.run(),
         Some(Command::Papers(options)) => options.run(),
@@ -103,24 +132,29 @@ pub fn run() -> ExitCode {
     })
 }
 
-fn practise(paths: &[PathBuf], appearance: &Appearance) -> Outcome {
-    let start = match paths {
-        [] => Start::Home(catalogue::bundled()),
-        [only] if !only.is_dir() => Start::Open(Mode::Practise, vec![catalogue::find(only)?]),
-        _ => Start::Home(catalogue::gather(paths)?),
-    };
-    open(start, appearance)
+fn practise(paths: &[PathBuf], launch: &Launch) -> Outcome {
+    let entries = if paths.is_empty() { catalogue::bundled() } else { catalogue::gather(paths)? };
+    launch.open(match (paths, &entries[..]) {
+        ([path], [only]) if !path.is_dir() => Start::Open(Mode::Practise, vec![only.source.clone()]),
+        _ => Start::Home(entries),
+    })
 }
 
-fn present(names: &[PathBuf], appearance: &Appearance) -> Outcome {
-    open(
-        Start::Open(Mode::Present, catalogue::gather(names)?.into_iter().map(|entry| entry.source).collect()),
-        appearance,
-    )
+fn present(names: &[PathBuf], asks_the_room: bool, launch: &Launch) -> Outcome {
+    launch.open(Start::Lecture { playlist: catalogue::gather(names)?, asks_the_room })
 }
 
-fn open(start: Start, appearance: &Appearance) -> Outcome {
-    tui::run(start, appearance).map(|()| ExitCode::SUCCESS)
+impl Launch {
+    fn open(&self, start: Start) -> Outcome {
+        let store = crate::progress::Store::in_folder(&self.data.path()?);
+        tui::run(start, &self.appearance, store).map(|()| ExitCode::SUCCESS)
+    }
+}
+
+impl DataFolder {
+    fn path(&self) -> Result<PathBuf, Fault> {
+        self.data_dir.clone().map_or_else(crate::progress::default_folder, Ok)
+    }
 }
 
 fn load(name: &Path, seed: Option<u64>) -> Result<Exercise, InputError> {

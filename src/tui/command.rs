@@ -4,8 +4,10 @@ use super::Mode;
 use super::canvas::{Canvas, Target};
 use super::field::Typed;
 use super::keys::{Action, Context};
+use crate::catalogue::Entry;
 use crate::notation::edit::Edit;
 use crate::notation::source::Source;
+use crate::progress::exam::Plan;
 use crate::topics::Topic;
 use crate::topics::variant::Difficulty;
 use ratatui::layout::Rect;
@@ -22,9 +24,17 @@ pub enum Command {
     Act(Action),
     Say(String),
     Complain(String),
-    Open(Mode, Vec<Source>),
-    /// Goes to this exercise of the playlist.
-    Turn(usize),
+    Open(Mode, Source),
+    Lecture(Vec<Entry>),
+    /// Goes to this exercise of the playlist: to its start, or with `true` to its end.
+    Turn(usize, bool),
+    /// The exercise is done with: on to the next one of a revision, or else away.
+    Done,
+    Study(Study),
+    /// Opens the problem on screen as this kind.
+    Convert(&'static Topic),
+    /// A menu that opens at this item.
+    Outline(Vec<MenuItem>, usize),
     Menu(&'static str, Vec<MenuItem>),
     OwnProblem(&'static Topic),
     /// Opens Check mode on what a form describes.
@@ -45,6 +55,30 @@ pub enum Command {
         path: PathBuf,
         overwrite: bool,
     },
+    /// Asks where to save the lesson's attachment with this index.
+    NameAttachment(usize),
+    SaveAttachment {
+        index: usize,
+        path: PathBuf,
+        overwrite: bool,
+    },
+}
+
+/// What reads or adds to the student's progress.
+#[derive(Clone)]
+pub enum Study {
+    /// Practises an exercise from its first question.
+    Begin(Source),
+    Continue,
+    Revise,
+    /// Offers an unfinished exam, or the last one's marks, beside a new one.
+    Exam(Option<Plan>),
+    PlanExam,
+    SetExam(Plan),
+    OpenExam,
+    HandIn,
+    /// The working of this task of this problem of a marked exam.
+    ShowWorking(usize, usize),
 }
 
 #[derive(Clone)]
@@ -58,6 +92,16 @@ pub struct MenuItem {
     pub label: String,
     pub note: String,
     pub command: Command,
+}
+
+impl MenuItem {
+    pub fn new(label: impl Into<String>, command: Command) -> Self {
+        Self { label: label.into(), note: String::new(), command }
+    }
+
+    pub fn noting(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
+    }
 }
 
 pub trait Screen {

@@ -1,12 +1,17 @@
 //! A place to type, of one line or of many.
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, split_left, split_top};
+use super::command::moved;
+use super::keys::Action;
+use super::text::{clip, span};
 use crate::lesson::Verdict;
 use crate::notation::source::normalise;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
+use ratatui::text::Line;
 use ratatui_textarea::{CursorMove, TextArea};
+use unicode_width::UnicodeWidthStr;
 
 const INDENT: &str = "    ";
 
@@ -58,6 +63,47 @@ impl Field {
 
     pub fn text(&self) -> String {
         normalise(self.area.lines().join("\n"))
+    }
+
+    /// Ticks or unticks one of a question's choices. Unless `is_set`, it takes the place of any other.
+    pub fn pick(&mut self, choice: &str, is_set: bool) {
+        let typed = self.text();
+        let mut picked: Vec<&str> =
+            typed.split([' ', ',']).filter(|other| is_set && !other.is_empty()).collect();
+        match picked.iter().position(|other| *other == choice) {
+            Some(at) => drop(picked.remove(at)),
+            None => picked.push(choice),
+        }
+        *self = Self::line(&picked.join(", "));
+    }
+
+    /// Goes from the choice that is typed to the one above or below it.
+    pub fn step_through(&mut self, choices: &[(String, String)], action: Action) -> Option<()> {
+        let current = choices.iter().position(|(label, _)| label == self.text().trim());
+        let next = current.map_or(Some(0), |current| moved(current, choices.len(), action))?;
+        *self = Self::line(&choices.get(next)?.0);
+        Some(())
+    }
+
+    /// Draws it as a search box, and returns the area under it.
+    pub fn draw_search(&mut self, canvas: &mut Canvas, area: Rect, invitation: &str) -> Rect {
+        let (top, rest) = split_top(area, 2);
+        let (label, field) = split_left(split_top(top, 1).0, 2);
+        canvas.put(span("› ", canvas.theme.accent()), label);
+        self.draw(canvas, field, true, false);
+        if self.is_empty() {
+            canvas.put(span(invitation, canvas.theme.muted()), field);
+        }
+        rest
+    }
+
+    /// Draws it after an answer's `›`, with a note in the room that the text leaves.
+    pub fn draw_answer(&mut self, canvas: &mut Canvas, row: Rect, note: &str) {
+        let place = split_left(row, 2).1;
+        let note = clip(note, usize::from(place.width).saturating_sub(self.text().width() + 3).max(1));
+        self.draw(canvas, place, true, false);
+        let note = Line::from(span(if note == "…" { String::new() } else { note }, canvas.theme.muted()));
+        canvas.put(if self.is_empty() { note } else { note.right_aligned() }, split_left(place, 1).1);
     }
 
     pub fn is_empty(&self) -> bool {

@@ -46,6 +46,12 @@ pub enum Action {
     SwitchMode,
     CheckMode,
     Restart,
+    Glossary,
+    Projector,
+    AskTheRoom,
+    OtherKind,
+    SaveAttachment,
+    HandIn,
 }
 
 /// What is taking the keys.
@@ -71,6 +77,11 @@ pub enum Context {
     Prompt,
     Editor,
     Busy,
+    Glossary,
+    ExamPlan,
+    Exam,
+    ExamChoice,
+    Marks,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -121,26 +132,64 @@ const EXERCISE: &[C] = &[
     C::Run,
     C::Check,
 ];
+const SCROLLING: &[C] = &[
+    C::Question,
+    C::Choice,
+    C::Essay,
+    C::Answered,
+    C::Reading,
+    C::Rubric,
+    C::Results,
+    C::Present,
+    C::Run,
+    C::Exam,
+    C::ExamChoice,
+];
+const LISTS: &[C] = &[C::Menu, C::Help, C::Glossary, C::ExamPlan, C::Marks];
 const PRACTISING: &[C] = &[C::Question, C::Choice, C::Essay, C::Answered, C::Reading, C::Rubric, C::Results];
 
 /// In order of use, which is the footer's order. Where two bindings have one key, the first wins.
 const BINDINGS: &[Binding] = bindings! {
     &[C::Home] => {
-        Confirm [bare Enter] "practise" "Practise the exercise: each step asks before it tells"
-        Alternative [bare Tab] "present" "Present the worked solution, step by step"
+        Confirm [bare Enter] "open" "Open it. An exercise is practised: each step asks before it tells"
+        Alternative [bare Tab] "present" "Present the worked solution of the exercise, or of the whole topic"
         Up [bare Up] "" "Choose the one above"
         Down [bare Down] "" "Choose the one below"
+        Right [bare Right] "" "Show the topic's exercises"
+        Left [bare Left] "" "Hide them"
         Previous [bare PageUp] "" "Go up a page"
         Next [bare PageDown] "" "Go down a page"
         CheckMode [] "" "Check your own figures for the exercise"
         Back [bare Esc] "quit" "Clear the search, or quit"
+    }
+    &[C::Exam, C::ExamChoice] => {
+        Next [bare Enter, bare PageDown] "next" "Keep the answer, and go on"
+        Previous [bare PageUp] "back" "Keep the answer, and go back"
+        HandIn [bare F(5)] "hand in" "Hand the paper in, and see your marks"
+        Outline [bare F(12)] "paper" "Go to any question of the paper"
+        Back [bare Esc] "pause" "Stop the clock and leave. The exam resumes from the home screen"
+    }
+    &[C::ExamPlan] => {
+        Confirm [bare Enter] "start" "Set the paper, and start the clock"
+        Toggle [bare Char(' ')] "tick" "Tick or untick the topic"
+        Alternative [bare Tab] "all or none" "Tick every topic, or none"
+        Right [bare Right] "more" "Raise the number"
+        Left [bare Left] "" "Lower the number"
+    }
+    &[C::Marks] => {
+        Confirm [bare Enter] "working" "Walk through the working of this question"
+        Alternative [bare Tab] "next lost mark" "Go to the next question that lost marks"
+    }
+    &[C::Glossary] => {
+        Confirm [bare Enter] "exercises" "Choose an exercise that uses the term"
+        Alternative [bare Tab] "all terms" "Switch between this kind's terms and all of them"
     }
     ASKING => {
         Confirm [bare Enter] "check" "Mark your answer"
         Hint [bare Tab] "hint" "Get a hint: a nudge, the formula, then the numbers"
         Next [bare PageDown] "show me" "Give up on this one, and see its working"
     }
-    &[C::Choice] => {
+    &[C::Choice, C::ExamChoice] => {
         Up [bare Up] "" "Pick the choice above"
         Down [bare Down] "" "Pick the choice below"
     }
@@ -197,6 +246,9 @@ const BINDINGS: &[Binding] = bindings! {
         Outline [bare F(12)] "" "Go to a part or a question"
         SwitchMode [bare F(8)] "" "Switch between Practise and Present"
         CheckMode [] "" "Check your own figures for this problem"
+    }
+    &[C::Present] => { AskTheRoom [bare Tab] "ask the room" "Pause before each result to ask the room, or stop pausing" }
+    SCROLLING => {
         ScrollUp [bare Up, shift Up] "" "Scroll up"
         ScrollDown [bare Down, shift Down] "" "Scroll down"
         ScrollLeft [shift Left] "" "Scroll left"
@@ -232,7 +284,12 @@ const BINDINGS: &[Binding] = bindings! {
         Undo [ctrl Char('z')] "" "Undo the last change to the problem"
         Redo [ctrl Char('y')] "" "Redo it"
         SaveAs [ctrl Char('s')] "" "Save the problem as a file"
+        OtherKind [ctrl Char('o')] "" "Open this problem as another kind"
+        SaveAttachment [] "" "Save a file of the solution, such as its tests or formulas"
+        Glossary [bare F(10), ctrl Char('g')] "glossary" "Look up a term, in English or Korean"
+        Projector [bare F(11), ctrl Char('p')] "" "Switch the projector setting on or off"
     }
+    &[C::Home, C::Marks] => { Glossary [bare F(10), ctrl Char('g')] "glossary" "Look up a term, in English or Korean" }
     &[C::Form] => {
         Next [bare PageDown, bare F(5)] "continue" "Go on to your figures"
         Down [bare Tab] "next field" "Go to the next field"
@@ -240,13 +297,13 @@ const BINDINGS: &[Binding] = bindings! {
         Alternative [] "" "Fill the empty fields with the example"
     }
     &[C::Menu, C::Prompt] => { Confirm [bare Enter] "ok" "Confirm" }
-    &[C::Menu, C::Help] => {
+    LISTS => {
         Up [bare Up] "" "Go up"
         Down [bare Down] "" "Go down"
         Previous [bare PageUp] "" "Go up a page"
         Next [bare PageDown] "" "Go down a page"
     }
-    &[C::Menu, C::Help, C::WhatIf] => {
+    &[C::Home, C::Menu, C::Help, C::WhatIf, C::Glossary, C::ExamPlan, C::Marks] => {
         First [bare Home] "" "Go to the top"
         Last [bare End] "" "Go to the bottom"
     }
@@ -256,7 +313,7 @@ const BINDINGS: &[Binding] = bindings! {
         Redo [ctrl Char('y')] "" "Redo typing"
     }
     &[C::Busy] => { Back [bare Esc] "stop" "Stop the work" }
-    &[C::Menu, C::Help, C::WhatIf, C::Order, C::Grid, C::Prompt, C::Editor] => { Back [bare Esc] "close" "Close" }
+    &[C::Menu, C::Help, C::WhatIf, C::Order, C::Grid, C::Prompt, C::Editor, C::Glossary, C::ExamPlan] => { Back [bare Esc] "close" "Close" }
     &[] => {
         Menu [bare F(2)] "actions" "List everything that can be done here"
         Help [bare F(1)] "help" "Help"

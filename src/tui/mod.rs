@@ -5,11 +5,13 @@ mod app;
 mod canvas;
 mod check;
 mod command;
+mod exam;
 mod field;
 mod figures;
 mod home;
 mod input;
 mod keys;
+mod large;
 mod overlays;
 mod own_problem;
 mod session;
@@ -23,6 +25,7 @@ pub use theme::{Appearance, Background, Theme};
 
 use crate::catalogue::Entry;
 use crate::notation::source::Source;
+use crate::progress::exam::Plan;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -36,6 +39,13 @@ pub enum Start {
     Home(Vec<Entry>),
     /// Several make a playlist.
     Open(Mode, Vec<Source>),
+    /// With an empty playlist, at the choice of a lecture.
+    Lecture {
+        playlist: Vec<Entry>,
+        asks_the_room: bool,
+    },
+    /// An unfinished exam is offered first. Without a plan, the student makes one.
+    Exam(Option<Plan>),
     OwnProblem,
 }
 

@@ -33,6 +33,17 @@ impl OwnProblem {
         Self { topic, fields: topic.fields.iter().map(field).collect(), focus: 0, error: None }
     }
 
+    /// With these texts in its fields. An empty one leaves its field as it starts.
+    pub fn filled(topic: &'static Topic, texts: &[String]) -> Self {
+        let mut form = Self::new(topic);
+        for ((typed, field), text) in form.fields.iter_mut().zip(topic.fields).zip(texts) {
+            if !text.is_empty() {
+                *typed = if field.is_multiline() { Field::block(text) } else { Field::line(text) };
+            }
+        }
+        form
+    }
+
     /// Shows what is wrong, and goes to the field that it is in.
     pub fn refuse(&mut self, error: &InputError) {
         let (path, fields) = (error.path().join(".") + ".", self.topic.fields);

@@ -2,7 +2,10 @@
 
 use super::{App, Appearance, Start};
 use crate::base::work::Progress;
+use crate::notation::document::Document;
 use crate::notation::fault::{Fault, InputError};
+use crate::notation::source::Source;
+use crate::progress::Store;
 use crate::topics::Exercise;
 use crossterm::event::{
     self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event,
@@ -12,6 +15,7 @@ use crossterm::{cursor, execute};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
+use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -23,19 +27,21 @@ const BURST_GAP: Duration = Duration::from_millis(if cfg!(windows) { 3 } else { 
 enum Wake {
     Input(Vec<Event>),
     FileChanged,
+    DataChanged,
     Stop,
 }
 
 /// Gives the terminal back when it is dropped.
 struct Takeover;
 
-pub fn run(start: Start, appearance: &Appearance) -> Result<(), InputError> {
+pub fn run(start: Start, appearance: &Appearance, mut store: Store) -> Result<(), InputError> {
     if !io::stdout().is_terminal() {
-        if let Start::Open(_, sources) = start {
-            sources
-                .into_iter()
-                .try_for_each(|source| Exercise::load(source, &Progress::default()).map(drop))?;
-        }
+        let sources = match start {
+            Start::Open(_, sources) => sources,
+            Start::Lecture { playlist, .. } => playlist.into_iter().map(|entry| entry.source).collect(),
+            _ => vec![],
+        };
+        sources.into_iter().try_for_each(|source| Exercise::load(source, &Progress::default()).map(drop))?;
         return Err(Fault::new(
             "the app needs a terminal",
             "run it in one, or use `evotutor solve` and `evotutor check --answer`",
@@ -51,21 +57,27 @@ pub fn run(start: Start, appearance: &Appearance) -> Result<(), InputError> {
     };
     #[cfg(unix)]
     listen_for_signals(sender.clone()).map_err(broken)?;
-    let mut app = App::new(start, appearance.detect());
-    if !app.has_quit() {
-        let _takeover = Takeover::new().map_err(broken)?;
-        serve(&mut app, &sender, &receiver).map_err(broken)?;
-    }
-    app.into_failure().map_or(Ok(()), Err)
+    // Progress is read while the terminal is asked for its colours. The app reports any fault in it.
+    let theme = std::thread::scope(|scope| {
+        scope.spawn(|| store.refresh());
+        appearance.detect()
+    });
+    let mut app = App::with_store(start, theme, store);
+    let served = match app.has_quit() {
+        true => Ok(()),
+        false => Takeover::new().and_then(|_takeover| serve(&mut app, &sender, &receiver)),
+    };
+    // A terminal that has gone away must not take the last answers with it.
+    app.finish().and(served.map_err(|error| broken(error).into()))
 }
 
 fn serve(app: &mut App, sender: &Sender<Wake>, receiver: &mpsc::Receiver<Wake>) -> io::Result<()> {
     let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
     read_input(sender.clone());
-    let mut watched: Option<(PathBuf, Option<RecommendedWatcher>)> = None;
+    let mut watched: Option<(Source, Option<RecommendedWatcher>)> = None;
     while !app.has_quit() {
-        if app.open_file() != watched.as_ref().map(|(path, _)| path.as_path()) {
-            watched = app.open_file().map(|path| (path.into(), watch(path, sender.clone())));
+        if app.open_source() != watched.as_ref().map(|(source, _)| source) {
+            watched = app.open_source().map(|source| (source.clone(), watch(source, sender.clone())));
         }
         terminal.draw(|frame| app.draw(frame))?;
         let wake = match app.next_wake() {
@@ -75,6 +87,7 @@ fn serve(app: &mut App, sender: &Sender<Wake>, receiver: &mpsc::Receiver<Wake>) 
         match wake {
             Ok(Wake::Input(events)) => app.handle(events),
             Ok(Wake::FileChanged) => app.file_changed(),
+            Ok(Wake::DataChanged) => app.data_changed(),
             Ok(Wake::Stop) | Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => {}
         }
@@ -103,19 +116,32 @@ fn read_input(sender: Sender<Wake>) {
     });
 }
 
-/// Editors often save by renaming a new file over the old one, so it is the folder that is watched.
-fn watch(path: &Path, sender: Sender<Wake>) -> Option<RecommendedWatcher> {
-    let path = path.canonicalize().ok()?;
-    let (folder, name) = (path.parent()?, path.file_name()?.to_owned());
+/// Watches the exercise's file and those that it names. Editors often save by renaming a new file
+/// over the old one, so it is their folders that are watched.
+fn watch(source: &Source, sender: Sender<Wake>) -> Option<RecommendedWatcher> {
+    let own = source.path()?.canonicalize().ok()?;
+    let values = Document::parse(source.text()).ok()?.flatten().into_iter().map(|(_, value, _)| value);
+    let named = values.filter(|value| value.contains('.') && !value.contains('\n'));
+    let named = named.filter_map(|name| source.folder().join(name.trim()).canonicalize().ok());
+    let files: Vec<PathBuf> = named.filter(|path| path.is_file()).chain([own.clone()]).collect();
+    let folders: HashSet<PathBuf> =
+        files.iter().filter_map(|file| file.parent().map(Path::to_path_buf)).collect();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        if event.is_ok_and(|event| {
-            !event.kind.is_access() && event.paths.iter().any(|changed| changed.file_name() == Some(&name))
-        }) {
-            let _ = sender.send(Wake::FileChanged);
+        let changed = event.into_iter().filter(|event| !event.kind.is_access()).flat_map(|event| event.paths);
+        for path in changed.filter(|path| files.iter().any(|file| file.file_name() == path.file_name())) {
+            let _ = sender.send(if path.file_name() == own.file_name() {
+                Wake::FileChanged
+            } else {
+                Wake::DataChanged
+            });
         }
     })
     .ok()?;
-    watcher.watch(folder, RecursiveMode::NonRecursive).ok().map(|()| watcher)
+    folders
+        .iter()
+        .try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))
+        .ok()
+        .map(|()| watcher)
 }
 
 #[cfg(unix)]

@@ -89,6 +89,19 @@ pub fn prose(prose: &Prose, base: Style, theme: Theme, width: usize) -> Vec<Line
     prose.0.iter().flat_map(lines).collect()
 }
 
+/// One of a question's choices, lit if what is typed names it.
+pub fn choice(number: &str, words: &str, typed: &str, theme: Theme, width: usize) -> Vec<Line<'static>> {
+    let is_picked = typed.split([' ', ',']).any(|piece| piece == number);
+    let sign = format!("{} {number}. ", if is_picked { "▸" } else { " " });
+    signed(&sign, words, theme.accent(), if is_picked { theme.accent() } else { Style::new() }, width)
+}
+
+/// A share from 0 to 1 as a bar.
+pub fn meter(share: f64, cells: usize, style: Style, theme: Theme) -> [Span<'static>; 2] {
+    let filled = ((share * cells as f64).round() as usize).min(cells);
+    [span("■".repeat(filled), style), span("·".repeat(cells - filled), theme.border(false))]
+}
+
 pub fn verdict_style(verdict: Verdict, theme: Theme) -> Style {
     theme.style(match verdict {
         Verdict::Correct => Role::Good,

@@ -15,6 +15,9 @@ pub struct Appearance {
     /// The terminal's background. The default is to ask the terminal
     #[arg(long, global = true, value_enum, env = "EVOTUTOR_THEME")]
     pub theme: Option<Background>,
+    /// For a lecture hall: high contrast, one figure at a time, and results in large type
+    #[arg(long, global = true)]
+    pub projector: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -28,18 +31,22 @@ pub struct Theme {
     /// `None` for no colour.
     pub background: Option<Background>,
     pub is_ascii: bool,
+    pub is_projector: bool,
 }
 
-/// Each for a dark background, then for a light one.
-const BLUE: [u8; 2] = [75, 26];
-const ORANGE: [u8; 2] = [215, 130];
-const GREEN: [u8; 2] = [78, 29];
-const RED: [u8; 2] = [210, 160];
-const PURPLE: [u8; 2] = [177, 91];
-const YELLOW: [u8; 2] = [221, 94];
-const TEAL: [u8; 2] = [80, 30];
-const GREY: [u8; 2] = [246, 242];
-const FAINT: [u8; 2] = [240, 249];
+/// Each for a dark background and a light one, and then the same on a projector.
+type Shades = [u8; 4];
+const BLUE: Shades = [75, 26, 117, 19];
+const ORANGE: Shades = [215, 130, 214, 94];
+const GREEN: Shades = [78, 29, 120, 22];
+const RED: Shades = [210, 160, 217, 124];
+const PURPLE: Shades = [177, 91, 219, 90];
+const YELLOW: Shades = [221, 94, 226, 58];
+const TEAL: Shades = [80, 30, 123, 23];
+const GREY: Shades = [246, 242, 252, 237];
+const FAINT: Shades = [240, 249, 248, 241];
+const BLACK: Color = Color::Indexed(16);
+const WHITE: Color = Color::Indexed(231);
 
 impl Appearance {
     pub fn spell(&self, text: String) -> String {
@@ -51,6 +58,7 @@ impl Appearance {
         Theme {
             background: (!is_colourless).then(|| self.theme.unwrap_or_else(ask_the_terminal)),
             is_ascii: self.ascii,
+            is_projector: self.projector,
         }
     }
 }
@@ -66,15 +74,21 @@ fn ask_the_terminal() -> Background {
 }
 
 impl Theme {
-    fn colour(self, shades: [u8; 2]) -> Style {
-        self.background
-            .map_or(Style::new(), |background| Style::new().fg(Color::Indexed(shades[background as usize])))
+    fn colour(self, shades: Shades) -> Style {
+        let shade = |background| shades[background as usize + 2 * usize::from(self.is_projector)];
+        self.background.map_or(Style::new(), |background| Style::new().fg(Color::Indexed(shade(background))))
+    }
+
+    /// The ink and the paper that a projector has in place of the terminal's own.
+    pub fn stark(self) -> Option<(Color, Color)> {
+        let background = self.background.filter(|_| self.is_projector)?;
+        Some(if background == Background::Dark { (WHITE, BLACK) } else { (BLACK, WHITE) })
     }
 
     pub fn style(self, role: Role) -> Style {
         match role {
             Role::Plain => Style::new(),
-            Role::Muted if self.background.is_none() => Style::new().dim(),
+            Role::Muted if self.background.is_none() && !self.is_projector => Style::new().dim(),
             Role::Muted => self.colour(GREY),
             Role::Heading => Style::new().bold(),
             Role::Focus => self.colour(BLUE).bold(),

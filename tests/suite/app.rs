@@ -192,6 +192,7 @@ fn a_run_steps_both_ways_by_operation_phase_and_generation() {
 #[test]
 fn the_mouse_clicks_and_scrolls_and_key_releases_are_ignored() {
     let mut desk = Desk::home();
+    click(&mut desk, "Exam problems");
     click(&mut desk, "Exam 3");
     click(&mut desk, "present");
     desk.shows("1/")
@@ -237,7 +238,7 @@ fn ascii_and_no_colour_hold_on_every_step() {
     for entry in catalogue::bundled() {
         let mut desk = Desk::start(
             Start::Open(Mode::Present, vec![entry.source]),
-            Theme { background: None, is_ascii: true },
+            Theme { background: None, is_ascii: true, is_projector: false },
             100,
             30,
         );
@@ -257,7 +258,7 @@ fn ascii_and_no_colour_hold_on_every_step() {
 
 #[test]
 fn random_keys_and_sizes_never_break_it() {
-    let keys = "Enter Enter Enter Right Right Left Up Down Down PgDn PgDn PgUp Tab BackTab Space Home End Esc Backspace 1 T - F1 F2 F3 F3 F4 F5 F6 F7 F8 F9 F12 Ctrl-z Ctrl-y Shift-Right";
+    let keys = "Enter Enter Enter Right Right Left Up Down Down PgDn PgDn PgUp Tab BackTab Space Home End Esc Backspace 1 T - F1 F2 F3 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 Ctrl-o Ctrl-z Ctrl-y Shift-Right";
     let (keys, entries): (Vec<&str>, _) = (keys.split(' ').collect(), catalogue::bundled());
     for seed in 0..2 * entries.len() {
         let mut dice = Dice::new(seed as u64);

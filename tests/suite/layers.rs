@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// Each folder of `src`, and the others that it may use.
-const MAY_USE: [(&str, &str); 11] = [
+const MAY_USE: [(&str, &str); 13] = [
     ("base", ""),
     ("python", ""),
     ("notation", "base"),
@@ -12,8 +12,10 @@ const MAY_USE: [(&str, &str); 11] = [
     ("lesson", "base notation"),
     ("topics", "base notation lesson python search testing catalogue"),
     ("export", "base lesson"),
-    ("tui", "base notation lesson topics catalogue"),
-    ("cli", "base notation lesson topics catalogue export tui workflows"),
+    ("catalogue", "base notation"),
+    ("progress", "base notation lesson topics catalogue"),
+    ("tui", "base notation lesson topics catalogue glossary progress"),
+    ("cli", "base notation lesson topics catalogue progress export tui workflows"),
     ("workflows", "base notation lesson python search testing topics catalogue export"),
 ];
 

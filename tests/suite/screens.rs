@@ -1,7 +1,7 @@
 //! Each figure and each screen at 80×24.
 
 use crate::support::*;
-use evotutor::tui::Mode;
+use evotutor::tui::{Mode, Start};
 
 #[test]
 fn figures() {
@@ -28,7 +28,8 @@ fn figures() {
 
 #[test]
 fn screens() {
-    insta::assert_snapshot!("home", Desk::home().text());
+    let exams = evotutor::catalogue::gather(&["lecture-exam-problems".into()]).unwrap();
+    insta::assert_snapshot!("home", Desk::start(Start::Home(exams), DARK, 80, 24).text());
     insta::assert_snapshot!("own_problem", Desk::home().answer("my own prob").press("Enter").text());
     let mut desk = Desk::open(Mode::Practise, "exam-4-faults");
     insta::assert_snapshot!("question", desk.press("Enter").answer("0.6, 1, 1.4, 1.8").press("Tab").text());

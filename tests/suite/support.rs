@@ -3,6 +3,7 @@ use evotutor::base::work::Progress;
 use evotutor::catalogue;
 use evotutor::lesson::{Answers, Depth, FreeChoices, Mark};
 use evotutor::notation::source::Source;
+use evotutor::progress::Store;
 use evotutor::topics::Exercise;
 use evotutor::tui::{App, Background, Mode, Start, Theme};
 use indexmap::IndexMap;
@@ -10,7 +11,7 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use unicode_width::UnicodeWidthStr;
 
-pub const DARK: Theme = Theme { background: Some(Background::Dark), is_ascii: false };
+pub const DARK: Theme = Theme { background: Some(Background::Dark), is_ascii: false, is_projector: false };
 
 pub const MATRIX: &str = "kind = 'prioritisation'\ncoverage = '''\n    S1 S2 S3 S4 S5\nT1  1  1  0  0  0\nT2  0  1  1  0  0\nT3  0  0  1  1  0\nT4  1  0  0  1  1\n'''\n";
 
@@ -47,10 +48,16 @@ pub struct Desk {
 
 impl Desk {
     pub fn start(start: Start, theme: Theme, width: u16, height: u16) -> Self {
-        let mut desk = Self {
-            app: App::new(start, theme),
-            terminal: Terminal::new(TestBackend::new(width, height)).unwrap(),
-        };
+        Self::of(App::new(start, theme), width, height)
+    }
+
+    /// With its progress kept in this folder. Every other desk keeps it in memory.
+    pub fn keeping(folder: &std::path::Path, start: Start) -> Self {
+        Self::of(App::with_store(start, DARK, Store::in_folder(folder)), 80, 24)
+    }
+
+    fn of(app: App, width: u16, height: u16) -> Self {
+        let mut desk = Self { app, terminal: Terminal::new(TestBackend::new(width, height)).unwrap() };
         desk.send(vec![]);
         desk
     }
@@ -68,6 +75,12 @@ impl Desk {
         self.app.settle();
         self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
         self
+    }
+
+    /// Unlike a real terminal, the one in memory keeps what a wide character was drawn over.
+    pub fn redraw(&mut self) -> &mut Self {
+        self.terminal.clear().unwrap();
+        self.send(vec![])
     }
 
     /// Keys by name, with spaces between them. `Right*3` repeats one.
@@ -159,4 +172,19 @@ pub fn key(name: &str) -> KeyEvent {
         _ if name.len() == 1 => KeyCode::Char(name.chars().next().unwrap()).into(),
         _ => KeyCode::F(name[1..].parse().unwrap()).into(),
     }
+}
+
+pub fn practising(text: &str) -> Start {
+    Start::Open(Mode::Practise, vec![source(text)])
+}
+
+pub fn at_home() -> Start {
+    Start::Home(catalogue::bundled())
+}
+
+/// The progress that is on disk in a folder.
+pub fn stored(folder: &std::path::Path) -> Store {
+    let mut store = Store::in_folder(folder);
+    store.refresh().unwrap();
+    store
 }

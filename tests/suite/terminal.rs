@@ -1,11 +1,15 @@
 //! The real binary in a pseudo-terminal.
 #![cfg(unix)]
 
+use crate::support::stored;
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use std::io::{Read, Write};
+use std::rc::Rc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
+use tempfile::TempDir;
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_evotutor");
 const PAGE_DOWN: &str = "\x1b[6~";
 
 struct Terminal {
@@ -14,13 +18,19 @@ struct Terminal {
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     screen: vt100::Parser,
+    /// The data folder, so that no test touches the real one.
+    data: Rc<TempDir>,
 }
 
 impl Terminal {
     fn start(arguments: &[&str]) -> Self {
+        Self::sharing(Rc::new(tempfile::tempdir().unwrap()), &[&[PROGRAM], arguments].concat())
+    }
+
+    fn sharing(data: Rc<TempDir>, command_line: &[&str]) -> Self {
         let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
-        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_evotutor"));
-        command.args(arguments);
+        let mut command = CommandBuilder::from_argv(command_line.iter().map(Into::into).collect());
+        command.env("EVOTUTOR_DATA_DIR", data.path());
         command.env("TERM", "xterm-256color");
         let (child, (sender, output)) = (pair.slave.spawn_command(command).unwrap(), channel());
         let mut reader = pair.master.try_clone_reader().unwrap();
@@ -35,6 +45,7 @@ impl Terminal {
             keyboard: pair.master.take_writer().unwrap(),
             master: pair.master,
             child,
+            data,
             output,
             screen: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0),
         }
@@ -56,6 +67,13 @@ impl Terminal {
         self
     }
 
+    /// Ends it with no chance to tidy up.
+    fn kill(&mut self) {
+        let id = self.child.process_id().unwrap().to_string();
+        assert!(std::process::Command::new("sh").args(["-c", "kill -9 $0", &id]).status().unwrap().success());
+        self.child.wait().unwrap();
+    }
+
     /// The exit status, once the terminal is seen to be as it was.
     fn finish(&mut self) -> u32 {
         let status = self.child.wait().unwrap().exit_code();
@@ -71,9 +89,9 @@ impl Terminal {
 fn a_student_sits_a_whole_problem() {
     let mut terminal = Terminal::start(&[]);
     terminal
-        .wait_for("Exam 3")
+        .wait_for("Start here")
         .send("exam 3\r")
-        .wait_for("two decisions")
+        .wait_for("Enter next")
         .send("\r")
         .wait_for("does T1 execute");
     terminal.send("S2 S5 S7\r").wait_for("S2 does not belong").send("\t").wait_for("Hint 1");
@@ -122,4 +140,61 @@ fn a_file_reloads_and_a_signal_gives_the_terminal_back() {
 fn bad_input_is_reported_on_an_unharmed_terminal() {
     let mut terminal = Terminal::start(&["present", concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")]);
     assert_eq!(terminal.wait_for("does not say its `kind`").finish(), 2);
+}
+
+#[test]
+fn a_matrix_beside_the_exercise_reloads() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, matrix) = (folder.path().join("p.toml"), folder.path().join("data/m.csv"));
+    std::fs::create_dir(folder.path().join("data")).unwrap();
+    std::fs::write(&path, "kind = 'prioritisation'\ncoverage = 'data/m.csv'").unwrap();
+    std::fs::write(&matrix, ",S1,S2\nlogin,1,0\nT2,0,1\n").unwrap();
+    let mut terminal = Terminal::start(&["present", path.to_str().unwrap()]);
+    terminal.wait_for("login");
+    std::fs::write(&matrix, ",S1,S2\nrefund,1,0\nT2,0,1\n").unwrap();
+    assert_eq!(terminal.wait_for("refund").send("\x03").finish(), 0);
+}
+
+#[test]
+fn an_answer_that_was_marked_survives_a_kill_and_is_continued_from() {
+    let mut terminal = Terminal::start(&["exam-4-faults"]);
+    terminal.wait_for("Enter next").send("\r0.6 0.8 1 1\r").wait_for("(unaided)").kill();
+    assert_eq!(stored(terminal.data.path()).history().exercises["exam-4-faults"].counts.unaided, 1);
+    let mut again = Terminal::sharing(terminal.data, &[PROGRAM]);
+    assert_eq!(again.wait_for("Continue: Exam 4").send("\r").wait_for("2/10").send("\x03").finish(), 0);
+}
+
+#[test]
+fn a_killed_exam_resumes() {
+    let mut terminal = Terminal::start(&["exam", "exam-4-faults", "--minutes", "7"]);
+    terminal.wait_for("Problem 1 of 1").send("\r").wait_for("1.1,").send("0.123\r").wait_for("1.2,").kill();
+    let mut again = Terminal::sharing(terminal.data, &[PROGRAM, "exam"]);
+    again.wait_for("7 min left").send("\r").wait_for("1.2,").send("\x1b[5~").wait_for("0.123");
+    assert_eq!(again.send("\x03").finish(), 0);
+}
+
+/// A limit on the size of files cuts a write short, as a full disk does.
+#[test]
+fn a_full_disk_is_reported_and_harms_no_earlier_answer() {
+    let mut terminal = Terminal::start(&["exam-4-faults"]);
+    terminal.wait_for("Enter next").send("\r0.6 0.8 1 1\r").wait_for("(unaided)").send("\x03").finish();
+    let journal = terminal.data.path().join("progress.jsonl");
+    let before = format!("{:1000}\n", std::fs::read_to_string(&journal).unwrap());
+    std::fs::write(&journal, &before).unwrap();
+    let limited = ["sh", "-c", "trap '' XFSZ; ulimit -f 2; exec \"$0\" exam-4-faults", PROGRAM];
+    let mut full = Terminal::sharing(terminal.data, &limited);
+    full.wait_for("Enter next").send("\r0.6 0.8 1 1\r").wait_for("Cannot save 1 record").send("\x03");
+    assert_eq!(full.wait_for("error: cannot save").finish(), 2);
+    assert_eq!(std::fs::read_to_string(&journal).unwrap(), before);
+}
+
+#[test]
+fn a_reset_asks_first() {
+    let mut terminal = Terminal::start(&["exam-4-faults"]);
+    terminal.wait_for("Enter next").send("\r0.6 0.8 1 1\r").wait_for("(unaided)").send("\x03").finish();
+    for (reply, left) in [("\r", 1), ("no\r", 1), ("yes\r", 0)] {
+        let mut reset = Terminal::sharing(terminal.data.clone(), &[PROGRAM, "progress", "reset"]);
+        assert_eq!(reset.wait_for("This forgets 1 answer").send(reply).finish(), 0);
+        assert_eq!(stored(terminal.data.path()).history().answers(), left);
+    }
 }

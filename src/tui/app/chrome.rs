@@ -8,6 +8,7 @@ use crate::tui::text::{self, span};
 use crate::tui::theme::ascii;
 use ratatui::Frame;
 use ratatui::layout::{Rect, Size};
+use ratatui::style::Color;
 use ratatui::text::Line;
 
 const SMALLEST: Size = Size::new(80, 24);
@@ -31,6 +32,12 @@ impl App {
         if theme.is_ascii {
             for cell in canvas.buffer.content.iter_mut().filter(|cell| !cell.symbol().is_ascii()) {
                 cell.set_symbol(&cell.symbol().chars().map(ascii).collect::<String>());
+            }
+        }
+        if let Some((ink, paper)) = theme.stark() {
+            for cell in &mut canvas.buffer.content {
+                let or = |own, stark| if own == Color::Reset { stark } else { own };
+                (cell.fg, cell.bg) = (or(cell.fg, ink), or(cell.bg, paper));
             }
         }
         let Canvas { zones, cursor, .. } = canvas;
@@ -63,11 +70,7 @@ impl App {
     fn notice_lines(&self, canvas: &Canvas, width: usize) -> Vec<Line<'static>> {
         let theme = canvas.theme;
         if let Some(job) = &self.job {
-            let filled = (job.progress.done() * PROGRESS_BAR as f64) as usize;
-            let bar = [
-                span("█".repeat(filled), theme.accent()),
-                span("░".repeat(PROGRESS_BAR - filled), theme.muted()),
-            ];
+            let bar = text::meter(job.progress.done(), PROGRESS_BAR, theme.accent(), theme);
             let elapsed = span(format!("  {:.1} s", job.started.elapsed().as_secs_f64()), theme.muted());
             return vec![Line::from_iter(
                 [span(format!(" {}…  ", job.label), theme.accent())].into_iter().chain(bar).chain([elapsed]),

@@ -32,9 +32,11 @@ impl App {
                 self.say("What-if opens once you have answered the written parts.")
             }
             Action::WhatIf if knobs.is_empty() => self.say("This exercise has no values to change."),
-            Action::WhatIf => {
-                self.overlays.push(Box::new(WhatIf::new(knobs, session.heading(), session.withholds_knobs())))
-            }
+            Action::WhatIf => self.overlays.push(Box::new(WhatIf::new(
+                knobs,
+                session.nearest_knob(knobs),
+                session.withholds_knobs(),
+            ))),
             Action::EditFile => {
                 self.overlays.push(Box::new(Editor::new(source.name(), source.text(), true, |text| {
                     Command::Submit(Change::File(text))
@@ -63,6 +65,8 @@ impl App {
             },
             Action::Undo | Action::Redo => self.undo(action == Action::Redo),
             Action::Variant => self.vary(),
+            Action::OtherKind => self.offer_other_kinds(),
+            Action::SaveAttachment => self.offer_attachments(),
             _ => {}
         }
     }
@@ -112,7 +116,7 @@ impl App {
         }
     }
 
-    fn remember(&mut self, before: Source) {
+    pub(super) fn remember(&mut self, before: Source) {
         if let Some(session) =
             self.session.as_mut().filter(|session| session.exercise.source.text() != before.text())
         {
@@ -197,13 +201,7 @@ impl App {
         };
         let path = if path.extension().is_none() { path.with_extension("toml") } else { path.into() };
         if path.exists() && !overwrite {
-            let item = |label: String, command| MenuItem { label, note: String::new(), command };
-            let replace =
-                item(format!("Replace {}", path.display()), Command::Save { path, overwrite: true });
-            return self.execute(Command::Menu(
-                "That file exists",
-                vec![item("Choose another name".into(), Command::Nothing), replace],
-            ));
+            return self.ask_to_replace(&path.clone(), Command::Save { path, overwrite: true });
         }
         let work = move |progress: &Progress| {
             // A matrix in a file of its own would not be found from another folder.
@@ -230,23 +228,35 @@ impl App {
         });
     }
 
+    pub(super) fn ask_to_replace(&mut self, path: &Path, replace: Command) {
+        let replace = MenuItem::new(format!("Replace {}", path.display()), replace);
+        let items = vec![MenuItem::new("Choose another name", Command::Nothing), replace];
+        self.execute(Command::Menu("That file exists", items));
+    }
+
+    /// A file that the exercise names, such as its matrix, has changed.
+    pub fn data_changed(&mut self) {
+        self.has_new_data = true;
+        self.file_changed();
+    }
+
     pub fn file_changed(&mut self) {
         self.reload_at = Some(Instant::now() + SETTLING_TIME);
     }
 
     /// What was on screen goes onto the undo stack, so edits made in the app are not lost.
     pub(super) fn reload(&mut self) {
-        let (Some(read), Some(session)) = (self.open_file().map(Source::read), &mut self.session) else {
-            return;
-        };
+        let has_new_data = std::mem::take(&mut self.has_new_data);
+        let Some(session) = &mut self.session else { return };
         let before = session.exercise.source.clone();
-        match read {
-            Ok(source)
-                if session
-                    .on_disk
-                    .replace(source.clone())
-                    .is_some_and(|seen| seen.text() == source.text()) => {}
-            Ok(source) => self.rebuild(source.clone(), move |app| {
+        let read = before.path().map(Source::read).transpose();
+        let is_new = |source: &Source| {
+            session.on_disk.replace(source.clone()).is_none_or(|seen| seen.text() != source.text())
+        };
+        match read.map(|source| source.filter(is_new)) {
+            Ok(None) if has_new_data => self.rebuild(before, |app| app.say("Reloaded the exercise's data.")),
+            Ok(None) => {}
+            Ok(Some(source)) => self.rebuild(source.clone(), move |app| {
                 app.say(format!("Reloaded {}.", source.name()));
                 app.session.iter_mut().for_each(|session| session.kept = Some(source.clone()));
                 app.remember(before);

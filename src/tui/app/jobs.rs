@@ -2,7 +2,7 @@
 
 use super::App;
 use crate::base::work::Progress;
-use crate::notation::fault::Fault;
+use crate::notation::fault::{Fault, InputError};
 use crate::tui::keys::Action;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -50,6 +50,19 @@ impl App {
         self.wait_for_job(PATIENCE);
     }
 
+    /// As `spawn`, for work whose failure is only to be reported.
+    pub(super) fn attempt<T: Send + 'static>(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce(&Progress) -> Result<T, InputError> + Send + 'static,
+        finish: impl FnOnce(&mut Self, T) + 'static,
+    ) {
+        self.spawn(label, work, |app, outcome| match outcome {
+            Ok(done) => finish(app, done),
+            Err(error) => app.complain(&error),
+        });
+    }
+
     pub(super) fn poll_job(&mut self) {
         self.wait_for_job(Duration::ZERO);
     }
@@ -75,6 +88,7 @@ impl App {
             Some(Ok(finish)) => {
                 self.job = None;
                 finish(self);
+                self.keep_answers();
             }
             Some(Err(RecvTimeoutError::Disconnected)) => {
                 let fault = Fault::new(

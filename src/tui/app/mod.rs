@@ -3,29 +3,32 @@
 mod chrome;
 mod editing;
 mod jobs;
+mod opening;
+mod study;
+mod taking;
 
 use super::canvas::Target;
 use super::check::Check;
-use super::command::{Command, Screen};
+use super::command::{Command, Screen, Study};
+use super::exam::{Marks, Paper};
 use super::field::Typed;
-use super::home::Home;
+use super::home::{self, Home};
 use super::keys::{self, Action, Context};
-use super::overlays::{Help, Menu, Overlay};
+use super::overlays::{Glossary, Help, Menu, Overlay};
 use super::own_problem::OwnProblem;
-use super::session::{Session, Worked};
+use super::session::{Session, Stage, Worked};
 use super::{Mode, Start, Theme, input};
 use crate::base::work::Progress;
-use crate::catalogue;
+use crate::catalogue::{self, Entry};
 use crate::lesson::{Answers, FreeChoices};
 use crate::notation::fault::InputError;
 use crate::notation::source::Source;
+use crate::progress::{Store, revise};
 use crate::topics::Exercise;
-use crate::topics::variant::{fresh_seed, generate};
 use crossterm::event::{Event, MouseButton, MouseEvent, MouseEventKind};
 use jobs::Job;
 use ratatui::layout::{Position, Rect};
 use std::collections::VecDeque;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -37,7 +40,15 @@ pub struct App {
     is_form_open: bool,
     /// The figures typed for the form's problem, while the form is being corrected.
     form_figures: Option<Check>,
+    /// The exercise whose keys the form was filled from, to go back to.
+    behind_form: Option<Session>,
     session: Option<Session>,
+    paper: Option<Paper>,
+    marks: Option<Marks>,
+    store: Store,
+    /// The problems still to come in a round of revision.
+    revision: VecDeque<revise::Task>,
+    asks_the_room: bool,
     overlays: Vec<Box<dyn Overlay>>,
     job: Option<Job>,
     /// What was typed while a job was running.
@@ -46,6 +57,7 @@ pub struct App {
     /// The action that was warned against, and goes ahead if it comes again at once.
     warned: Option<Action>,
     reload_at: Option<Instant>,
+    has_new_data: bool,
     zones: Vec<(Rect, Target)>,
     failure: Option<InputError>,
     has_quit: bool,
@@ -66,7 +78,12 @@ fn load(
 }
 
 impl App {
+    /// An app that keeps no progress on disk.
     pub fn new(start: Start, theme: Theme) -> Self {
+        Self::with_store(start, theme, Store::default())
+    }
+
+    pub fn with_store(start: Start, theme: Theme, store: Store) -> Self {
         let (entries, first) = match start {
             Start::Home(entries) => (entries, None),
             other => (catalogue::bundled(), Some(other)),
@@ -77,7 +94,14 @@ impl App {
             form: None,
             is_form_open: false,
             form_figures: None,
+            behind_form: None,
             session: None,
+            paper: None,
+            marks: None,
+            store,
+            revision: VecDeque::new(),
+            asks_the_room: false,
+            has_new_data: false,
             overlays: vec![],
             job: None,
             waiting: VecDeque::new(),
@@ -88,13 +112,22 @@ impl App {
             failure: None,
             has_quit: false,
         };
+        app.refresh_home();
         match first {
-            // A fault in what the command line names is the command's failure, however late in the playlist.
-            Some(Start::Open(mode, playlist)) => app.open(mode, playlist, 0, true, |app, error| {
-                (app.failure, app.has_quit) = (Some(error), true)
-            }),
-            Some(_) => app.execute(Home::choose_a_kind_to_check()),
-            None => {}
+            Some(Start::Open(mode, sources)) => {
+                let entry = |source: Source| Entry::new(source.name(), "", source.clone());
+                app.start_with(mode, sources.into_iter().map(entry).collect());
+            }
+            Some(Start::Lecture { playlist, asks_the_room }) => {
+                (app.asks_the_room, app.notice) = (asks_the_room, None);
+                match playlist.is_empty() {
+                    true => app.execute(home::lectures()),
+                    false => app.start_with(Mode::Present, playlist),
+                }
+            }
+            Some(Start::Exam(plan)) => app.study(Study::Exam(plan)),
+            Some(Start::OwnProblem) => app.execute(home::kinds_to_check()),
+            Some(Start::Home(_)) | None => {}
         }
         app
     }
@@ -103,13 +136,9 @@ impl App {
         self.has_quit
     }
 
-    pub fn into_failure(self) -> Option<InputError> {
-        self.failure
-    }
-
-    /// The file to watch for changes.
-    pub fn open_file(&self) -> Option<&Path> {
-        self.session.as_ref()?.exercise.source.path()
+    /// The open exercise, whose files are to be watched for changes.
+    pub fn open_source(&self) -> Option<&Source> {
+        self.session.as_ref().map(|session| &session.exercise.source)
     }
 
     /// When the screen will next change by itself. While this is `None`, the app only waits.
@@ -119,7 +148,7 @@ impl App {
         }
         let playing =
             self.session.as_ref().and_then(|session| session.player.due).filter(|_| self.overlays.is_empty());
-        playing.into_iter().chain(self.reload_at).min()
+        playing.into_iter().chain(self.reload_at).chain(self.paper.as_ref().map(Paper::next_tick)).min()
     }
 
     pub fn tick(&mut self, now: Instant) {
@@ -128,7 +157,12 @@ impl App {
         if self.job.is_some() {
             return;
         }
-        if self.reload_at.take_if(|due| *due <= now).is_some() {
+        let is_time_up = self.paper.as_mut().is_some_and(|paper| paper.tick(now));
+        self.keep_answers();
+        if is_time_up {
+            self.say("Time is up, and the paper has been handed in.");
+            self.hand_in();
+        } else if self.reload_at.take_if(|due| *due <= now).is_some() {
             self.reload();
         } else if let Some(session) = self
             .session
@@ -178,6 +212,7 @@ impl App {
         self.warned =
             self.warned.filter(|warned| matches!(command, Command::Act(action) if action == *warned));
         self.execute(command);
+        self.keep_answers();
     }
 
     fn point(&mut self, mouse: MouseEvent) -> Option<Command> {
@@ -199,11 +234,21 @@ impl App {
     }
 
     fn screen(&mut self) -> &mut dyn Screen {
-        match (&mut self.session, self.form.as_mut().filter(|_| self.is_form_open)) {
-            (Some(session), _) => session,
-            (None, Some(form)) => form,
-            (None, None) => &mut self.home,
+        let (stage, form) = (self.stage(), self.form.as_mut().filter(|_| self.is_form_open));
+        match (&mut self.session, form, &mut self.paper, &mut self.marks) {
+            (Some(session), ..) => {
+                session.set_stage(stage);
+                session
+            }
+            (_, Some(form), ..) => form,
+            (_, _, Some(paper), _) => paper,
+            (.., Some(marks)) => marks,
+            _ => &mut self.home,
         }
+    }
+
+    fn stage(&self) -> Stage {
+        Stage { is_projector: self.theme.is_projector, asks_the_room: self.asks_the_room }
     }
 
     fn top(&mut self) -> &mut dyn Screen {
@@ -237,14 +282,24 @@ impl App {
             },
             Command::Say(text) => self.say(text),
             Command::Complain(text) => self.notice = Some(Notice { text, is_complaint: true }),
-            Command::Open(mode, playlist) => {
-                self.open(mode, playlist, 0, false, |app, error| app.complain(&error))
+            Command::Open(..) if self.session.as_ref().is_some_and(Session::has_unsaved_work) => {
+                self.say("You have changed this problem. Save it with Ctrl-S, or leave it with Esc, first.")
             }
-            Command::Turn(index) => {
-                let playlist =
-                    self.session.as_ref().map(|session| session.playlist.0.clone()).unwrap_or_default();
-                self.open(Mode::Present, playlist, index, false, |app, error| app.complain(&error));
+            Command::Open(mode, source) => self.open(mode, source),
+            Command::Lecture(playlist) => self.turn(playlist, 0, false),
+            Command::Turn(index, to_its_end) => {
+                let playlist = self.session.as_ref().map(|session| session.playlist.0.clone());
+                self.turn(playlist.unwrap_or_default(), index, to_its_end);
             }
+            Command::Done if self.revision.is_empty() => self.close(),
+            Command::Done => self.revise(),
+            Command::Study(study) => self.study(study),
+            Command::Convert(topic) => self.convert(topic),
+            Command::NameAttachment(index) => self.name_attachment(index),
+            Command::SaveAttachment { index, path, overwrite } => {
+                self.save_attachment(index, path, overwrite)
+            }
+            Command::Outline(items, at) => self.overlays.push(Box::new(Menu::new("Go to", items).at(at))),
             Command::Menu(title, items) => self.overlays.push(Box::new(Menu::new(title, items))),
             Command::OwnProblem(topic) => {
                 if self.form.as_ref().is_none_or(|form| form.topic.kind != topic.kind) {
@@ -253,19 +308,7 @@ impl App {
                 self.is_form_open = true;
             }
             Command::Describe(file) => self.describe(&file),
-            Command::Generate(topic, difficulty) => {
-                let work = move |progress: &Progress| {
-                    Ok(Worked::new(
-                        Arc::new(generate(topic, fresh_seed(), difficulty, progress)?),
-                        &Answers::new(),
-                        FreeChoices::FromFile,
-                    ))
-                };
-                self.spawn("Making a problem", work, |app, worked| match worked {
-                    Ok(worked) => app.session = Some(Session::new(worked, Mode::Practise, Check::new())),
-                    Err(error) => app.complain(&error),
-                });
-            }
+            Command::Generate(topic, difficulty) => self.generate(topic, difficulty),
             Command::Mark => self.mark(),
             Command::AskRound(title) => {
                 let seek = |text: String| {
@@ -281,7 +324,10 @@ impl App {
             Command::Seek(round) => self.session.iter_mut().for_each(|session| {
                 session.seek(crate::lesson::animation::Moment { round, ..Default::default() })
             }),
-            Command::GoTo(at) => self.session.iter_mut().for_each(|session| session.go_to(at)),
+            Command::GoTo(at) => {
+                self.session.iter_mut().for_each(|session| session.go_to(at));
+                self.paper.iter_mut().for_each(|paper| paper.go_to(at));
+            }
             Command::OpenKnob(index) => self.open_knob(index),
             Command::Edit(edits) => self.change(super::command::Change::Edits(edits), false),
             Command::Submit(change) => self.change(change, true),
@@ -297,6 +343,18 @@ impl App {
             Action::Back => self.close(),
             Action::Help => self.overlays.push(Box::new(Help::new(context))),
             Action::Menu => self.overlays.push(Box::new(Menu::of_actions(context))),
+            Action::Glossary => {
+                let step = self.session.as_ref().map(|session| (session.lesson.kind, session.wording()));
+                self.overlays.push(Box::new(Glossary::new(step)));
+            }
+            Action::Projector => self.theme.is_projector ^= true,
+            Action::AskTheRoom => {
+                self.asks_the_room ^= true;
+                self.say(match self.asks_the_room {
+                    true => "Each result now waits, with its question put to the room.",
+                    false => "Results now come without a pause.",
+                });
+            }
             _ => self.edit_action(action),
         }
     }
@@ -308,7 +366,9 @@ impl App {
         let is_from_form =
             self.is_form_open && self.session.as_ref().is_some_and(|session| session.earlier.is_empty());
         match &self.session {
-            None => self.is_form_open = false,
+            None if self.is_form_open => (self.is_form_open, self.session) = (false, self.behind_form.take()),
+            None if self.paper.is_some() => self.pause_exam(),
+            None => self.marks = None,
             Some(session)
                 if session.has_unsaved_work()
                     && !is_from_form
@@ -317,64 +377,19 @@ impl App {
                 self.say("You have changed this problem. Ctrl-S saves it as a file, and Esc again leaves without saving.");
             }
             Some(_) => {
+                self.keep_place();
+                self.revision.clear();
+                let session = self.session.take().filter(|_| self.is_form_open);
+                let is_the_forms = |session: &Session| {
+                    self.form.as_ref().is_some_and(|form| form.topic.kind == session.lesson.kind)
+                };
                 (self.form_figures, self.warned) =
-                    (self.session.take().map(|session| session.check).filter(|_| self.is_form_open), None)
+                    (session.filter(is_the_forms).map(|session| session.check), None)
             }
         }
-    }
-
-    fn open(
-        &mut self,
-        mode: Mode,
-        playlist: Vec<Source>,
-        index: usize,
-        checks_all: bool,
-        refuse: fn(&mut Self, InputError),
-    ) {
-        let goes_back = self.session.as_ref().is_some_and(|session| session.playlist.1 > index);
-        let sources = playlist.clone();
-        let work = move |progress: &Progress| {
-            let worked = load(sources[index].clone(), &Answers::new(), FreeChoices::FromFile, progress)?;
-            sources
-                .into_iter()
-                .skip(1)
-                .filter(|_| checks_all)
-                .try_for_each(|source| Exercise::load(source, progress).map(drop))?;
-            Ok(worked)
-        };
-        self.spawn("Working the exercise", work, move |app, worked| match worked {
-            Ok(worked) => {
-                let session = app.session.insert(Session::new(worked, mode, Check::new()));
-                session.playlist = (playlist, index);
-                if goes_back {
-                    session.go_to_end();
-                }
-            }
-            Err(error) => refuse(app, error),
-        });
-    }
-
-    fn describe(&mut self, file: &str) {
-        let (source, answers) = (
-            Source::new("my-problem", file),
-            self.form_figures.as_ref().map(|check| check.answers.clone()).unwrap_or_default(),
-        );
-        self.spawn(
-            "Working the problem",
-            move |progress| load(source, &answers, FreeChoices::Awaited, progress),
-            |app, worked| match worked {
-                Ok(worked) => {
-                    app.session
-                        .insert(Session::new(
-                            worked,
-                            Mode::Check,
-                            app.form_figures.take().unwrap_or_else(Check::new),
-                        ))
-                        .kept = None
-                }
-                Err(error) => app.form.iter_mut().for_each(|form| form.refuse(&error)),
-            },
-        );
+        if self.session.is_none() {
+            self.refresh_home();
+        }
     }
 
     fn mark(&mut self) {

@@ -4,6 +4,7 @@ use super::Drawing;
 use super::layout::{self, Arrangement};
 use crate::lesson::figure::Figure;
 use crate::tui::canvas::{Canvas, Target, overflow, split_bottom, split_top};
+use crate::tui::command::Command;
 use crate::tui::keys::Action;
 use crate::tui::text::span;
 use ratatui::layout::Rect;
@@ -15,7 +16,7 @@ const COLUMNS_PER_SCROLL: isize = 6;
 
 #[derive(Default)]
 pub struct Gallery {
-    page: usize,
+    pub page: usize,
     pages: usize,
     focus: Option<usize>,
     /// How far each panel has been scrolled from where it would rest, down and across.
@@ -161,6 +162,14 @@ impl Gallery {
 
     pub fn focus_on(&mut self, panel: usize) {
         self.focus = Some(panel);
+    }
+
+    /// The mouse wheel scrolls the panel that it is over.
+    pub fn wheel(&mut self, target: Option<Target>, upwards: bool) -> Command {
+        if let Some(Target::Panel(panel)) = target {
+            self.focus_on(panel);
+        }
+        Command::Act(if upwards { Action::ScrollUp } else { Action::ScrollDown })
     }
 
     /// Whether the action was one for the gallery.

@@ -20,6 +20,8 @@ pub enum Arrangement {
     Flowing,
     /// Two panels above and the rest below, which stay put while an animation changes what is in them.
     Steady,
+    /// A page for each figure.
+    Single,
 }
 
 /// Each figure's index, and its panel.
@@ -71,6 +73,9 @@ fn pack(figures: &[Figure], needs: &[Need], area: Size) -> Vec<Vec<Need>> {
 pub fn pages(figures: &[Figure], arrangement: Arrangement, area: Rect, theme: Theme) -> Vec<Page> {
     if arrangement == Arrangement::Steady && figures.len() >= 2 {
         return vec![steady(figures.len(), area)];
+    }
+    if arrangement == Arrangement::Single {
+        return needs(figures, theme).into_iter().map(|need| flow(&[vec![need]], area)).collect();
     }
     let mut pages: Vec<Vec<Vec<Need>>> = vec![];
     for row in pack(figures, &needs(figures, theme), area.as_size()) {

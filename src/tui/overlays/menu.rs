@@ -21,6 +21,10 @@ impl Menu {
         Self { title, items, chosen: 0 }
     }
 
+    pub fn at(self, chosen: usize) -> Self {
+        Self { chosen, ..self }
+    }
+
     /// Everything that can be done in a context, apart from moving about.
     pub fn of_actions(context: Context) -> Self {
         use Action::{Down, Left, Menu, Right, ScrollDown, ScrollLeft, ScrollRight, ScrollUp, Up};

@@ -1,10 +1,12 @@
 //! What opens over a screen.
 
+mod glossary;
 mod help;
 mod menu;
 mod typing;
 mod what_if;
 
+pub use glossary::Glossary;
 pub use help::Help;
 pub use menu::Menu;
 pub use typing::{Editor, Prompt};

@@ -28,14 +28,8 @@ pub struct Tuner {
 }
 
 impl WhatIf {
-    /// Starts at the knob of whatever the step's heading names.
-    pub fn new(knobs: &[Knob], heading: &str, has_more_later: bool) -> Self {
-        let names = |knob: &Knob| {
-            knob.label.rsplit(' ').next().is_some_and(|name| {
-                heading.split([' ', ':']).any(|word| word == name.trim_matches(['(', ')']))
-            })
-        };
-        Self { knobs: knobs.into(), chosen: knobs.iter().position(names).unwrap_or(0), has_more_later }
+    pub fn new(knobs: &[Knob], chosen: usize, has_more_later: bool) -> Self {
+        Self { knobs: knobs.into(), chosen, has_more_later }
     }
 }
 

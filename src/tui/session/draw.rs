@@ -7,14 +7,15 @@ use crate::lesson::figure::Role;
 use crate::lesson::practice::Standing;
 use crate::lesson::{Verdict, Visit};
 use crate::tui::Mode;
-use crate::tui::canvas::{Canvas, Target, centred, split_left, split_top};
+use crate::tui::canvas::{Canvas, Target, centred, split_bottom, split_left, split_top};
 use crate::tui::figures::{Arrangement, least_height};
+use crate::tui::keys::Action;
+use crate::tui::large;
 use crate::tui::text::{self, clip, gap, span};
 use crate::tui::theme::Theme;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
-use unicode_width::UnicodeWidthStr;
 
 const WIDEST_STEP: u16 = 170;
 const WIDEST_PROSE: u16 = 96;
@@ -42,6 +43,11 @@ impl Session {
         let run = self.view.animation.clone();
         body = centred(body, if run.is_some() { body.width } else { WIDEST_STEP }, body.height);
         let is_roomy = body.height >= 32;
+        if self.mode == Mode::Present && run.is_none() && (is_roomy || self.stage.is_projector) {
+            let link;
+            (body, link) = split_bottom(body, 1);
+            self.draw_link(canvas, link);
+        }
         if let Some(run) = &run {
             let bar;
             (bar, body) = split_top(body, 1);
@@ -57,8 +63,13 @@ impl Session {
         let tight = self.words(canvas.theme, width.into(), false);
         let length = |words: &Words| words.lines.len().min(999) as u16;
         // Figures that need the room get what the words can spare, and the words spread into what is left.
-        let needed =
-            if run.is_some() { 0 } else { least_height(&self.view.figures, body.width, canvas.theme) };
+        let figures = &self.view.figures[..];
+        let on_show = figures.get(self.gallery.page..=self.gallery.page).filter(|_| self.stage.is_projector);
+        let needed = if run.is_some() {
+            0
+        } else {
+            least_height(on_show.unwrap_or(figures), body.width, canvas.theme)
+        };
         let rows = needed
             .max(body.height.saturating_sub(kept))
             .min(body.height.saturating_sub(length(&tight).max(CAPTION_ROWS)));
@@ -69,7 +80,9 @@ impl Session {
         };
         let airy = self.words(canvas.theme, width.into(), run.is_none());
         let words = if length(&airy) <= body.height - rows { airy } else { tight };
-        let arrangement = if run.is_some() && !self.player.shows_ancestry {
+        let arrangement = if self.stage.is_projector {
+            Arrangement::Single
+        } else if run.is_some() && !self.player.shows_ancestry {
             Arrangement::Steady
         } else {
             Arrangement::Flowing
@@ -91,14 +104,20 @@ impl Session {
             words.items.iter().enumerate().filter_map(|(item, &line)| Some((row(line)?, Target::Item(item)))),
         );
         if let Some((row, note)) = words.field.and_then(|(line, note)| Some((row(line)?, note))) {
-            let place = split_left(row, 2).1;
-            let note =
-                clip(&note, usize::from(place.width).saturating_sub(self.field.text().width() + 3).max(1));
-            self.field.draw(canvas, place, true, false);
-            let note = Line::from(span(if note == "…" { String::new() } else { note }, canvas.theme.muted()));
-            canvas
-                .put(if self.field.is_empty() { note } else { note.right_aligned() }, split_left(place, 1).1);
+            self.field.draw_answer(canvas, row, &note);
         }
+    }
+
+    fn draw_link(&self, canvas: &mut Canvas, area: Rect) {
+        let knobs = self.knobs();
+        let Some(knob) = knobs.get(self.nearest_knob(&knobs)) else { return };
+        let words = format!("What if this changed?  {}: {}", knob.label, knob.control.summary());
+        let words = clip(&words, usize::from(area.width).saturating_sub(6));
+        canvas.put(
+            Line::from(vec![span("  F3 ", canvas.theme.accent()), span(words, canvas.theme.muted())]),
+            area,
+        );
+        canvas.zones.push((area, Target::Action(Action::WhatIf)));
     }
 
     fn draw_header(&self, canvas: &mut Canvas, area: Rect) {
@@ -134,6 +153,10 @@ impl Session {
             (None, _) => question
                 .map(|index| format!("{}/{}", index + 1, self.lesson.asked().count()))
                 .unwrap_or_default(),
+        };
+        let position = match &self.playlist {
+            (playlist, at) if playlist.len() > 1 => format!("{position} · {} of {}", at + 1, playlist.len()),
+            _ => position,
         };
         canvas.header(area, &self.lesson.title, &detail, self.mode.name(), &position);
     }
@@ -179,6 +202,15 @@ impl Session {
             width,
         );
         words.lines.extend(text::prose(&view.lead, Style::new(), theme, width));
+        if let Some(id) = stop.question.as_deref().filter(|_| self.is_asking_the_room) {
+            breathe(&mut words);
+            let (question, style) = (&self.lesson.results[id].question, theme.style(Role::Asked));
+            words.lines.extend(text::signed("Over to you: ", &question.prompt, style, style, width));
+            for (number, option) in question.reader.iter().flat_map(|reader| reader.offered()) {
+                words.lines.extend(text::choice(&number, &option, "", theme, width));
+            }
+            return words;
+        }
         match (&stop.visit, self.mode) {
             (Visit::Prompt(_), Mode::Practise) => {
                 words.lines.push(Line::default());
@@ -215,6 +247,13 @@ impl Session {
                 theme.style(Role::Good),
                 width,
             ));
+            if let Some(id) = stop.asks().filter(|_| self.stage.is_projector && !theme.is_ascii) {
+                let spellings = [question.shown.clone(), self.lesson.results[id].value.to_string()];
+                let large =
+                    spellings.iter().find_map(|text| large::lines(text, theme.style(Role::Good), width));
+                words.lines.extend(large.into_iter().flatten());
+                words.anchor = words.lines.len().saturating_sub(1);
+            }
         }
         if let Some(part) = self.rubric_part() {
             breathe(&mut words);
@@ -262,15 +301,8 @@ impl Session {
         ));
         let typed = self.field.text();
         for (number, option) in self.options() {
-            let is_picked = typed.split([' ', ',']).any(|piece| piece == number);
             words.items.push(words.lines.len());
-            words.lines.extend(text::signed(
-                &format!("{} {number}. ", if is_picked { "▸" } else { " " }),
-                &option,
-                theme.accent(),
-                if is_picked { theme.accent() } else { Style::new() },
-                width,
-            ));
+            words.lines.extend(text::choice(&number, &option, &typed, theme, width));
         }
         let note = question.reader.as_ref().map(|reader| match reader.echo(&typed) {
             _ if typed.is_empty() => reader.describe(),

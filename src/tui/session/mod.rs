@@ -3,7 +3,11 @@
 mod draw;
 mod navigate;
 mod player;
+mod recording;
 mod results;
+mod stage;
+
+pub use stage::Stage;
 
 use super::Mode;
 use super::canvas::{Canvas, Target};
@@ -12,10 +16,12 @@ use super::command::{Command, Screen};
 use super::field::{Field, Typed};
 use super::figures::Gallery;
 use super::keys::{Action, Context};
+use crate::catalogue::Entry;
 use crate::lesson::knob::Knob;
 use crate::lesson::practice::Practice;
 use crate::lesson::{Answers, Depth, FreeChoices, Lesson, Mark, Route, Stop, Verdict, View, Visit};
 use crate::notation::source::Source;
+use crate::progress::{Origin, Outcome, Record};
 use crate::topics::Exercise;
 use indexmap::IndexMap;
 use player::Player;
@@ -29,7 +35,11 @@ pub struct Session {
     pub player: Player,
     pub check: Check,
     /// What is to be presented, and this exercise's place in it.
-    pub playlist: (Vec<Source>, usize),
+    pub playlist: (Vec<Entry>, usize),
+    pub stage: Stage,
+    pub origin: Origin,
+    /// What has been answered since the app last asked.
+    pub records: Vec<Record<'static>>,
     /// The file as it was before each edit, and after each undone one.
     pub undone: Vec<Source>,
     pub earlier: Vec<Source>,
@@ -46,6 +56,10 @@ pub struct Session {
     /// The chosen line of a rubric.
     point: usize,
     gallery: Gallery,
+    /// The figures that a projector shows of this step, one after another.
+    slides: Vec<usize>,
+    /// Whether the next working is held back, with its question put to the room.
+    is_asking_the_room: bool,
 }
 
 /// An exercise worked with a student's answers, off the drawing thread.
@@ -69,12 +83,17 @@ impl Session {
             route: Route::new(&lesson),
             kept: Some(exercise.source.clone()),
             on_disk: Some(exercise.source.clone()),
+            origin: Origin::of(&exercise.source),
             exercise,
             lesson,
             mode,
             player: Player::default(),
             check,
             playlist: (vec![], 0),
+            stage: Stage::default(),
+            records: vec![],
+            slides: vec![],
+            is_asking_the_room: false,
             undone: vec![],
             earlier: vec![],
             at: 0,
@@ -89,8 +108,12 @@ impl Session {
         session
     }
 
-    pub fn heading(&self) -> &str {
-        &self.view.heading
+    /// The step's words, as far as they are on show.
+    pub fn wording(&self) -> String {
+        let asking = self.stop().and_then(Stop::result).map(|id| &self.lesson.results[id].question);
+        let question = asking.map(|question| format!("{} {}", question.label, question.prompt));
+        let View { heading, part_prompt, lead, working, .. } = &self.view;
+        format!("{heading}\n{part_prompt}\n{lead}\n{working}\n{}", question.unwrap_or_default())
     }
 
     /// In the middle of a run, those that change it from here on come first.
@@ -114,6 +137,10 @@ impl Session {
         self.fair_knobs().count() < self.lesson.knobs.len()
     }
 
+    pub fn withholds_answers(&self) -> bool {
+        self.mode == Mode::Practise && !self.practice.is_finished(&self.lesson)
+    }
+
     pub fn has_unsaved_work(&self) -> bool {
         self.kept.as_ref().is_none_or(|kept| kept.text() != self.exercise.source.text())
     }
@@ -130,7 +157,12 @@ impl Session {
     pub fn marked(&mut self, mut worked: Worked) {
         if let Some((id, mark)) = self.open_question().and_then(|id| worked.marks.shift_remove_entry(id)) {
             self.field.judge(mark.verdict);
-            self.practice.record(&self.lesson, &id, &self.field.text(), mark);
+            self.practice.record(&self.lesson, &id, &self.field.text(), mark.clone());
+            match self.practice.attempt(&id).and_then(|attempt| attempt.standing) {
+                Some(standing) => self.note(&id, standing.into(), None),
+                None if mark.verdict == Verdict::Wrong => self.note(&id, Outcome::Wrong, Some(&mark)),
+                None => {}
+            }
         }
         let typed = self.field.clone();
         self.take(worked);
@@ -157,9 +189,15 @@ impl Session {
         if self.mode == Mode::Check {
             self.check.marked(&self.lesson, marks);
         }
-        let moment = self.player.moment;
+        let (moment, was_asking, page) = (self.player.moment, self.is_asking_the_room, self.gallery.page);
         self.go_to(at);
         self.seek(moment);
+        if was_asking {
+            self.ask_the_room();
+        }
+        if self.stage.is_projector {
+            self.gallery.page = page;
+        }
     }
 
     fn stop(&self) -> Option<&Stop> {
@@ -186,19 +224,12 @@ impl Session {
     }
 
     fn pick(&mut self, option: usize) {
-        let typed = self.field.text();
         let is_set = self
             .open_question()
             .is_some_and(|id| matches!(self.lesson.results[id].value, crate::lesson::Value::Set(_)));
-        let mut picked: Vec<String> =
-            typed.split([' ', ',']).filter(|number| is_set && !number.is_empty()).map(Into::into).collect();
-        let Some((number, _)) = self.options().into_iter().nth(option) else { return };
-        if picked.contains(&number) {
-            picked.retain(|other| *other != number)
-        } else {
-            picked.push(number)
+        if let Some((number, _)) = self.options().get(option) {
+            self.field.pick(number, is_set);
         }
-        self.field = Field::line(&picked.join(", "));
     }
 
     fn answer(&mut self, action: Action) -> Option<Command> {
@@ -225,16 +256,10 @@ impl Session {
             }
             Action::Hint => {}
             Action::Next => {
-                self.practice.reveal(&id);
+                self.give_up();
                 self.go_to(self.start_of_working());
             }
-            Action::Up | Action::Down => {
-                let options = self.options();
-                let current = options.iter().position(|(label, _)| label == self.field.text().trim());
-                let option = current
-                    .map_or(Some(0), |current| super::command::moved(current, options.len(), action))?;
-                self.field = Field::line(&options.get(option)?.0);
-            }
+            Action::Up | Action::Down => self.field.step_through(&self.options(), action)?,
             _ => return None,
         }
         Some(Command::Nothing)
@@ -321,10 +346,7 @@ impl Screen for Session {
         if self.mode == Mode::Check {
             return Command::Act(if upwards { Action::Up } else { Action::Down });
         }
-        if let Some(Target::Panel(panel)) = target {
-            self.gallery.focus_on(panel);
-        }
-        Command::Act(if upwards { Action::ScrollUp } else { Action::ScrollDown })
+        self.gallery.wheel(target, upwards)
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect) {

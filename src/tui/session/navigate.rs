@@ -16,7 +16,9 @@ impl Session {
     pub fn go_to(&mut self, wanted: usize) {
         let last = self.route.stops.len() - usize::from(self.mode != Mode::Practise);
         self.at = (wanted..last).find(|&at| self.may_visit(at)).unwrap_or(last);
+        let (before, shown) = (std::mem::take(&mut self.view.figures), self.gallery.page);
         (self.gallery, self.point, self.field) = (Gallery::default(), 0, Field::line(""));
+        self.is_asking_the_room = false;
         self.view = match (self.mode, self.stop()) {
             (_, None) => View::default(),
             (Mode::Practise, Some(stop)) => {
@@ -28,6 +30,7 @@ impl Session {
             }
             _ => self.route.present(&self.lesson, self.at),
         };
+        self.choose_slides(&before, shown);
         self.seek(Moment::default());
     }
 
@@ -43,8 +46,10 @@ impl Session {
         self.player.shows_ancestry = ancestry.is_some();
         let View { lead, working, figures, .. } =
             ancestry.unwrap_or_else(|| run.scene(self.player.moment)).into_view();
+        let page = if self.stage.is_projector { self.gallery.page } else { 0 };
         (self.view.lead, self.view.working, self.view.figures, self.gallery) =
             (lead, working, figures, Gallery::default());
+        self.gallery.page = page;
     }
 
     fn may_visit(&self, at: usize) -> bool {
@@ -71,11 +76,27 @@ impl Session {
             self.player.due = None;
         } else {
             self.step_on();
-            self.player.schedule(now, self.view.animation.is_some());
+            if !self.is_asking_the_room {
+                self.player.schedule(now, self.view.animation.is_some());
+            }
         }
     }
 
     fn step_on(&mut self) -> Command {
+        if self.next_slide() {
+            return Command::Nothing;
+        }
+        if self.is_asking_the_room {
+            // The step before a choice only lists the choices, which the room has just seen.
+            let lists_choices =
+                matches!(&self.route.stops[self.at].visit, Visit::Working(id, _) if id.starts_with("part."));
+            self.go_to(self.at + usize::from(lists_choices));
+            return Command::Nothing;
+        }
+        self.rubric_part()
+            .filter(|_| self.mode == Mode::Practise)
+            .into_iter()
+            .for_each(|part| self.leave_rubric(part));
         if let Some(moment) =
             self.view.animation.as_ref().and_then(|run| self.player.moment.next(self.player.stride, &**run))
         {
@@ -88,7 +109,7 @@ impl Session {
             .iter()
             .position(|stop| stop.asks().is_some_and(|id| !self.practice.is_settled(id)));
         match (self.mode, self.stop().map(|stop| &stop.visit)) {
-            (_, None) => return first_open.map_or(Command::Act(Action::Back), Command::GoTo),
+            (_, None) => return first_open.map_or(Command::Done, Command::GoTo),
             (Mode::Present, _) if self.at + 1 == self.route.stops.len() => return self.neighbour(true),
             (Mode::Practise, Some(&Visit::Prompt(part))) => {
                 self.practice.essay_mut(part).text = self.field.text()
@@ -96,6 +117,9 @@ impl Session {
             _ => {}
         }
         self.go_to(self.at + 1);
+        if self.stage.asks_the_room {
+            self.ask_the_room();
+        }
         Command::Nothing
     }
 
@@ -119,7 +143,7 @@ impl Session {
     fn neighbour(&self, is_next: bool) -> Command {
         let (playlist, at) = &self.playlist;
         match at.checked_add_signed(if is_next { 1 } else { -1 }).filter(|&other| other < playlist.len()) {
-            Some(other) => Command::Turn(other),
+            Some(other) => Command::Turn(other, !is_next),
             None if is_next => {
                 Command::Say("That is the end. Home goes back to the start, and Esc leaves.".into())
             }
@@ -163,7 +187,7 @@ impl Session {
                 let run = self.view.animation.as_ref()?;
                 return Some(Command::AskRound(format!("Go to {} (0 to {})", run.unit(), run.last_round())));
             }
-            Action::Outline => return Some(Command::Menu("Go to", self.outline())),
+            Action::Outline => return Some(self.outline_in_playlist()),
             Action::Restart => {
                 self.practice = Practice::default();
                 self.go_to(0);
@@ -174,15 +198,33 @@ impl Session {
         Some(Command::Nothing)
     }
 
+    /// The playlist's sections and exercises, with the steps of this one under it.
+    fn outline_in_playlist(&self) -> Command {
+        let ((playlist, here), mut items, mut chosen) = (&self.playlist, vec![], 0);
+        if playlist.len() < 2 {
+            return Command::Outline(self.outline(), 0);
+        }
+        let has_sections = playlist.iter().any(|entry| entry.group != playlist[0].group);
+        for (index, entry) in playlist.iter().enumerate() {
+            let go = if index == *here { Command::GoTo(0) } else { Command::Turn(index, false) };
+            if has_sections && (index == 0 || playlist[index - 1].group != entry.group) {
+                items.push(MenuItem::new(entry.group.to_uppercase(), go.clone()));
+            }
+            items.push(MenuItem::new(format!("{:>2}. {}", index + 1, entry.title), go).noting(&entry.kind));
+            if index == *here {
+                chosen = items.len() - 1;
+                let indent = |item: MenuItem| MenuItem { label: format!("      {}", item.label), ..item };
+                items.extend(self.outline().into_iter().map(indent));
+            }
+        }
+        Command::Outline(items, chosen)
+    }
+
     fn outline(&self) -> Vec<MenuItem> {
         let stops = &self.route.stops;
         let is_open =
             |(at, _): &(usize, String)| !matches!(stops[*at].visit, Visit::Closing(_)) || self.may_visit(*at);
-        let item = |(at, label): (usize, String)| MenuItem {
-            label,
-            note: String::new(),
-            command: Command::GoTo(at),
-        };
+        let item = |(at, label): (usize, String)| MenuItem::new(label, Command::GoTo(at));
         let results = (self.mode == Mode::Practise).then(|| (stops.len(), "Your results".to_string()));
         self.route.outline(&self.lesson).into_iter().filter(is_open).chain(results).map(item).collect()
     }
@@ -201,7 +243,7 @@ impl Session {
             (Action::SwitchMode, Mode::Present) => (Mode::Practise, self.at),
             (Action::SwitchMode, Mode::Practise) => {
                 // Present shows the answer, so it cannot be given unaided afterwards.
-                self.open_question().map(String::from).into_iter().for_each(|id| self.practice.reveal(&id));
+                self.give_up();
                 (Mode::Present, self.at)
             }
             _ => return None,

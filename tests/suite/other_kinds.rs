@@ -1,0 +1,38 @@
+//! Taking one problem from kind to kind.
+
+use crate::support::*;
+use evotutor::tui::Mode;
+
+const PROGRAM: &str = "kind = 'coverage'\nmcdc = 'masking'\ntitle = 'About coverage'\ncode = '''
+def fee(kg):
+    if kg < 5:
+        return 0
+    return 10
+'''
+tests = { T1 = 'fee(1) -> 0', T2 = 'fee(5) -> 0', T3 = 'fee(9) -> 10' }";
+
+fn choose(desk: &mut Desk, kind: &str) {
+    desk.press("Ctrl-o").shows("Open this problem as");
+    let items = desk.text();
+    let place = items
+        .lines()
+        .skip_while(|line| !line.contains("Open this problem as"))
+        .position(|line| line.contains(&format!(" {kind}: ")));
+    desk.press(&format!("Down*{} Enter", place.unwrap_or_else(|| panic!("no {kind} in\n{items}")) - 1));
+}
+
+#[test]
+fn only_kinds_that_take_the_program_are_offered() {
+    Desk::open(Mode::Present, PROGRAM).press("Ctrl-o").shows("repair: code, tests").hides("decision:");
+    Desk::open(Mode::Present, "replacement-policies").press("Ctrl-o").shows("No other kind");
+}
+
+#[test]
+fn what_does_not_load_opens_the_form_filled_in() {
+    let mut desk = Desk::open(
+        Mode::Present,
+        &PROGRAM.replace("fee(5) -> 0", "fee(5)").replace(" -> 0", "").replace(" -> 10", ""),
+    );
+    choose(&mut desk, "repair");
+    desk.shows("Check my own problem").shows("T2 = fee(5)").shows("✗").press("Esc").shows("About coverage");
+}
