@@ -2,6 +2,7 @@
 
 mod app;
 mod command_line;
+mod course;
 mod domain;
 mod exam;
 mod export;

@@ -225,7 +225,10 @@ impl Covered {
             match each.len() {
                 0 => step.say(format!("The code has no {noun}, so none is missed.")),
                 many => step
-                    .say(format!("There are two values to take for each of the {}.", count(many, noun)))
+                    .say(format!(
+                        "The code has {}, with two values each to take: true and false.",
+                        count(many, noun)
+                    ))
                     .formula(format!("{} {}", formula(), ratio::equals(&total))),
             }
         });

@@ -66,7 +66,7 @@ pub fn teach(terrain: &Arc<Terrain>, versus: Option<&Terrain>, sheet: &mut Sheet
             }))
             .point(character(terrain));
         match versus {
-            Some(versus) => step.point(format!("The second: {}", character(versus))).point(
+            Some(versus) => step.point(format!("Now the second function. {}", character(versus))).point(
                 "The search is the same on both. What guides it, or fails to, is the fitness function.",
             ),
             None => step.point(
@@ -129,9 +129,14 @@ fn ask_size(terrain: &Terrain, sheet: &mut Sheet) {
     });
     sheet.usually_ask("size");
     sheet.explain("size", || {
-        Step::new("The size").figures(terrain.pictures("The landscape", &[])).say(format!(
-            "The choices multiply: {product}. That is why a real space cannot be drawn, or tried whole."
-        ))
+        Step::new("The size").figures(terrain.pictures("The landscape", &[])).say(match factors[..] {
+            [only] => {
+                format!("There are {only} values, counting both ends. Each further variable multiplies that.")
+            }
+            _ => format!(
+                "The choices multiply: {product}. That is why a real space cannot be drawn, or tried whole."
+            ),
+        })
     });
 }
 
@@ -153,6 +158,13 @@ fn ask_optima(terrain: &Terrain, sheet: &mut Sheet) {
             .hint("It is the best value anywhere in the space.")
             .hint(format!("Work out the fitness of {}.", form.name(survey.global_optima[0])))
             .mistake("wrong-direction", worst, format!("That is the worst: here {better} is better."))
+    });
+    sheet.explain("best_fitness", || {
+        picture("The best fitness", &survey.global_optima, ("★", "best"), "global_optima").say(format!(
+            "No value is {better} than {}. We know only because the whole space is in view, as it \
+             never is to a search.",
+            approximate(survey.best)
+        ))
     });
     sheet.ask("global_optima", form.clone(), survey.global_optima.clone(), |q| {
         q.label("Global optima")
@@ -177,8 +189,10 @@ fn ask_optima(terrain: &Terrain, sheet: &mut Sheet) {
             )
     });
     sheet.explain("global_optima", || {
-        picture("Global optima", &survey.global_optima, ("★", "best"), "global_optima")
-            .say(format!("Nothing beats {}.", approximate(survey.best)))
+        picture("Global optima", &survey.global_optima, ("★", "best"), "global_optima").say(format!(
+            "No point anywhere beats {}. That is a claim about the whole space, and not just the neighbours.",
+            approximate(survey.best)
+        ))
     });
     sheet.ask("local_optima", form.clone(), survey.local_optima.clone(), |q| {
         let mut with_plateau = [&survey.local_optima[..], &survey.plateau].concat();
@@ -307,7 +321,12 @@ fn ask_path(terrain: &Terrain, id: &'static str, ascent: Ascent, sheet: &mut She
         let verdict = if fitness[end] == terrain.survey.best {
             "a global optimum".into()
         } else {
-            format!("short of the best, {}", approximate(terrain.survey.best))
+            let is_flat = terrain.survey.plateau.binary_search(&end).is_ok();
+            let cause = if is_flat { "Every neighbour is equal" } else { "No neighbour is better" };
+            format!(
+                "short of the best, {}. {cause}, and it sees no further",
+                approximate(terrain.survey.best)
+            )
         };
         let moves = Table::bare(path.iter().take(crate::topics::shared::MOST_SHOWN).map(|&point| {
             Row::new([form.name(point).into(), Cell::new(approximate(fitness[point]), Role::Series(0))])
@@ -317,7 +336,7 @@ fn ask_path(terrain: &Terrain, id: &'static str, ascent: Ascent, sheet: &mut She
             .figures(terrain.pictures("The landscape", &pins))
             .figure(Figure::new("The climb", moves).after(id).spare())
             .say(format!(
-                "It stops at {} with {}: {verdict}.",
+                "It stops at {} with fitness {}: {verdict}.",
                 form.show(&vec![end]),
                 approximate(fitness[end])
             ))

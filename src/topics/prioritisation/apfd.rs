@@ -99,17 +99,18 @@ impl Prioritisation {
         let p = if found.is_integer() { found.to_string() } else { format!("({found})") };
         let formula =
             || format!("{p} − ({}) / ({tests}·{faults}) + {p} / (2·{tests})", first_positions(hits));
+        let law = if hits.found() == faults {
+            "APFD = 1 − ΣTF/(n·m) + 1/(2n), with n tests and m faults."
+        } else {
+            "APFD = p − ΣTF/(n·m) + p/(2n), where p is the share of faults found at all."
+        };
         // Taken from APFD′, so that a slip in the progression follows through.
         let apfd = sheet.ask(&id, Number::Share, &curve.mean - &half_step, |q| {
             q.label(format!("APFD of {}", curve.name))
                 .prompt(format!("What is the APFD of {}?", curve.name))
                 .uses([Measure::ApfdPrime.id(&curve.name)])
                 .hint("For each fault, find TF: the position of the first test that finds it.")
-                .hint(if hits.found() == faults {
-                    "APFD = 1 − ΣTF/(n·m) + 1/(2n), with n tests and m faults."
-                } else {
-                    "APFD = p − ΣTF/(n·m) + p/(2n), where p is the share of faults found at all."
-                })
+                .hint(law)
                 .hint(formula())
                 .mistake(
                     OTHER_CONVENTION,
@@ -139,6 +140,7 @@ impl Prioritisation {
             Step::new(format!("APFD of {}", curve.name))
                 .lead("APFD is made from TF, the position at which each fault is first found.")
                 .figure(self.order_figure(target, curve, self.first_hits(target, curve, &id)))
+                .say(law)
                 .formula(format!("{} {}", formula(), ratio::equals(&apfd)))
                 .say(format!(
                     "That is APFD′ less {half_step}: APFD takes each fault as found halfway through its \
@@ -210,6 +212,10 @@ impl Prioritisation {
                 )
                 .figure(self.order_figure(target, curve, table))
                 .formula(format!("{} {}", formula(), ratio::equals(&apfdc)))
+                .say(
+                    "A fault earns its severity times the cost still to come, halfway through the test \
+                     that finds it. So cheap tests of severe faults belong first.",
+                )
         });
         apfdc
     }

@@ -116,6 +116,12 @@ impl Prioritisation {
                 ])
                 .say(format!("No order beats {}.", self.spell(&best.order)))
                 .formula(format!("{} {}", mean_formula(&best.shares), ratio::equals(&best.mean)))
+                .say(if best.mean > greedy.mean {
+                    "The additional strategy falls short, as it looks only one test ahead. A smaller \
+                     gain now can leave more for the tests that follow."
+                } else {
+                    "The additional strategy does as well here. It need not, as it looks only one test ahead."
+                })
         });
     }
 

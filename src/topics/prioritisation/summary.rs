@@ -129,7 +129,12 @@ impl Prioritisation {
                 "Count each {} once, keep a running total, then average over the tests.",
                 target.terms.noun
             ))
-            .point("Every order ends at the same height. The score is how soon it gets there.")
+            .point(match self.weights {
+                Some(_) => {
+                    "That takes all tests and faults as equal. APFDc does not, and can prefer another order."
+                }
+                None => "Every order ends at the same height. The score is how soon it gets there.",
+            })
             .point(self.benchmark(leaders(curves, Ord::max).first().map(|&best| &curves[best])))
     }
 }

@@ -10,6 +10,13 @@ use crate::search::schema::survival;
 use crate::topics::shared::tidy::{Tidy, term};
 use num_traits::Zero;
 
+/// Why selection, crossover and mutation have the terms that they do.
+const REASONS: [&str; 3] = [
+    "Each instance expects its fitness over the mean in copies, so a fitter schema gets more.",
+    "A cut in any of the δ gaps between its first and last fixed gene is counted as fatal.",
+    "Every one of its fixed genes must escape, so the chances multiply.",
+];
+
 const THEOREM: &str = "m · f(H)/mean f · (1 − pc·δ/(l − 1)) · (1 − pm)^o";
 /// Each factor and then their product: its result, its name and its formula.
 const TERMS: [(&str, &str, &str); 4] = [
@@ -174,7 +181,7 @@ impl Schemata {
                 Step::new(format!("{heading} for {text}"))
                     .lead(lead)
                     .formula(format!("{formula} {}", ratio::equals(&values[index])))
-                    .say(if index == 3 { verdict(instances, &bound) } else { String::new() })
+                    .say(REASONS.get(index).map_or_else(|| verdict(instances, &bound), ToString::to_string))
                     .figure(facts(pattern, &measures, mean))
                     .figure(terms(&ids, &values, index))
             });

@@ -231,7 +231,10 @@ fn weigh(walk: &Walk, number: usize, sheet: &mut Sheet) {
         Step::new("Accept or not")
             .figures(figures(vec![]))
             .formula(format!("{formula} ≈ {}", approximate(chance)))
-            .say("As it cools, the same loss is taken ever less often.")
+            .say(
+                "The chance is exp(−loss / T), so small losses are taken more readily than large \
+                 ones. As it cools, the same loss is taken ever less often.",
+            )
     });
     let moves = sheet.ask("accepted", YesNo, draw < chance, |q| {
         q.label("Whether it moves")

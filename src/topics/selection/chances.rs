@@ -311,21 +311,14 @@ impl Choosing {
     }
 
     fn remark(&self, chances: &Chances, member: usize) -> String {
-        let (name, mu) = (&self.names[member], self.names.len());
+        let name = &self.names[member];
         match chances.basis.ranks.get(member) {
             Some(ranks) if ranks.len() > 1 => {
                 format!("{name} is tied, so it takes the mean over ranks {}.", words::and(ranks.clone()))
             }
             _ if chances.probabilities[member].is_zero() => format!("{name} can never be a parent."),
-            Some(_) if self.rule.method == Method::Overselection => {
-                format!(
-                    "The top group holds ⌈{} × {mu}⌉ = {}.",
-                    exact(&self.rule.top),
-                    self.rule.favoured(mu)
-                )
-            }
-            Some(ranks) => format!("{name} has rank i = {} among μ = {mu}.", ranks.start),
-            None => String::new(),
+            Some(ranks) => self.rank_reason(name, ranks.start),
+            None => format!("That is {name}'s share of the total weight, and so of the wheel."),
         }
     }
 }

@@ -118,6 +118,34 @@ impl Choosing {
         }
     }
 
+    /// Why the formula gives this rank its chance.
+    pub fn rank_reason(&self, name: &str, rank: usize) -> String {
+        let (rule, mu) = (&self.rule, self.names.len());
+        let favoured = rule.favoured(mu);
+        let reason = match rule.method {
+            _ if mu == 1 => "It has no rival.".into(),
+            Method::Tournament if !rule.with_replacement => {
+                format!("It wins when it is drawn and the others all come from the {rank} below it.")
+            }
+            Method::Tournament if rank == 0 => "It wins only when every draw picks it.".into(),
+            Method::Tournament => format!(
+                "Count the draws from the {} that are no better, less those that miss {name}.",
+                rank + 1
+            ),
+            Method::LinearRanking => {
+                "The first term is the worst's chance, and each rank adds one step.".into()
+            }
+            Method::Overselection if rank + favoured >= mu => {
+                format!("It is in the top group of ⌈{} × {mu}⌉ = {favoured}.", exact(&rule.top))
+            }
+            Method::Overselection => {
+                format!("It misses the top group of {favoured}, and so shares what is left.")
+            }
+            _ => "Its weight comes from that alone, and is divided by the total.".into(),
+        };
+        format!("{name} has rank i = {rank} among μ = {mu}. {reason}")
+    }
+
     pub fn backwards(&self) -> String {
         format!("That favours the worst. Here a {} fitness is better.", self.goal.better())
     }

@@ -415,7 +415,7 @@ impl Pool<'_> {
             )
             .point(format!("The best individual, {}, {fate}.", self.describe(champion)))
             .point(
-                "Keeping the best raises the mean now. Letting weaker offspring in keeps the variety that \
+                "Keeping the best improves the mean now. Letting weaker offspring in keeps the variety that \
                  later generations need.",
             )
     }
