@@ -194,7 +194,7 @@ fn the_mouse_clicks_and_scrolls_and_key_releases_are_ignored() {
     let mut desk = Desk::home();
     click(&mut desk, "Exam problems");
     click(&mut desk, "Exam 3");
-    click(&mut desk, "present");
+    click(&mut desk, "Tab present");
     desk.shows("1/")
         .send(vec![Event::Key(KeyEvent::new_with_kind(
             KeyCode::Right,

@@ -139,7 +139,7 @@ fn witnesses_are_judged_by_their_definition() {
     );
     each("exam-2-shipping-fee", "patch", Wrong, &["==", "def shipping_fee(w): return 0", "def ("]);
     each("exam-2-shipping-fee", "part.E", Correct, &["elitism", "Gradual", "2"]);
-    each("exam-2-shipping-fee", "part.E", Wrong, &["generational"]);
+    expect("exam-2-shipping-fee", &[("part.E", "generational", Wrong, Some("misconception"))]);
     each("mcdc-alarm", "minimal_suite", Correct, &["TTF FTF TFF TFT", "TFT FFT TFF TTF"]);
     expect("mcdc-alarm", &[("tests_to_add", "TFT FTF FFT", Wrong, Some("not-minimal"))]);
     each("leap-year", "returns.T2", Correct, &["29", "29.0"]);
