@@ -19,6 +19,8 @@ pub(super) struct Label {
     pub line: usize,
     /// Where in the runnable text a prefix label stood. A comment labels its whole line.
     pub offset: Option<usize>,
+    /// How far the shown text is ahead of the runnable one after it.
+    lead: usize,
 }
 
 impl Listing {
@@ -37,6 +39,17 @@ impl Listing {
         &self.shown
     }
 
+    /// Where these bytes of the runnable text stand in the shown one.
+    pub(super) fn shown(&self, span: std::ops::Range<usize>) -> std::ops::Range<usize> {
+        let lead = |at: usize| {
+            self.labels
+                .iter()
+                .rfind(|label| label.offset.is_some_and(|offset| offset <= at))
+                .map_or(0, |label| label.lead)
+        };
+        span.start + lead(span.start)..span.end + lead(span.end.saturating_sub(1).max(span.start))
+    }
+
     fn keep(&mut self, text: &str) {
         self.shown.push_str(text);
         self.runnable.push_str(text);
@@ -49,8 +62,13 @@ impl Listing {
             let mut taken = next.len_utf8();
             if let Some((name, length)) = prefix_label(rest).filter(|_| statement_may_start) {
                 let offset = Some(self.runnable.len());
-                self.labels.push(Label { name: name.into(), line, offset });
                 self.shown.push_str(&rest[..length]);
+                self.labels.push(Label {
+                    name: name.into(),
+                    line,
+                    offset,
+                    lead: self.shown.len() - self.runnable.len(),
+                });
                 rest = &rest[length..];
                 continue;
             }
@@ -58,7 +76,12 @@ impl Listing {
                 '#' => {
                     taken = rest.find('\n').unwrap_or(rest.len());
                     let names = comment_labels(&rest[1..taken]);
-                    self.labels.extend(names.into_iter().map(|name| Label { name, line, offset: None }));
+                    self.labels.extend(names.into_iter().map(|name| Label {
+                        name,
+                        line,
+                        offset: None,
+                        lead: 0,
+                    }));
                     self.keep(&rest[..taken]);
                 }
                 '\'' | '"' => {

@@ -1,35 +1,29 @@
-//! An interpreter for the Python of exam problems, with CPython 3.11's results.
+//! An interpreter for the Python of algorithm exercises, with CPython 3.11's results.
 //!
 //! Text becomes a [`Listing`], is lowered to a [`Module`] whose names are slots, and is compiled
 //! to closures in a [`Program`]. Nothing here reaches files, the network or processes, and every
 //! call runs under budgets for steps, depth and memory.
 
-mod arithmetic;
-mod compare;
 mod compile;
-mod exception;
-mod format;
 pub mod fragments;
-mod iterate;
 mod library;
 mod listing;
 mod lower;
-mod machine;
-mod meter;
 mod numeric;
 mod program;
-mod repr;
-mod subscript;
+mod runtime;
 mod tokens;
+mod trace;
 pub mod tree;
-mod value;
+mod walk;
 
 pub use listing::Listing;
-pub use machine::{Evaluation, Frame, Tracer};
 pub use numeric::{Number, NumericFunction};
-pub use program::{Outcome, Program, Returned, Run};
+pub use program::{Call, Outcome, Program, Returned, Run};
+pub use runtime::fingerprint::Fingerprint;
 pub use tokens::{Token, TokenClass, tokens};
-pub use tree::{DecisionSite, Expression, Logic, Module, StatementSite};
+pub use trace::{Comparison, Evaluation, Frame, Term, Tracer};
+pub use tree::{DecisionSite, Expression, Logic, Module, Patch, StatementSite};
 
 /// Why a program cannot be run: it is not Python, or not the subset that runs here.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,7 +45,7 @@ impl Refusal {
         Self {
             line,
             cause: format!("{what} is outside the Python that evotutor runs"),
-            remedy: "rewrite it with functions, loops, numbers, strings, lists and tuples",
+            remedy: "rewrite it with plainer Python; docs/python.md lists what runs",
             is_invalid: false,
         }
     }

@@ -1,10 +1,14 @@
 //! An expression in a few numbers, made to be evaluated millions of times from any thread.
 
-use super::exception::Stop;
-use super::machine::{Code, Machine};
+use super::compile::Compiler;
+use super::runtime::call::Code;
+use super::runtime::exception::Stop;
+use super::runtime::heap::Leftovers;
+use super::runtime::machine::Machine;
+use super::runtime::value::Value;
+use super::runtime::{meter, repr};
 use super::tree::Function;
-use super::value::Value;
-use super::{Refusal, compile, lower, meter, repr};
+use super::{Refusal, lower};
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 
@@ -30,7 +34,7 @@ impl NumericFunction {
 
     /// A finite number, or what the expression does instead.
     pub fn call(&self, arguments: impl Iterator<Item = Number>) -> Result<f64, String> {
-        let mut machine = Machine::new(0);
+        let mut machine = Machine::new(vec![]);
         machine.stack.extend(arguments.map(|number| match number {
             Number::Int(number) => Value::Int(number),
             Number::Float(number) => Value::Float(number),
@@ -38,18 +42,15 @@ impl NumericFunction {
         let result = COMPILED.with_borrow_mut(|compiled| {
             compiled.take_if(|(function, _)| function.as_ptr() != Arc::as_ptr(&self.0));
             meter::start(MAX_STEPS);
-            machine.enter(
-                &compiled.get_or_insert_with(|| (Arc::downgrade(&self.0), compile::function(&self.0, &[]))).1,
-                0,
-            )
+            let compile = || (Arc::downgrade(&self.0), Compiler::code(&self.0, &[], false));
+            machine.run_script(&compiled.get_or_insert_with(compile).1)
         });
+        let _leftovers = Leftovers::gather();
         match result.map_err(|stop| *stop) {
-            Ok(value) => {
-                value.float().ok().filter(|number| number.is_finite()).ok_or_else(|| {
-                    format!("gives {}, which is not a finite number", repr::preview(&value, 40))
-                })
-            }
-            Err(Stop::Raised(exception)) => Err(format!("raises {}", exception.class.name())),
+            Ok(value) => value.float().ok().filter(|number| number.is_finite()).ok_or_else(|| {
+                format!("gives {}, which is not a finite number", repr::preview(None, &value, 40))
+            }),
+            Err(Stop::Raised(exception)) => Err(format!("raises {}", Value::Object(exception).type_name())),
             Err(Stop::Unsupported(what)) => Err(format!("needs {what}")),
             Err(Stop::OutOfSteps | Stop::Effect) => Err("runs out of steps".into()),
         }

@@ -1,9 +1,11 @@
 //! The lowered program: only the supported subset, with every name resolved to a slot.
 
-use super::exception::Class;
-use super::library::{Builtin, Method};
+pub use super::library::{Builtin, Method};
+pub use super::runtime::exception::Class;
 use num_bigint::BigInt;
 pub use ruff_python_ast::{CmpOp, Operator, UnaryOp};
+use std::ops::Range;
+use std::sync::Arc;
 
 /// A parsed program. It is plain data, so threads can share it.
 #[derive(Debug, Clone)]
@@ -12,11 +14,34 @@ pub struct Module {
     pub statements: Vec<StatementSite>,
     /// Every decision of a function body, indexed likewise.
     pub decisions: Vec<DecisionSite>,
-    /// The names of the functions, in source order.
+    /// The names of the top-level functions, in source order.
     pub functions: Vec<String>,
+    pub classes: Vec<String>,
     pub globals: Vec<String>,
-    pub imports: Vec<(String, Option<Constant>)>,
     pub main: Function,
+    pub(super) imports: Vec<(String, Import)>,
+    /// The variables of each `def`, for those whose statements can be replaced one at a time.
+    pub(super) scopes: Vec<Option<Variables>>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Import {
+    Module(&'static str),
+    Member(Constant),
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Variables {
+    pub names: Arc<[String]>,
+    /// How many places bind each.
+    pub binders: Vec<usize>,
+}
+
+/// A replacement for a simple statement, or for the expression in a header.
+#[derive(Debug, Clone)]
+pub struct Patch {
+    pub(super) site: usize,
+    pub(super) statement: Stmt,
 }
 
 /// An expression to evaluate among a module's globals, such as a test's call.
@@ -29,6 +54,10 @@ pub struct StatementSite {
     pub label: Option<String>,
     /// Whether it heads an `if`, `elif`, `while` or `for`.
     pub is_header: bool,
+    /// The bytes of the listing that a [`Patch`] replaces: the statement, or a header's expression.
+    pub span: Range<usize>,
+    pub(super) scope: usize,
+    pub(super) binds: Vec<usize>,
     pub offset: usize,
     pub last_line: usize,
 }
@@ -55,15 +84,24 @@ pub enum Logic {
     Or(Vec<Logic>),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Function {
     pub name: String,
     /// Parameters first. Comprehension variables have empty names.
     pub locals: Vec<String>,
     pub positional_only: usize,
     pub positional: usize,
-    /// One entry for each parameter.
+    /// One entry for each named parameter.
     pub defaults: Vec<Option<Expr>>,
+    /// Whether the next slots take `*rest` and `**named`.
+    pub has_rest: bool,
+    pub has_named_rest: bool,
+    /// Its own slots that inner functions use.
+    pub shared: Vec<usize>,
+    /// Each slot of the function around it that it uses, and its own slot for that.
+    pub captures: Vec<(usize, usize)>,
+    pub is_generator: bool,
+    pub decorators: Vec<Expr>,
     pub body: Vec<Stmt>,
 }
 
@@ -85,12 +123,41 @@ pub enum StmtKind {
     Update(Target, Operator, Expr),
     Delete(Vec<Target>),
     Define(Target, Box<Function>),
-    If { test: Decision, then: Vec<Stmt>, otherwise: Vec<Stmt> },
-    While { test: Decision, body: Vec<Stmt>, otherwise: Vec<Stmt> },
-    For { site: Option<usize>, target: Target, items: Expr, body: Vec<Stmt>, otherwise: Vec<Stmt> },
+    /// The body leaves each member in a slot.
+    Class {
+        target: Target,
+        name: String,
+        base: Option<Expr>,
+        body: Vec<Stmt>,
+        members: Vec<(String, usize)>,
+    },
+    Yield(Expr),
+    YieldFrom(Expr),
+    If {
+        test: Decision,
+        then: Vec<Stmt>,
+        otherwise: Vec<Stmt>,
+    },
+    While {
+        test: Decision,
+        body: Vec<Stmt>,
+        otherwise: Vec<Stmt>,
+    },
+    For {
+        site: Option<usize>,
+        target: Target,
+        items: Expr,
+        body: Vec<Stmt>,
+        otherwise: Vec<Stmt>,
+    },
     Raise(Option<Expr>),
     Assert(Expr, Option<Expr>),
-    Try { body: Vec<Stmt>, handlers: Vec<Handler>, otherwise: Vec<Stmt>, finally: Vec<Stmt> },
+    Try {
+        body: Vec<Stmt>,
+        handlers: Vec<Handler>,
+        otherwise: Vec<Stmt>,
+        finally: Vec<Stmt>,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -120,7 +187,10 @@ pub enum Target {
     Global(usize),
     Item(Expr, Expr),
     Slice(Expr, Bounds),
+    Attribute(Expr, String),
     Unpack(Vec<Target>),
+    /// Takes what the other targets of an unpacking leave.
+    Starred(Box<Target>),
 }
 
 /// A slice's start, stop and step; an absent one is `None` the constant.
@@ -144,6 +214,18 @@ pub enum Expr {
     Conditional(Box<(Decision, Expr, Expr)>),
     List(Vec<Expr>),
     Tuple(Vec<Expr>),
+    Set(Vec<Expr>),
+    /// An entry with no key is `**mapping`.
+    Dict(Vec<(Option<Expr>, Expr)>),
+    /// Among the elements of a display or the arguments of a call.
+    Starred(Box<Expr>),
+    Attribute(Box<Expr>, String),
+    /// `super().name`, as the class, the method's first parameter and the name.
+    Inherited(Box<[Expr; 2]>, String),
+    /// `name := value`.
+    Named(Box<Target>, Box<Expr>),
+    /// A generator expression is a call of one that yields.
+    Lambda(Box<Function>),
     Item(Box<Expr>, Box<Expr>),
     Slice(Box<Expr>, Bounds),
     Call(Box<Expr>, Arguments),
@@ -157,9 +239,12 @@ pub enum Expr {
     },
 }
 
+pub const SPREAD: &str = "**";
+
 #[derive(Debug, Clone)]
 pub struct Arguments {
     pub positional: Vec<Expr>,
+    /// `**mapping` has the name [`SPREAD`].
     pub keywords: Vec<(String, Expr)>,
 }
 
@@ -174,6 +259,7 @@ pub struct Comprehension {
 #[derive(Debug, Clone)]
 pub enum Constant {
     None,
+    NotImplemented,
     Bool(bool),
     Int(BigInt),
     Float(f64),
@@ -181,6 +267,16 @@ pub enum Constant {
     Builtin(Builtin),
     Math(super::library::math::Math),
     Class(Class),
+}
+
+impl Function {
+    /// Whether a call just binds the named parameters and runs the body.
+    pub fn is_plain(&self) -> bool {
+        !(self.has_rest || self.has_named_rest || self.is_generator)
+            && self.shared.is_empty()
+            && self.captures.is_empty()
+            && self.decorators.is_empty()
+    }
 }
 
 impl Test {

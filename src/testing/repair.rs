@@ -106,6 +106,7 @@ pub fn try_out(code: &str, tests: &[Test], runner: &Runner) -> Result<Vec<TestRe
     let invalid = TestResult {
         returns: "raises SyntaxError".into(),
         message: String::new(),
+        printed: String::new(),
         ending: suite::Ending::Raised,
         passes: false,
     };

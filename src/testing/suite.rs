@@ -2,7 +2,7 @@
 
 use crate::base::work::Progress;
 use crate::notation::call::{Expected, WrittenTest};
-use crate::python::{Listing, Module, Outcome, Program, Refusal, Tracer};
+use crate::python::{Listing, Module, Outcome, Program, Refusal, Run, Tracer};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub const DEFAULT_MAX_STEPS: u64 = 10_000_000;
@@ -22,6 +22,7 @@ pub struct TestResult {
     pub returns: String,
     /// An exception's message.
     pub message: String,
+    pub printed: String,
     pub ending: Ending,
     pub passes: bool,
 }
@@ -62,50 +63,46 @@ impl Runner {
         tracer: Option<&mut dyn Tracer>,
     ) -> Result<TestResult, Trouble> {
         let in_test = |cause: String, remedy| Trouble::Test { name: test.name.clone(), cause, remedy };
-        let evaluate = |text: &str, steps: u64, tracer: Option<&mut dyn Tracer>| {
-            self.progress.check().map_err(|_| Trouble::Cancelled)?;
-            if self.spent.load(Relaxed) >= TOTAL_STEPS {
-                return Err(Trouble::OverBudget);
-            }
+        let prepare = |text: &str| {
             let expression =
                 module.expression(text).map_err(|refusal| in_test(refusal.cause, refusal.remedy))?;
-            let run = program.run(&expression, steps, tracer).map_err(Trouble::Code)?;
-            // Parsing and compiling cost about as much as this many steps.
-            self.spent.fetch_add(run.steps + 500, Relaxed);
-            Ok(run.outcome)
+            Ok(program.prepare(&expression))
         };
-        let outcome = evaluate(&test.written.call, steps, tracer)?;
+        self.progress.check().map_err(|_| Trouble::Cancelled)?;
+        if self.spent.load(Relaxed) >= TOTAL_STEPS {
+            return Err(Trouble::OverBudget);
+        }
+        let Run { outcome, steps, printed } =
+            program.call(&prepare(&test.written.call)?, steps, tracer).map_err(Trouble::Code)?;
+        // Parsing and compiling cost about as much as this many steps.
+        self.spent.fetch_add(steps + 1000, Relaxed);
+        let returns = outcome.to_string();
         let passes = match (&test.written.expected, &outcome) {
             (Expected::Anything, _) => matches!(outcome, Outcome::Returned(_)),
-            (Expected::Raises(class), _) if Outcome::is_exception_class(class) => outcome.raises(class),
+            (Expected::Raises(class), _)
+                if Outcome::is_exception_class(class) || module.classes.contains(class) =>
+            {
+                outcome.raises(class)
+            }
             (Expected::Raises(class), _) => {
                 return Err(in_test(
-                    format!("`{class}` is not a built-in exception"),
+                    format!("there is no exception `{class}`"),
                     "name one such as ValueError or IndexError",
                 ));
             }
             (Expected::Value(text), Outcome::Returned(value)) => {
-                match evaluate(text, self.max_steps, None)? {
-                    Outcome::Returned(expected) => value.equals(&expected),
-                    other => {
-                        return Err(in_test(
-                            format!("the expected value `{text}` gives {other}"),
-                            "write the value itself",
-                        ));
-                    }
-                }
+                value.is(&prepare(text)?).map_err(|other| {
+                    in_test(format!("the expected value `{text}` gives {other}"), "write the value itself")
+                })?
             }
-            (Expected::Value(text), _) => module
-                .expression(text)
-                .map(|_| false)
-                .map_err(|refusal| in_test(refusal.cause, refusal.remedy))?,
+            (Expected::Value(text), _) => prepare(text).map(|_| false)?,
         };
         let (ending, message) = match &outcome {
             Outcome::Returned(_) => (Ending::Returned, String::new()),
             Outcome::Raised { message, .. } => (Ending::Raised, message.clone()),
             Outcome::OutOfSteps => (Ending::TimedOut, String::new()),
         };
-        Ok(TestResult { returns: outcome.to_string(), message, ending, passes })
+        Ok(TestResult { returns, message, printed, ending, passes })
     }
 
     pub fn run_all(&self, module: &Module, tests: &[Test]) -> Result<Vec<TestResult>, Trouble> {

@@ -66,11 +66,13 @@ fn budgets_end_runaway_programs() {
 fn what_is_not_supported_is_refused_by_name_with_its_line() {
     for (line, name) in [
         ("import os", "import os"),
-        ("x = {}", "a dict"),
+        ("x = b'a'", "b'a'"),
         ("x = open('f')", "`open`"),
         ("x = 'a'.encode()", "encode"),
-        ("x = 'a%d' % 1", "`%`"),
-        ("x = lambda: 1", "lambda"),
+        ("x = yield", "yield"),
+        ("with x: pass", "with x"),
+        ("class A: pass", "a class inside"),
+        ("from heapq import merge", "heapq.merge"),
     ] {
         let message = refusal(&format!(
             "kind = 'coverage'\ncode = '''\ndef f():\n    {line}\n'''\ntests = {{ T = 'f()' }}"

@@ -1,9 +1,23 @@
 //! Decisions, which report the value of each condition to the tracer.
 
+use super::expression::Operand;
 use super::{Compiler, Truth};
-use crate::python::exception::Fallible;
-use crate::python::machine::{Evaluation, Machine};
-use crate::python::tree::{Decision, Test};
+use crate::python::runtime::compare::compare;
+use crate::python::runtime::exception::Fallible;
+use crate::python::runtime::machine::Machine;
+use crate::python::runtime::value::Value;
+use crate::python::trace::{Comparison, Evaluation};
+use crate::python::tree::{CmpOp, Decision, Expr, Test};
+use std::sync::Arc;
+
+pub(super) struct Choice {
+    root: Node,
+    site: Option<usize>,
+    /// The statement that it heads.
+    header: Option<usize>,
+    names: Arc<[String]>,
+    measures: bool,
+}
 
 enum Node {
     Condition(u32, Truth),
@@ -12,16 +26,14 @@ enum Node {
 }
 
 impl Compiler<'_> {
-    pub(super) fn decision(&self, decision: &Decision) -> Truth {
-        let (root, site, names) = (self.node(&decision.test), decision.site, self.locals.clone());
-        Box::new(move |m| {
-            let mut evaluation = Evaluation::default();
-            evaluation.outcome = root.evaluate(m, &mut evaluation)?;
-            if let Some(site) = site {
-                m.trace(&names, |tracer, frame| tracer.decision(site, evaluation, frame));
-            }
-            Ok(evaluation.outcome)
-        })
+    pub(super) fn decision(&self, decision: &Decision, header: Option<usize>) -> Choice {
+        Choice {
+            root: self.node(&decision.test),
+            site: decision.site,
+            header,
+            names: self.locals.clone(),
+            measures: self.measures,
+        }
     }
 
     fn node(&self, test: &Test) -> Node {
@@ -30,11 +42,51 @@ impl Compiler<'_> {
             operands: tests.iter().map(|t| self.node(t)).collect(),
         };
         match test {
+            Test::Condition(index, Expr::Compare(first, links)) if self.measures => {
+                let (index, first) = (*index, self.operand(first));
+                let links: Vec<_> =
+                    links.iter().map(|(operator, right)| (*operator, self.operand(right))).collect();
+                Node::Condition(1 << index, Box::new(move |m| measure(m, index, &first, &links)))
+            }
             Test::Condition(index, condition) => Node::Condition(1 << index, self.truth(condition)),
             Test::Not(inner) => Node::Not(Box::new(self.node(inner))),
             Test::And(operands) => chain(false, operands),
             Test::Or(operands) => chain(true, operands),
         }
+    }
+}
+
+impl Choice {
+    #[inline(always)]
+    pub fn decide(&self, m: &mut Machine) -> Fallible<bool> {
+        let evaluation = match &self.root {
+            Node::Condition(_, only) if !self.measures && self.header != Some(m.replaced.0) => {
+                let outcome = only(m)?;
+                Evaluation { evaluated: 1, known: 1, values: outcome.into(), outcome }
+            }
+            _ => self.evaluate(m)?,
+        };
+        if let Some(site) = self.site {
+            m.trace(&self.names, |tracer, frame| tracer.decision(site, evaluation, frame));
+        }
+        Ok(evaluation.outcome)
+    }
+
+    fn evaluate(&self, m: &mut Machine) -> Fallible<Evaluation> {
+        let mut evaluation = Evaluation::default();
+        if let Some(value) = super::statement::replaced_header(m, self.header) {
+            evaluation.outcome = m.truth(&value?)?;
+            return Ok(evaluation);
+        }
+        let earlier = m.compared.len();
+        let outcome = self.root.evaluate(m, &mut evaluation);
+        if self.measures {
+            if let (Some(tracer), Some(site), Ok(_)) = (&mut m.tracer, self.site, &outcome) {
+                tracer.compared(site, &m.compared[earlier..]);
+            }
+            m.compared.truncate(earlier);
+        }
+        Ok(Evaluation { outcome: outcome?, ..evaluation })
     }
 }
 
@@ -54,7 +106,9 @@ impl Node {
             Self::Chain { stop_at, operands } => {
                 for (position, operand) in operands.iter().enumerate() {
                     if operand.evaluate(m, record)? == *stop_at {
-                        operands[position + 1..].iter().for_each(|skipped| skipped.probe(m, record));
+                        if m.probe_steps_left > 0 {
+                            operands[position + 1..].iter().for_each(|skipped| skipped.probe(m, record));
+                        }
                         return Ok(*stop_at);
                     }
                 }
@@ -79,4 +133,25 @@ impl Node {
 fn note(record: &mut Evaluation, bit: u32, truth: bool) {
     record.known |= bit;
     record.values = record.values & !bit | if truth { bit } else { 0 };
+}
+
+/// Evaluates a chain of comparisons and notes each link, those that Python skips too.
+fn measure(m: &mut Machine, condition: usize, first: &Operand, links: &[(CmpOp, Operand)]) -> Fallible<bool> {
+    let (mut left, mut all_hold) = (first.get(m)?, true);
+    for (operator, right) in links {
+        let link = |m: &mut Machine| -> Fallible<(Value, bool)> {
+            let right = right.get(m)?;
+            compare(m, &left, *operator, &right).map(|holds| (right, holds))
+        };
+        let Some((right, holds)) = (if all_hold { Some(link(m)?) } else { m.probe(link) }) else { break };
+        m.compared.push(Comparison {
+            condition,
+            left: (&left).into(),
+            operator: *operator,
+            right: (&right).into(),
+            holds,
+        });
+        (left, all_hold) = (right, all_hold && holds);
+    }
+    Ok(all_hold)
 }

@@ -1,17 +1,18 @@
 //! Compiling expressions.
 
-use super::target::Place;
 use super::{Compiler, Evaluate, Truth};
-use crate::python::exception::{Class, Fallible, raise};
-use crate::python::iterate::{Cursor, push};
-use crate::python::machine::{Keywords, Machine};
-use crate::python::tree::{Arguments, CmpOp, Comprehension, Expr, Operator};
-use crate::python::value::{VALUE_BYTES, Value};
-use crate::python::{arithmetic, compare, format, meter, subscript};
+use crate::python::runtime::exception::{Class, Fallible, raise};
+use crate::python::runtime::machine::{Machine, discard};
+use crate::python::runtime::value::Value;
+use crate::python::runtime::{arithmetic, compare, format, meter, subscript};
+use crate::python::tree::{CmpOp, Constant, Expr, Operator, UnaryOp};
+use std::sync::Arc;
 
 /// An expression whose commonest forms are read without calling a closure.
 pub(super) enum Operand {
-    Local(usize, String),
+    /// A slot, and the names of all.
+    Local(usize, Arc<[String]>),
+    Int(i64),
     Constant(Value),
     Computed(Evaluate),
 }
@@ -20,12 +21,13 @@ impl Operand {
     #[inline(always)]
     pub fn get(&self, m: &mut Machine) -> Fallible<Value> {
         match self {
-            Self::Local(slot, name) => match &m.stack[m.base + slot] {
+            Self::Local(slot, names) => match &m.stack[m.base + slot] {
                 Value::Int(number) => Ok(Value::Int(*number)),
-                Value::Unbound => unbound_local(name),
+                Value::List(items) => Ok(Value::List(items.clone())),
+                Value::Unbound => unbound_local(&names[*slot]),
                 value => Ok(value.clone()),
             },
-            Self::Constant(Value::Int(number)) => Ok(Value::Int(*number)),
+            Self::Int(number) => Ok(Value::Int(*number)),
             Self::Constant(value) => Ok(value.clone()),
             Self::Computed(evaluate) => evaluate(m),
         }
@@ -48,12 +50,28 @@ fn undefined(name: &str) -> Fallible<Value> {
     raise(Class::NameError, format!("name '{name}' is not defined"))
 }
 
+/// Applies an operation to two operands, and drops numbers without a call.
+#[inline(always)]
+fn both<T>(
+    m: &mut Machine,
+    left: &Operand,
+    right: &Operand,
+    apply: impl FnOnce(&mut Machine, &Value, &Value) -> Fallible<T>,
+) -> Fallible<T> {
+    let left = left.get(m)?;
+    let right = right.get(m)?;
+    let result = apply(m, &left, &right);
+    discard(left);
+    discard(right);
+    result
+}
+
 /// One closure for each listed operator, so that the compiler can fold the dispatch away.
 macro_rules! specialise {
     ($apply:path, $left:ident, $operator:expr, $right:ident, [$($known:path),*]) => {
         match $operator {
-            $($known => Box::new(move |m| $apply(&$left.get(m)?, $known, &$right.get(m)?)),)*
-            other => Box::new(move |m| $apply(&$left.get(m)?, other, &$right.get(m)?)),
+            $($known => Box::new(move |m| both(m, &$left, &$right, |m, a, b| $apply(m, a, $known, b))),)*
+            other => Box::new(move |m| both(m, &$left, &$right, |m, a, b| $apply(m, a, other, b))),
         }
     };
 }
@@ -61,8 +79,12 @@ macro_rules! specialise {
 impl Compiler<'_> {
     pub(super) fn operand(&self, expression: &Expr) -> Operand {
         let evaluate: Evaluate = match expression {
-            Expr::Constant(constant) => return Operand::Constant(constant.into()),
-            Expr::Local(slot) => return Operand::Local(*slot, self.locals[*slot].clone()),
+            Expr::Constant(constant) => return fixed(constant),
+            Expr::Unary(UnaryOp::USub, inner) if let Expr::Constant(Constant::Int(number)) = &**inner => {
+                return fixed(&Constant::Int(-number));
+            }
+            Expr::Local(slot) if self.shared.contains(slot) => self.shared_variable(*slot),
+            Expr::Local(slot) => return Operand::Local(*slot, self.locals.clone()),
             Expr::Global(slot, builtin) => {
                 let (slot, name, builtin) =
                     (*slot, self.globals[*slot].clone(), builtin.as_ref().map(Value::from));
@@ -77,7 +99,7 @@ impl Compiler<'_> {
             }
             Expr::Unary(operator, operand) => {
                 let (operator, operand) = (*operator, self.operand(operand));
-                Box::new(move |m| arithmetic::unary(operator, &operand.get(m)?))
+                Box::new(move |m| operand.get(m).and_then(|value| arithmetic::unary(m, operator, &value)))
             }
             Expr::Binary(left, operator, right) => {
                 use Operator::{Add, FloorDiv, Mod, Mult, Sub};
@@ -91,48 +113,53 @@ impl Compiler<'_> {
             Expr::ShortCircuit { stop_at, operands } => {
                 let (stop_at, operands) = (*stop_at, self.operands(operands));
                 Box::new(move |m| {
-                    let mut value = Value::None;
-                    for operand in &operands {
-                        value = operand.get(m)?;
-                        if value.is_true() == stop_at {
-                            break;
+                    for operand in &operands[..operands.len() - 1] {
+                        let value = operand.get(m)?;
+                        if m.truth(&value)? == stop_at {
+                            return Ok(value);
                         }
                     }
-                    Ok(value)
+                    operands[operands.len() - 1].get(m)
                 })
             }
             Expr::Conditional(parts) => {
                 let (test, then, otherwise) =
-                    (self.decision(&parts.0), self.operand(&parts.1), self.operand(&parts.2));
-                Box::new(move |m| if test(m)? { then.get(m) } else { otherwise.get(m) })
+                    (self.decision(&parts.0, None), self.operand(&parts.1), self.operand(&parts.2));
+                Box::new(move |m| if test.decide(m)? { then.get(m) } else { otherwise.get(m) })
             }
-            Expr::List(elements) => self.display(elements, Value::list),
-            Expr::Tuple(elements) => self.display(elements, Value::tuple),
+            Expr::List(elements) => self.display(elements, |_, values| Ok(Value::list(values))),
+            Expr::Tuple(elements) => self.display(elements, |_, values| Ok(Value::tuple(values))),
+            Expr::Set(elements) => self.set(elements, false),
+            Expr::Dict(entries) => self.dict(entries),
+            Expr::Comprehension(comprehension) => self.comprehension(comprehension),
+            Expr::Starred(items) => return self.operand(items),
             Expr::Item(container, index) => {
                 let (container, index) = (self.operand(container), self.operand(index));
-                Box::new(move |m| subscript::item(&container.get(m)?, &index.get(m)?))
+                Box::new(move |m| both(m, &container, &index, subscript::item))
             }
             Expr::Slice(container, bounds) => {
                 let (container, bounds) =
                     (self.operand(container), bounds.each_ref().map(|b| self.operand(b)));
                 Box::new(move |m| subscript::slice(&container.get(m)?, &evaluate_bounds(&bounds, m)?))
             }
-            Expr::Call(callee, arguments) => self.call(
-                callee,
-                arguments,
-                |_| Ok(()),
-                |m, callee, start, keywords| m.call(callee, start, keywords),
-            ),
-            Expr::Method(receiver, method, arguments) => {
-                let method = *method;
-                self.call(
-                    receiver,
-                    arguments,
-                    move |receiver| method.look_up(receiver),
-                    move |m, receiver, start, keywords| method.call(m, receiver, start, keywords),
-                )
+            Expr::Attribute(owner, name) => {
+                let (owner, name) = (self.operand(owner), name.clone());
+                Box::new(move |m| owner.get(m).and_then(|owner| m.attribute(&owner, &name)))
             }
-            Expr::Comprehension(comprehension) => self.comprehension(comprehension),
+            Expr::Inherited(pair, name) => {
+                let ([class, owner], name) = (pair.each_ref().map(|part| self.operand(part)), name.clone());
+                Box::new(move |m| both(m, &class, &owner, |m, class, owner| m.inherited(class, owner, &name)))
+            }
+            Expr::Named(target, value) => {
+                let (place, value) = (self.place(target), self.operand(value));
+                Box::new(move |m| {
+                    let value = value.get(m)?;
+                    meter::effect().and_then(|()| place.assign(m, value.clone())).map(|()| value)
+                })
+            }
+            Expr::Lambda(function) => self.function(function),
+            Expr::Call(callee, arguments) => self.call(callee, arguments),
+            Expr::Method(owner, method, arguments) => self.method_call(owner, method.name(), arguments),
             Expr::Join(parts) => {
                 let parts = self.operands(parts);
                 Box::new(move |m| {
@@ -149,9 +176,9 @@ impl Compiler<'_> {
                 Box::new(move |m| {
                     let (mut value, spec) = (value.get(m)?, spec.get(m)?);
                     if let Some(conversion) = conversion {
-                        value = m.call_with(&Value::Builtin(conversion), value)?;
+                        value = m.call(&Value::Builtin(conversion), &[value])?;
                     }
-                    format::format(&value, spec.str()?).map(Value::text)
+                    format::format(m, &value, spec.str()?).map(Value::text)
                 })
             }
         };
@@ -161,11 +188,15 @@ impl Compiler<'_> {
     pub(super) fn truth(&self, expression: &Expr) -> Truth {
         let Expr::Compare(first, links) = expression else {
             let operand = self.operand(expression);
-            return Box::new(move |m| Ok(operand.get(m)?.is_true()));
+            return Box::new(move |m| operand.get(m).and_then(|value| m.truth(&value)));
         };
         let left = self.operand(first);
         if let [(operator, right)] = &links[..] {
-            use CmpOp::{Eq, Gt, GtE, Lt, LtE, NotEq};
+            use CmpOp::{Eq, Gt, GtE, Is, IsNot, Lt, LtE, NotEq};
+            if let (Is | IsNot, Expr::Constant(Constant::None)) = (operator, right) {
+                let is_wanted = *operator == Is;
+                return Box::new(move |m| Ok(matches!(left.get(m)?, Value::None) == is_wanted));
+            }
             let right = self.operand(right);
             return specialise!(compare::compare, left, *operator, right, [Eq, NotEq, Lt, LtE, Gt, GtE]);
         }
@@ -174,110 +205,32 @@ impl Compiler<'_> {
             let mut previous = left.get(m)?;
             for (operator, right) in &links {
                 let next = right.get(m)?;
-                if !compare::compare(&previous, *operator, &next)? {
+                if !compare::compare(m, &previous, *operator, &next)? {
                     return Ok(false);
                 }
-                previous = next;
+                discard(std::mem::replace(&mut previous, next));
             }
             Ok(true)
         })
     }
 
-    fn operands(&self, expressions: &[Expr]) -> Vec<Operand> {
+    pub(super) fn operands(&self, expressions: &[Expr]) -> Vec<Operand> {
         expressions.iter().map(|expression| self.operand(expression)).collect()
     }
 
-    fn display(&self, elements: &[Expr], make: fn(Vec<Value>) -> Value) -> Evaluate {
-        let elements = self.operands(elements);
-        Box::new(move |m| {
-            meter::reserve(elements.len() * VALUE_BYTES)?;
-            let mut values = Vec::with_capacity(elements.len());
-            for element in &elements {
-                values.push(element.get(m)?);
-            }
-            Ok(make(values))
-        })
-    }
-
-    fn call(
-        &self,
-        subject: &Expr,
-        arguments: &Arguments,
-        check: impl Fn(&Value) -> Fallible<()> + 'static,
-        invoke: impl Fn(&mut Machine, &Value, usize, Keywords) -> Fallible<Value> + 'static,
-    ) -> Evaluate {
-        let (subject, positional) = (self.operand(subject), self.operands(&arguments.positional));
-        let named: Vec<_> =
-            arguments.keywords.iter().map(|(name, value)| (name.clone(), self.operand(value))).collect();
-        Box::new(move |m| {
-            let (subject, start) = (subject.get(m)?, m.stack.len());
-            check(&subject)?;
-            let mut keywords = vec![];
-            let result = (|| {
-                for argument in &positional {
-                    let value = argument.get(m)?;
-                    m.stack.push(value);
-                }
-                for (name, argument) in &named {
-                    keywords.push((name.as_str(), argument.get(m)?));
-                }
-                invoke(m, &subject, start, keywords)
-            })();
-            m.stack.truncate(start);
-            result
-        })
-    }
-
-    fn comprehension(&self, comprehension: &Comprehension) -> Evaluate {
-        let loops = comprehension.loops.iter().map(|(target, items, filters)| {
-            (
-                self.place(target),
-                self.operand(items),
-                filters.iter().map(|filter| self.truth(filter)).collect(),
-            )
-        });
-        let builder = Builder {
-            loops: loops.collect(),
-            element: self.operand(&comprehension.element),
-            stop_at: comprehension.stop_at,
-        };
-        Box::new(move |m| {
-            let mut values = vec![];
-            builder.fill(m, 0, &mut values)?;
-            Ok(Value::list(values))
+    fn shared_variable(&self, slot: usize) -> Evaluate {
+        let (name, is_own) = (self.locals[slot].clone(), !self.captured.contains(&slot));
+        Box::new(move |m| match &m.stack[m.base + slot] {
+            Value::Shared(variable) if variable.read().is_bound() => Ok(variable.read().clone()),
+            _ if is_own => unbound_local(&name),
+            _ => undefined(&name),
         })
     }
 }
 
-struct Builder {
-    loops: Vec<(Place, Operand, Vec<Truth>)>,
-    element: Operand,
-    stop_at: Option<bool>,
-}
-
-impl Builder {
-    /// Runs the loops from `level` inwards, and says whether more elements are wanted.
-    fn fill(&self, m: &mut Machine, level: usize, values: &mut Vec<Value>) -> Fallible<bool> {
-        let Some((place, items, filters)) = self.loops.get(level) else {
-            let value = self.element.get(m)?;
-            let decides = self.stop_at.map(|stop_at| value.is_true() == stop_at);
-            if decides != Some(false) {
-                push(values, value)?;
-            }
-            return Ok(decides != Some(true));
-        };
-        let mut cursor = Cursor::over(&items.get(m)?)?;
-        'items: while let Some(item) = cursor.advance()? {
-            place.assign(m, item)?;
-            for filter in filters {
-                if !filter(m)? {
-                    continue 'items;
-                }
-            }
-            if !self.fill(m, level + 1, values)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+fn fixed(constant: &Constant) -> Operand {
+    match Value::from(constant) {
+        Value::Int(number) => Operand::Int(number),
+        value => Operand::Constant(value),
     }
 }

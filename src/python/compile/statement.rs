@@ -2,19 +2,30 @@
 
 use super::expression::Operand;
 use super::target::Place;
-use super::{Compiler, Execute, Flow};
-use crate::python::exception::{Class, Exception, Fallible, Stop, raise, type_error};
-use crate::python::iterate::Cursor;
-use crate::python::machine::{Evaluation, Function, Machine};
-use crate::python::meter;
-use crate::python::tree::{self, Stmt, StmtKind};
-use crate::python::value::Value;
-use std::rc::Rc;
+use super::{Compiler, Evaluate, Execute, Flow, Part};
+use crate::python::runtime::exception::{Class, Fallible, Stop, raise, raise_with};
+use crate::python::runtime::iterate::Cursor;
+use crate::python::runtime::machine::{Machine, discard};
+use crate::python::runtime::meter;
+use crate::python::runtime::value::Value;
+use crate::python::trace::Evaluation;
+use crate::python::tree::{Expr, Stmt, StmtKind, Target};
+use std::sync::Arc;
 
-struct Handler {
-    classes: Option<Operand>,
-    name: Option<Place>,
-    body: Execute,
+/// What every statement does first: it costs a step and tells the tracer.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    line: usize,
+    site: Option<usize>,
+}
+
+/// The header of a `for`.
+pub(super) struct Each {
+    header: Option<usize>,
+    decision: Option<usize>,
+    place: Place,
+    items: Operand,
+    names: Arc<[String]>,
 }
 
 impl Compiler<'_> {
@@ -23,6 +34,9 @@ impl Compiler<'_> {
             statements.iter().map(|statement| self.statement(statement)).collect();
         if compiled.len() == 1 {
             return compiled.remove(0);
+        }
+        if self.is_generator && statements.iter().any(Stmt::can_yield) {
+            return super::generator::block(compiled);
         }
         Box::new(move |m| {
             for statement in &compiled {
@@ -35,153 +49,215 @@ impl Compiler<'_> {
         })
     }
 
-    /// Adds what every statement does: it costs a step and tells the tracer.
-    fn compound(&self, statement: &Stmt, work: impl Fn(&mut Machine) -> Fallible<Flow> + 'static) -> Execute {
-        let (line, site) = (statement.line, statement.site);
-        Box::new(move |m| {
-            meter::spend(1)?;
-            m.line = line;
-            if let (Some(tracer), Some(site)) = (&mut m.tracer, site) {
-                tracer.statement(site);
-            }
-            work(m)
-        })
-    }
-
     fn simple(
         &self,
         statement: &Stmt,
         flow: Flow,
         work: impl Fn(&mut Machine) -> Fallible<()> + 'static,
     ) -> Execute {
-        let (site, names) = (statement.site, self.locals.clone());
-        self.compound(statement, move |m| {
-            work(m)?;
-            if let Some(site) = site {
-                m.trace(&names, |tracer, frame| tracer.finished(site, frame));
-            }
+        let (start, names) = (Start::of(statement), self.locals.clone());
+        Box::new(move |m| {
+            start.announce(m)?;
+            let flow = if start.site == Some(m.replaced.0) {
+                replaced_statement(m)?
+            } else {
+                work(m).map(|()| flow)?
+            };
+            start.conclude(m, &names);
             Ok(flow)
         })
     }
 
-    fn statement(&self, statement: &Stmt) -> Execute {
+    pub(super) fn statement(&self, statement: &Stmt) -> Execute {
+        if self.is_generator
+            && let Some(resumable) = self.resumable(statement)
+        {
+            return resumable;
+        }
+        let start = Start::of(statement);
         match &statement.kind {
-            StmtKind::Pass => self.simple(statement, Flow::Next, |_| Ok(())),
+            StmtKind::Pass | StmtKind::Yield(_) | StmtKind::YieldFrom(_) => {
+                self.simple(statement, Flow::Next, |_| Ok(()))
+            }
             StmtKind::Break => self.simple(statement, Flow::Break, |_| Ok(())),
             StmtKind::Continue => self.simple(statement, Flow::Continue, |_| Ok(())),
             StmtKind::Expr(value) => {
                 let value = self.operand(value);
-                self.simple(statement, Flow::Next, move |m| value.get(m).map(drop))
+                self.simple(statement, Flow::Next, move |m| value.get(m).map(discard))
             }
             StmtKind::Return(value) => {
                 let value = self.operand(value);
-                self.simple(statement, Flow::Return, move |m| value.get(m).map(|value| m.returned = value))
-            }
-            StmtKind::Assign(targets, value) => {
-                let (places, value) = (self.places(targets), self.operand(value));
-                self.simple(statement, Flow::Next, move |m| match (&places[..], value.get(m)?) {
-                    ([place], value) => place.assign(m, value),
-                    (places, value) => places.iter().try_for_each(|place| place.assign(m, value.clone())),
+                self.simple(statement, Flow::Return, move |m| {
+                    value.get(m).map(|value| discard(std::mem::replace(&mut m.returned, value)))
                 })
             }
+            StmtKind::Assign(targets, value) => self.assignment(statement, targets, value),
             StmtKind::Update(target, operator, change) => {
                 let (place, operator, change) = (self.place(target), *operator, self.operand(change));
                 self.simple(statement, Flow::Next, move |m| place.update(m, operator, &change))
             }
             StmtKind::Delete(targets) => {
-                let places = Place::Unpack(self.places(targets));
+                let places = Place::Unpack(self.places(targets), None);
                 self.simple(statement, Flow::Next, move |m| places.delete(m))
             }
-            StmtKind::Define(target, function) => self.define(statement, self.place(target), function),
+            StmtKind::Define(target, function) => self.definition(statement, target, self.function(function)),
+            StmtKind::Class { target, name, base, body, members } => {
+                self.definition(statement, target, self.class(name, base.as_ref(), body, members))
+            }
             StmtKind::Raise(value) => {
                 let value = value.as_ref().map(|value| self.operand(value));
                 self.simple(statement, Flow::Next, move |m| match (&value, m.handling.last()) {
-                    (Some(value), _) => value.get(m).and_then(|value| Err(m.raised(value))),
+                    (Some(value), _) => value.get(m).and_then(|value| m.throw(value)),
                     (None, Some(current)) => Err(Box::new(Stop::Raised(current.clone()))),
                     (None, None) => raise(Class::RuntimeError, "No active exception to reraise"),
                 })
             }
             StmtKind::Assert(claim, message) => {
-                let (claim, message) =
-                    (self.truth(claim), message.as_ref().map(|message| self.operand(message)));
+                let (claim, message) = (self.truth(claim), self.elements(message.as_slice()));
                 self.simple(statement, Flow::Next, move |m| {
-                    if claim(m)? {
-                        return Ok(());
-                    }
-                    let arguments =
-                        Value::tuple(message.iter().map(|message| message.get(m)).collect::<Fallible<_>>()?);
-                    Err(Box::new(Stop::Raised(Rc::new(Exception {
-                        class: Class::AssertionError,
-                        arguments,
-                    }))))
+                    if claim(m)? { Ok(()) } else { raise_with(Class::AssertionError, message.values(m)?) }
                 })
             }
             StmtKind::If { test, then, otherwise } => {
-                let (test, then, otherwise) = (self.decision(test), self.block(then), self.block(otherwise));
-                self.compound(statement, move |m| if test(m)? { then(m) } else { otherwise(m) })
+                let (test, then) = (self.decision(test, statement.site), self.block(then));
+                let otherwise = (!otherwise.is_empty()).then(|| self.block(otherwise));
+                Box::new(move |m| {
+                    start.announce(m)?;
+                    if test.decide(m)? {
+                        then(m)
+                    } else {
+                        otherwise.as_ref().map_or(Ok(Flow::Next), |otherwise| otherwise(m))
+                    }
+                })
             }
             StmtKind::While { test, body, otherwise } => {
-                let (test, body, otherwise) = (self.decision(test), self.block(body), self.block(otherwise));
-                self.compound(statement, move |m| {
-                    repeat(m, &body, &otherwise, |m| meter::spend(1).and_then(|()| test(m)))
+                let (test, body, otherwise) =
+                    (self.decision(test, statement.site), self.block(body), self.block(otherwise));
+                Box::new(move |m| {
+                    start.announce(m)?;
+                    repeat(m, &body, &otherwise, |m| start.again(m).and_then(|()| test.decide(m)))
                 })
             }
             StmtKind::For { site, target, items, body, otherwise } => {
-                let (site, place, items, names) =
-                    (*site, self.place(target), self.operand(items), self.locals.clone());
-                let (body, otherwise) = (self.block(body), self.block(otherwise));
-                self.compound(statement, move |m| {
-                    let mut cursor = Cursor::over(&items.get(m)?)?;
-                    repeat(m, &body, &otherwise, |m| {
-                        let outcome =
-                            cursor.advance()?.map(|item| place.assign(m, item)).transpose()?.is_some();
-                        if let Some(site) = site {
-                            let evaluation = Evaluation { outcome, ..Evaluation::default() };
-                            m.trace(&names, |tracer, frame| tracer.decision(site, evaluation, frame));
-                        }
-                        Ok(outcome)
-                    })
+                let (each, body, otherwise) =
+                    (self.each(statement, *site, target, items), self.block(body), self.block(otherwise));
+                Box::new(move |m| {
+                    start.announce(m)?;
+                    let mut cursor = each.begin(m)?;
+                    repeat(m, &body, &otherwise, |m| each.take(m, &mut cursor))
                 })
             }
             StmtKind::Try { body, handlers, otherwise, finally } => {
-                let (body, otherwise, finally) =
-                    (self.block(body), self.block(otherwise), self.block(finally));
-                let handlers: Vec<Handler> = handlers.iter().map(|handler| self.handler(handler)).collect();
-                self.compound(statement, move |m| {
-                    let result = match body(m) {
-                        Ok(Flow::Next) => otherwise(m),
-                        Err(stop) => handle(m, &handlers, stop),
-                        ended => ended,
-                    };
-                    finish(m, &finally, result)
+                let attempt = self.attempt([body, otherwise, finally], handlers);
+                Box::new(move |m| {
+                    if m.resume.is_empty() { start.announce(m) } else { Ok(()) }.and_then(|()| attempt.run(m))
                 })
             }
         }
     }
 
-    fn handler(&self, handler: &tree::Handler) -> Handler {
-        Handler {
-            classes: handler.classes.as_ref().map(|classes| self.operand(classes)),
-            name: handler.name.as_ref().map(|name| self.place(name)),
-            body: self.block(&handler.body),
+    pub(super) fn each(
+        &self,
+        statement: &Stmt,
+        decision: Option<usize>,
+        target: &Target,
+        items: &Expr,
+    ) -> Each {
+        Each {
+            header: statement.site,
+            decision,
+            place: self.place(target),
+            items: self.iterable(items),
+            names: self.locals.clone(),
         }
     }
 
-    fn define(&self, statement: &Stmt, place: Place, function: &tree::Function) -> Execute {
-        let code = Rc::new(super::function(function, self.globals));
-        let default = |default: &Option<tree::Expr>| {
-            default.as_ref().map_or(Operand::Constant(Value::Unbound), |d| self.operand(d))
-        };
-        let defaults: Vec<Operand> = function.defaults.iter().map(default).collect();
-        self.simple(statement, Flow::Next, move |m| {
-            let defaults = defaults.iter().map(|default| default.get(m)).collect::<Fallible<_>>()?;
-            place.assign(m, Value::Function(Rc::new(Function { code: code.clone(), defaults })))
-        })
+    fn assignment(&self, statement: &Stmt, targets: &[Target], value: &Expr) -> Execute {
+        match (targets, value) {
+            // A swap needs no tuple.
+            ([Target::Unpack(pair)], Expr::Tuple(values))
+                if let ([first, second], [a, b]) = (&pair[..], &values[..])
+                    && !pair.iter().any(|target| matches!(target, Target::Starred(_)))
+                    && !values.iter().any(|value| matches!(value, Expr::Starred(_))) =>
+            {
+                let (first, second, a, b) =
+                    (self.place(first), self.place(second), self.operand(a), self.operand(b));
+                self.simple(statement, Flow::Next, move |m| {
+                    let (a, b) = (a.get(m)?, b.get(m)?);
+                    first.assign(m, a).and_then(|()| second.assign(m, b))
+                })
+            }
+            ([only], _) => {
+                let (place, value) = (self.place(only), self.operand(value));
+                self.simple(statement, Flow::Next, move |m| {
+                    value.get(m).and_then(|value| place.assign(m, value))
+                })
+            }
+            _ => {
+                let (places, value) = (self.places(targets), self.operand(value));
+                self.simple(statement, Flow::Next, move |m| {
+                    let value = value.get(m)?;
+                    places.iter().try_for_each(|place| place.assign(m, value.clone()))
+                })
+            }
+        }
+    }
+
+    fn definition(&self, statement: &Stmt, target: &Target, make: Evaluate) -> Execute {
+        let place = self.place(target);
+        self.simple(statement, Flow::Next, move |m| make(m).and_then(|made| place.assign(m, made)))
+    }
+}
+
+impl Start {
+    pub fn of(statement: &Stmt) -> Self {
+        Self { line: statement.line, site: statement.site }
+    }
+
+    #[inline(always)]
+    pub fn announce(self, m: &mut Machine) -> Fallible<()> {
+        self.again(m)?;
+        if let (Some(tracer), Some(site)) = (&mut m.tracer, self.site) {
+            tracer.statement(site);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn again(self, m: &mut Machine) -> Fallible<()> {
+        m.line = self.line;
+        meter::spend(1)
+    }
+
+    #[inline(always)]
+    pub fn conclude(self, m: &mut Machine, names: &[String]) {
+        if let Some(site) = self.site {
+            m.trace(names, |tracer, frame| tracer.finished(site, frame));
+        }
+    }
+}
+
+impl Each {
+    pub fn begin(&self, m: &mut Machine) -> Fallible<Cursor> {
+        let items = replaced_header(m, self.header).unwrap_or_else(|| self.items.get(m))?;
+        Cursor::over(m, &items)
+    }
+
+    /// Assigns the next item, if there is one.
+    #[inline(always)]
+    pub fn take(&self, m: &mut Machine, cursor: &mut Cursor) -> Fallible<bool> {
+        let outcome = cursor.advance(m)?.map(|item| self.place.assign(m, item)).transpose()?.is_some();
+        if let Some(site) = self.decision {
+            m.trace(&self.names, |tracer, frame| {
+                tracer.decision(site, Evaluation { outcome, ..Evaluation::default() }, frame)
+            });
+        }
+        Ok(outcome)
     }
 }
 
 #[inline(always)]
-fn repeat(
+pub(super) fn repeat(
     m: &mut Machine,
     body: &Execute,
     otherwise: &Execute,
@@ -191,55 +267,25 @@ fn repeat(
         match body(m)? {
             Flow::Next | Flow::Continue => {}
             Flow::Break => return Ok(Flow::Next),
-            Flow::Return => return Ok(Flow::Return),
+            leaves => return Ok(leaves),
         }
     }
     otherwise(m)
 }
 
-fn handle(m: &mut Machine, handlers: &[Handler], stop: Box<Stop>) -> Fallible<Flow> {
-    let Stop::Raised(exception) = &*stop else { return Err(stop) };
-    for handler in handlers {
-        if let Some(classes) = &handler.classes
-            && !catches(&classes.get(m)?, exception.class)?
-        {
-            continue;
-        }
-        handler.name.iter().try_for_each(|name| name.assign(m, Value::Exception(exception.clone())))?;
-        m.handling.push(exception.clone());
-        let result = (handler.body)(m);
-        m.handling.pop();
-        handler.name.iter().try_for_each(|name| name.assign(m, Value::Unbound))?;
-        return result;
-    }
-    Err(stop)
-}
-
-fn catches(classes: &Value, raised: Class) -> Fallible<bool> {
-    let one = |value: &Value| match value {
-        Value::Class(class) => Ok(raised.is_a(*class)),
-        _ => type_error("catching classes that do not inherit from BaseException is not allowed"),
-    };
-    match classes {
-        Value::Tuple(items) => items.read().iter().try_fold(false, |caught, class| Ok(caught | one(class)?)),
-        _ => one(classes),
+fn replaced_statement(m: &mut Machine) -> Fallible<Flow> {
+    match m.replaced.1.clone().as_deref() {
+        Some(super::Replacement(Part::Statement(statement))) => statement(m),
+        _ => Ok(Flow::Next),
     }
 }
 
-/// Runs a `finally` block. A spent budget is not an exception, so it passes straight through.
-fn finish(m: &mut Machine, finally: &Execute, result: Fallible<Flow>) -> Fallible<Flow> {
-    let outer = m.handling.len();
-    match result.as_ref().map_err(|stop| &**stop) {
-        Ok(_) => {}
-        Err(Stop::Raised(exception)) => m.handling.push(exception.clone()),
-        Err(_) => return result,
+/// The value of what stands in for a header's expression, if anything does.
+#[inline]
+pub(super) fn replaced_header(m: &mut Machine, site: Option<usize>) -> Option<Fallible<Value>> {
+    if site != Some(m.replaced.0) {
+        return None;
     }
-    let returned = std::mem::take(&mut m.returned);
-    let flow = finally(m);
-    m.handling.truncate(outer);
-    if flow.as_ref().is_ok_and(|flow| *flow == Flow::Next) {
-        m.returned = returned;
-        return result;
-    }
-    flow
+    let Part::Header(header) = &m.replaced.1.clone()?.0 else { return None };
+    Some(header.get(m))
 }

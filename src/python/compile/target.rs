@@ -2,33 +2,45 @@
 
 use super::Compiler;
 use super::expression::{Operand, evaluate_bounds};
-use crate::python::exception::{Class, Fallible, raise};
-use crate::python::iterate::Cursor;
-use crate::python::machine::Machine;
-use crate::python::tree::{Operator, Target};
-use crate::python::value::Value;
-use crate::python::{arithmetic, meter, subscript};
+use crate::python::runtime::exception::{Fallible, unsupported, value_error};
+use crate::python::runtime::iterate::{Cursor, collect};
+use crate::python::runtime::machine::{Machine, discard};
+use crate::python::runtime::object::{self, Name};
+use crate::python::runtime::value::Value;
+use crate::python::runtime::{arithmetic, meter, subscript};
+use crate::python::tree::{Expr, Operator, Target};
+use std::rc::Rc;
 
 pub(super) enum Place {
     /// A variable's slot, and the way to read it.
     Local(usize, Operand),
+    Shared(usize, Operand),
     Global(usize, Operand),
     Item(Operand, Operand),
-    Slice(Operand, [Operand; 3]),
-    Unpack(Vec<Place>),
+    Slice(Operand, Box<[Operand; 3]>),
+    Attribute(Operand, Name),
+    /// With the position of the starred one.
+    Unpack(Vec<Place>, Option<usize>),
 }
 
 impl Compiler<'_> {
     pub(super) fn place(&self, target: &Target) -> Place {
-        use crate::python::tree::Expr;
         match target {
+            Target::Local(slot) if self.shared.contains(slot) => {
+                Place::Shared(*slot, self.operand(&Expr::Local(*slot)))
+            }
             Target::Local(slot) => Place::Local(*slot, self.operand(&Expr::Local(*slot))),
             Target::Global(slot) => Place::Global(*slot, self.operand(&Expr::Global(*slot, None))),
             Target::Item(container, index) => Place::Item(self.operand(container), self.operand(index)),
             Target::Slice(container, bounds) => {
-                Place::Slice(self.operand(container), bounds.each_ref().map(|b| self.operand(b)))
+                Place::Slice(self.operand(container), Box::new(bounds.each_ref().map(|b| self.operand(b))))
             }
-            Target::Unpack(targets) => Place::Unpack(self.places(targets)),
+            Target::Attribute(owner, name) => Place::Attribute(self.operand(owner), name.as_str().into()),
+            Target::Unpack(targets) => Place::Unpack(
+                self.places(targets),
+                targets.iter().position(|target| matches!(target, Target::Starred(_))),
+            ),
+            Target::Starred(target) => self.place(target),
         }
     }
 
@@ -41,7 +53,7 @@ impl Place {
     #[inline(always)]
     pub fn assign(&self, m: &mut Machine, value: Value) -> Fallible<()> {
         if let Self::Local(slot, _) = self {
-            m.stack[m.base + slot] = value;
+            discard(std::mem::replace(&mut m.stack[m.base + slot], value));
             return Ok(());
         }
         self.assign_elsewhere(m, value)
@@ -50,64 +62,134 @@ impl Place {
     fn assign_elsewhere(&self, m: &mut Machine, value: Value) -> Fallible<()> {
         match self {
             Self::Local(..) => self.assign(m, value),
+            Self::Shared(slot, _) => match &m.stack[m.base + slot] {
+                Value::Shared(variable) => {
+                    variable.change(|held| Ok(std::mem::replace(held, value))).map(drop)
+                }
+                _ => Ok(()),
+            },
             Self::Global(slot, _) => meter::effect().map(|()| m.globals[*slot] = value),
-            Self::Item(container, index) => subscript::set_item(&container.get(m)?, &index.get(m)?, value),
-            Self::Slice(container, bounds) => {
-                subscript::splice(&container.get(m)?, &evaluate_bounds(bounds, m)?, Some(&value))
+            Self::Item(container, index) => {
+                let (container, index) = (container.get(m)?, index.get(m)?);
+                subscript::set_item(m, &container, &index, value).map(|()| discard(index))
             }
-            Self::Unpack(places) => {
-                let values = unpack(&value, places.len())?;
+            Self::Slice(container, bounds) => {
+                let (container, bounds) = (container.get(m)?, evaluate_bounds(bounds, m)?);
+                subscript::splice(m, &container, &bounds, Some(&value))
+            }
+            Self::Attribute(owner, name) => object::set_attribute(&owner.get(m)?, name, value),
+            // A tuple cannot change meanwhile, so it needs no copy.
+            Self::Unpack(places, None)
+                if let Value::Tuple(items) = &value
+                    && items.read().len() == places.len() =>
+            {
+                places
+                    .iter()
+                    .zip(items.read().iter())
+                    .try_for_each(|(place, item)| place.assign(m, item.clone()))
+            }
+            Self::Unpack(places, starred) => {
+                let values = unpack(m, &value, places.len(), *starred)?;
                 places.iter().zip(values).try_for_each(|(place, value)| place.assign(m, value))
             }
         }
     }
 
     /// `place op= change`, which evaluates the parts of the place once.
-    #[inline]
+    #[inline(always)]
     pub fn update(&self, m: &mut Machine, operator: Operator, change: &Operand) -> Fallible<()> {
+        let Self::Local(slot, current) = self else { return self.update_elsewhere(m, operator, change) };
+        let (current, change) = (current.get(m)?, change.get(m)?);
+        if let (Value::Int(a), Value::Int(b)) = (&current, &change)
+            && let Some(result) = arithmetic::small(*a, operator, *b)
+        {
+            std::mem::forget((current, change));
+            return self.assign(m, Value::Int(result));
+        }
+        update_local(m, *slot, current, operator, &change)
+    }
+
+    fn update_elsewhere(&self, m: &mut Machine, operator: Operator, change: &Operand) -> Fallible<()> {
+        let updated = |m: &mut Machine, current: Value| {
+            change.get(m).and_then(|change| arithmetic::update(m, &current, operator, &change))
+        };
         match self {
-            Self::Local(_, current) | Self::Global(_, current) => {
-                let value = arithmetic::update(&current.get(m)?, operator, &change.get(m)?)?;
-                self.assign(m, value)
+            Self::Local(_, current) | Self::Shared(_, current) | Self::Global(_, current) => {
+                current.get(m).and_then(|current| updated(m, current)).and_then(|value| self.assign(m, value))
             }
             Self::Item(container, index) => {
                 let (container, index) = (container.get(m)?, index.get(m)?);
-                let value =
-                    arithmetic::update(&subscript::item(&container, &index)?, operator, &change.get(m)?)?;
-                subscript::set_item(&container, &index, value)
+                let value = subscript::item(m, &container, &index).and_then(|current| updated(m, current))?;
+                subscript::set_item(m, &container, &index, value)
             }
-            Self::Slice(..) | Self::Unpack(_) => crate::python::exception::unsupported("this update"),
+            Self::Attribute(owner, name) => {
+                let owner = owner.get(m)?;
+                let value = m.attribute(&owner, name).and_then(|current| updated(m, current))?;
+                object::set_attribute(&owner, name, value)
+            }
+            Self::Slice(..) | Self::Unpack(..) => unsupported("this update"),
         }
     }
 
     pub fn delete(&self, m: &mut Machine) -> Fallible<()> {
         match self {
-            Self::Local(_, current) | Self::Global(_, current) => {
+            Self::Local(_, current) | Self::Shared(_, current) | Self::Global(_, current) => {
                 current.get(m)?;
                 self.assign(m, Value::Unbound)
             }
-            Self::Item(container, index) => subscript::delete_item(&container.get(m)?, &index.get(m)?),
-            Self::Slice(container, bounds) => {
-                subscript::splice(&container.get(m)?, &evaluate_bounds(bounds, m)?, None)
+            Self::Item(container, index) => {
+                let (container, index) = (container.get(m)?, index.get(m)?);
+                subscript::delete_item(m, &container, &index)
             }
-            Self::Unpack(places) => places.iter().try_for_each(|place| place.delete(m)),
+            Self::Slice(container, bounds) => {
+                let (container, bounds) = (container.get(m)?, evaluate_bounds(bounds, m)?);
+                subscript::splice(m, &container, &bounds, None)
+            }
+            Self::Attribute(owner, name) => object::delete_attribute(&owner.get(m)?, name),
+            Self::Unpack(places, _) => places.iter().try_for_each(|place| place.delete(m)),
         }
     }
 }
 
-fn unpack(iterable: &Value, wanted: usize) -> Fallible<Vec<Value>> {
-    let (mut cursor, mut values) = (Cursor::over(iterable)?, Vec::with_capacity(wanted));
-    while let Some(value) = cursor.advance()? {
-        if values.len() == wanted {
-            return raise(Class::ValueError, format!("too many values to unpack (expected {wanted})"));
-        }
-        values.push(value);
+/// A string that only this variable holds grows in place, so building one in a loop stays linear.
+fn update_local(
+    m: &mut Machine,
+    slot: usize,
+    current: Value,
+    operator: Operator,
+    change: &Value,
+) -> Fallible<()> {
+    let variable = &mut m.stack[m.base + slot];
+    if let (Value::Str(text), Operator::Add, Value::Str(more), Value::Str(held)) =
+        (&current, operator, change, variable)
+        && Rc::ptr_eq(text, held)
+        && Rc::strong_count(held) == 2
+    {
+        drop(current);
+        return Rc::get_mut(held).map_or(Ok(()), |held| held.append(more));
     }
-    if values.len() < wanted {
-        return raise(
-            Class::ValueError,
-            format!("not enough values to unpack (expected {wanted}, got {})", values.len()),
-        );
+    arithmetic::update(m, &current, operator, change).map(|value| m.stack[m.base + slot] = value)
+}
+
+fn unpack(m: &mut Machine, iterable: &Value, places: usize, starred: Option<usize>) -> Fallible<Vec<Value>> {
+    let mut values = if starred.is_some() { collect(m, iterable)? } else { vec![] };
+    if starred.is_none() {
+        Cursor::over(m, iterable)?.each(m, |_, value| {
+            values.push(value);
+            if values.len() > places {
+                value_error(format!("too many values to unpack (expected {places})"))
+            } else {
+                Ok(())
+            }
+        })?;
+    }
+    let wanted = places - usize::from(starred.is_some());
+    let Some(spare) = values.len().checked_sub(wanted) else {
+        return value_error(format!("not enough values to unpack (expected {wanted}, got {})", values.len()));
+    };
+    if let Some(at) = starred {
+        let rest = Value::list(values.drain(at..at + spare).collect());
+        values.insert(at, rest);
     }
     Ok(values)
 }

@@ -1,33 +1,42 @@
 //! The builtins that turn one type into another, and `round`.
 
 use super::{Builtin, wrong_arguments};
-use crate::python::arithmetic::charge_product;
-use crate::python::exception::{Class, Fallible, raise, type_error, unsupported};
-use crate::python::iterate::collect;
-use crate::python::value::Value;
-use crate::python::{meter, repr};
+use crate::python::runtime::arithmetic::charge_product;
+use crate::python::runtime::exception::{Class, Fallible, raise, type_error, unsupported};
+use crate::python::runtime::heap::Heap;
+use crate::python::runtime::iterate::collect;
+use crate::python::runtime::machine::Machine;
+use crate::python::runtime::set::Set;
+use crate::python::runtime::value::Value;
+use crate::python::runtime::{format, repr};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::{FromPrimitive, Signed, ToPrimitive};
+use num_traits::{FromPrimitive, ToPrimitive};
 
-pub fn call(builtin: Builtin, arguments: &[Value]) -> Fallible<Value> {
+pub fn call(m: &mut Machine, builtin: Builtin, arguments: &[Value]) -> Fallible<Value> {
     Ok(match (builtin, arguments) {
-        (Builtin::Bool, [] | [_]) => Value::Bool(arguments.first().is_some_and(Value::is_true)),
-        (Builtin::Str, [] | [_]) => {
-            Value::text(arguments.first().map(repr::str).transpose()?.unwrap_or_default())
+        (Builtin::Bool, []) => Value::Bool(false),
+        (Builtin::Bool, [value]) => Value::Bool(m.truth(value)?),
+        (Builtin::Str, []) => Value::text(""),
+        (Builtin::Str, [value]) => Value::text(repr::str(m, value)?),
+        (Builtin::List | Builtin::Tuple, [] | [_]) => {
+            let values = arguments.first().map(|items| collect(m, items)).transpose()?.unwrap_or_default();
+            if builtin == Builtin::List { Value::list(values) } else { Value::tuple(values) }
         }
-        (Builtin::List, [] | [_]) => {
-            Value::list(arguments.first().map(collect).transpose()?.unwrap_or_default())
+        (Builtin::Frozenset, [same @ Value::Frozen(_)]) => same.clone(),
+        (Builtin::Set | Builtin::Frozenset, [] | [_]) => {
+            let set =
+                Heap::new(arguments.first().map(|items| Set::of(m, items)).transpose()?.unwrap_or_default());
+            if builtin == Builtin::Set { Value::Set(set) } else { Value::Frozen(set) }
         }
-        (Builtin::Tuple, [] | [_]) => {
-            Value::tuple(arguments.first().map(collect).transpose()?.unwrap_or_default())
-        }
-        (Builtin::Repr, [value]) => Value::text(repr::repr(value)?),
+        (Builtin::Repr, [value]) => Value::text(repr::repr(m, value)?),
+        (Builtin::Int, [same @ Value::Int(_)]) => same.clone(),
+        (Builtin::Int, [Value::Str(text)]) if let Ok(number) = text.string.parse() => Value::Int(number),
         (Builtin::Int, []) => Value::Int(0),
         (Builtin::Int, [Value::Float(number)]) => whole(number.trunc())?,
         (Builtin::Int, [text @ Value::Str(_)]) => read_int(text, 10)?,
-        (Builtin::Int, [value]) => Value::big(integer(value)?),
+        (Builtin::Int, [value]) => Value::big(value.integer()?),
         (Builtin::Int, [text, base]) => read_int(text, base.index()?)?,
         (Builtin::Float, []) => Value::Float(0.0),
         (Builtin::Float, [text @ Value::Str(_)]) => {
@@ -36,16 +45,16 @@ pub fn call(builtin: Builtin, arguments: &[Value]) -> Fallible<Value> {
                 None => {
                     return raise(
                         Class::ValueError,
-                        format!("could not convert string to float: {}", repr::repr(text)?),
+                        format!("could not convert string to float: {}", repr::preview(None, text, 200)),
                     );
                 }
             }
         }
         (Builtin::Float, [value]) => Value::Float(value.float()?),
-        (Builtin::Bin, [value]) => {
-            let number = integer(value)?;
-            meter::reserve(number.bits() as usize)?;
-            Value::text(format!("{}0b{:b}", if number.is_negative() { "-" } else { "" }, number.abs()))
+        (Builtin::Bin | Builtin::Oct | Builtin::Hex, [value]) => {
+            let spec =
+                if builtin == Builtin::Hex { "#x".into() } else { format!("#{}", &builtin.name()[..1]) };
+            Value::text(format::format(m, &Value::big(value.integer()?), &spec)?)
         }
         (Builtin::Ord, [value]) => match (value.str()?.chars().next(), value.length()) {
             (Some(character), Some(1)) => Value::Int(u32::from(character).into()),
@@ -53,7 +62,7 @@ pub fn call(builtin: Builtin, arguments: &[Value]) -> Fallible<Value> {
         },
         (Builtin::Chr, [value]) => {
             match u32::try_from(value.index()?).ok().filter(|&code| code <= 0x10ffff).map(char::from_u32) {
-                Some(Some(character)) => Value::text(character),
+                Some(Some(character)) => Value::character(character),
                 Some(None) => return unsupported("a surrogate character"),
                 None if i32::try_from(value.index()?).is_err() => {
                     return raise(Class::OverflowError, "Python int too large to convert to C int");
@@ -75,8 +84,8 @@ pub fn round(number: &Value, places: Option<i64>) -> Fallible<Value> {
                 None => return Ok(number.clone()),
             }
         }
-        (_, None | Some(0..)) => return integer(number).map(Value::big),
-        _ => BigRational::from(integer(number)?),
+        (_, None | Some(0..)) => return number.integer().map(Value::big),
+        _ => BigRational::from(number.integer()?),
     };
     let bits = exact.numer().bits().max(2048);
     charge_product(bits, bits)?;
@@ -95,14 +104,10 @@ pub fn round(number: &Value, places: Option<i64>) -> Fallible<Value> {
     }
 }
 
-fn integer(value: &Value) -> Fallible<BigInt> {
-    value.index()?;
-    let number = value.any_int().unwrap_or_default();
-    meter::reserve(number.bits() as usize / 8)?;
-    Ok(number.into_owned())
-}
-
 pub fn whole(number: f64) -> Fallible<Value> {
+    if number.abs() < 1e18 {
+        return Ok(Value::Int(number as i64));
+    }
     match BigInt::from_f64(number) {
         Some(number) => Ok(Value::big(number)),
         None if number.is_nan() => raise(Class::ValueError, "cannot convert float NaN to integer"),
@@ -139,7 +144,7 @@ fn read_int(text: &Value, base: i64) -> Fallible<Value> {
         Some(number) => Ok(Value::big(if digits.starts_with('-') { -number } else { number })),
         None => raise(
             Class::ValueError,
-            format!("invalid literal for int() with base {base}: {}", repr::repr(text)?),
+            format!("invalid literal for int() with base {base}: {}", repr::preview(None, text, 200)),
         ),
     }
 }

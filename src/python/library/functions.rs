@@ -1,131 +1,210 @@
 //! The built-in functions.
 
-use super::{Builtin, convert, lists, no_more, take_keyword, wrong_arguments};
-use crate::python::exception::{Class, Fallible, raise, type_error, unsupported};
-use crate::python::iterate::{Cursor, collect};
-use crate::python::machine::{Keywords, Machine};
+use super::{
+    Builtin, arrange, convert, deques, dicts, iterators, itertools, no_more, sorting, types, wrong_arguments,
+};
+use crate::python::runtime::call::{Callable, Keywords};
+use crate::python::runtime::dict::{Dict, Flavour};
+use crate::python::runtime::exception::{Class, Fallible, raise, type_error, unsupported};
+use crate::python::runtime::heap::Heap;
+use crate::python::runtime::iterate::{Cursor, collect};
+use crate::python::runtime::machine::Machine;
+use crate::python::runtime::object::Object;
+use crate::python::runtime::value::{Range, Value};
+use crate::python::runtime::{arithmetic, compare, format, hash, meter, repr};
 use crate::python::tree::{CmpOp, Operator, UnaryOp};
-use crate::python::value::{Range, Value};
-use crate::python::{arithmetic, compare, meter, repr};
 use num_traits::{Signed, Zero};
 use std::rc::Rc;
 
 impl Builtin {
-    /// Calls with the positional arguments that lie on the stack from `start`.
-    pub fn call(self, m: &mut Machine, start: usize, mut keywords: Keywords) -> Fallible<Value> {
-        match (self, &m.stack[start..]) {
-            (Self::Min | Self::Max, _) => return self.extreme(m, start, keywords),
-            (Self::Sorted, [items]) => {
-                return lists::sorted(m, collect(items)?, &mut keywords).map(Value::list);
+    pub fn call(self, m: &mut Machine, arguments: &[Value], keywords: Keywords) -> Fallible<Value> {
+        use Builtin as B;
+        let name = self.path();
+        match self {
+            B::Min | B::Max => self.extreme(m, arguments, keywords),
+            B::Print => print(m, arguments, keywords),
+            B::Dict | B::Defaultdict | B::Counter | B::OrderedDict | B::Fromkeys => {
+                dicts::make(m, self, arguments, keywords)
             }
-            (Self::Print, _) => keywords.retain(|(name, _)| !matches!(*name, "sep" | "end" | "flush")),
-            (Self::Enumerate | Self::Sum, [_]) => m.stack.extend(take_keyword(&mut keywords, "start")),
-            (Self::Round, [_]) => m.stack.extend(take_keyword(&mut keywords, "ndigits")),
-            (Self::Int, [_]) => m.stack.extend(take_keyword(&mut keywords, "base")),
-            _ => {}
+            B::Deque => deques::make(m, arrange(name, arguments, keywords, ["iterable", "maxlen"], 0)?),
+            B::Enumerate | B::Filter | B::Iter | B::Map | B::Next | B::Reversed | B::Zip => {
+                iterators::call(m, self, arguments, keywords)
+            }
+            B::Sorted => match arguments {
+                [items] => {
+                    collect(m, items).and_then(|values| sorting::sorted(m, values, keywords)).map(Value::list)
+                }
+                _ => wrong_arguments(name),
+            },
+            B::Sum => sum(m, arrange(name, arguments, keywords, ["", "start"], 1)?),
+            B::Round => {
+                let [number, places] = arrange(name, arguments, keywords, ["number", "ndigits"], 1)?;
+                convert::round(&number, places.given().map(Value::index).transpose()?)
+            }
+            B::Int if !keywords.is_empty() => {
+                convert::call(m, self, &arrange(name, arguments, keywords, ["", "base"], 2)?)
+            }
+            // Every result is kept, whatever the size: only a function with effects could tell.
+            B::Cache | B::LruCache => Ok(match arrange(name, arguments, keywords, ["maxsize"], 0)? {
+                [function @ (Value::Function(_) | Value::Callable(_))] => {
+                    Callable::Cached(function, Dict::empty(Flavour::Plain)).into()
+                }
+                _ => Value::Builtin(B::Cache),
+            }),
+            _ if keywords.is_empty()
+                && let Some(result) = self.apply(m, arguments)? =>
+            {
+                Ok(result)
+            }
+            _ if name.starts_with("heapq") => sorting::heap(m, self, arguments, keywords),
+            _ if name.starts_with("bisect") => sorting::bisect(m, self, arguments, keywords),
+            _ if name.starts_with("itertools") || self == B::FromIterable => {
+                itertools::call(m, self, arguments, keywords)
+            }
+            _ => no_more(name, &keywords).and_then(|()| convert::call(m, self, arguments)),
         }
-        no_more(self.name(), &keywords)?;
-        self.apply(&m.stack[start..])
     }
 
-    fn apply(self, arguments: &[Value]) -> Fallible<Value> {
-        Ok(match (self, arguments) {
-            (Self::Len, [value]) => match value.length() {
+    fn apply(self, m: &mut Machine, arguments: &[Value]) -> Fallible<Option<Value>> {
+        Ok(Some(match (self, arguments) {
+            (Self::Len, [value]) => match m.length(value)? {
                 Some(length) => Value::count(length),
                 None => return type_error(format!("object of type '{}' has no len()", value.type_name())),
             },
             (Self::Abs, [Value::Float(number)]) => Value::Float(number.abs()),
             (Self::Abs, [Value::Int(number)]) if *number != i64::MIN => Value::Int(number.abs()),
+            (Self::Abs, [Value::Object(_)]) => return m.special("__abs__", arguments),
             (Self::Abs, [value]) => {
-                arithmetic::unary(if value.index()? < 0 { UnaryOp::USub } else { UnaryOp::UAdd }, value)?
+                arithmetic::unary(m, if value.index()? < 0 { UnaryOp::USub } else { UnaryOp::UAdd }, value)?
             }
             (Self::Any | Self::All, [items]) => {
-                let (mut cursor, stop_at) = (Cursor::over(items)?, self == Self::Any);
-                while let Some(item) = cursor.advance()? {
-                    if item.is_true() == stop_at {
-                        return Ok(Value::Bool(stop_at));
+                let (mut cursor, stop_at) = (Cursor::over(m, items)?, self == Self::Any);
+                while let Some(item) = cursor.advance(m)? {
+                    if m.truth(&item)? == stop_at {
+                        return Ok(Some(Value::Bool(stop_at)));
                     }
                 }
                 Value::Bool(!stop_at)
             }
-            (Self::Sum, [_, Value::Str(_)]) => {
-                return type_error("sum() can't sum strings [use ''.join(seq) instead]");
-            }
-            (Self::Sum, [items, first @ ..]) if first.len() <= 1 => {
-                let (mut cursor, mut total) =
-                    (Cursor::over(items)?, first.first().cloned().unwrap_or(Value::Int(0)));
-                while let Some(item) = cursor.advance()? {
-                    total = arithmetic::binary(&total, Operator::Add, &item)?;
-                }
-                total
-            }
-            (Self::Divmod, [a, b]) => Value::tuple(vec![
-                arithmetic::binary(a, Operator::FloorDiv, b)?,
-                arithmetic::binary(a, Operator::Mod, b)?,
+            (Self::Divmod, [a, b]) if a.is_number() && b.is_number() => Value::tuple(vec![
+                arithmetic::binary(m, a, Operator::FloorDiv, b)?,
+                arithmetic::binary(m, a, Operator::Mod, b)?,
             ]),
             (Self::Pow, [base, exponent] | [base, exponent, Value::None]) => {
-                arithmetic::binary(base, Operator::Pow, exponent)?
+                arithmetic::binary(m, base, Operator::Pow, exponent)?
             }
             (Self::Pow, [base, exponent, modulus]) => modular_power(base, exponent, modulus)?,
-            (Self::Round, [number] | [number, Value::None]) => convert::round(number, None)?,
-            (Self::Round, [number, places]) => convert::round(number, Some(places.index()?))?,
             (Self::Range, [stop]) => range(&Value::Int(0), stop, &Value::Int(1))?,
             (Self::Range, [start, stop]) => range(start, stop, &Value::Int(1))?,
             (Self::Range, [start, stop, step]) => range(start, stop, step)?,
-            (Self::Enumerate, [items, first @ ..]) if first.len() <= 1 => {
-                Cursor::Enumerate(Box::new(Cursor::over(items)?), first.first().map_or(Ok(0), word_sized)?)
-                    .share(self)?
+            (Self::Isinstance, [value, classes]) => Value::Bool(types::is_instance(value, classes)?),
+            (Self::Type, [value]) => types::type_of(value)?,
+            (Self::Type, [_, _, _]) => return unsupported("making a class with `type`"),
+            (Self::Hash, [value]) => Value::Int(hash::hash(m, value)?),
+            (Self::Format, [value]) => Value::text(repr::str(m, value)?),
+            (Self::Format, [value, spec]) => Value::text(format::format(m, value, spec.str()?)?),
+            (Self::Callable, [value]) => Value::Bool(
+                matches!(
+                    value,
+                    Value::Builtin(_)
+                        | Value::Math(_)
+                        | Value::Class(_)
+                        | Value::Function(_)
+                        | Value::Callable(_)
+                        | Value::Type(_)
+                ) || value.class().is_some_and(|class| class.member("__call__").is_some()),
+            ),
+            (Self::Getattr, [owner, name]) => m.attribute(owner, name.str()?)?,
+            (Self::Getattr, [owner, name, default]) => {
+                optional_attribute(m, owner, name)?.unwrap_or_else(|| default.clone())
             }
-            (Self::Zip, _) => {
-                Cursor::Zip(arguments.iter().map(Cursor::over).collect::<Fallible<_>>()?).share(self)?
+            (Self::Hasattr, [owner, name]) => Value::Bool(optional_attribute(m, owner, name)?.is_some()),
+            (Self::Object, []) => {
+                Value::Object(Heap::new(Object { serial: m.next_serial(), ..Object::default() }))
             }
-            (Self::Reversed, [items]) => match items.length() {
-                Some(length) => Cursor::Backwards(items.clone(), length).share(self)?,
-                None => return type_error(format!("'{}' object is not reversible", items.type_name())),
-            },
-            (Self::Isinstance, [value, types]) => Value::Bool(is_instance(value, types)?),
-            (Self::Type, [value]) => match (Self::named(value.type_name()), value) {
-                (_, Value::Exception(exception)) => Value::Class(exception.class),
-                (Some(builtin), _) if !matches!(value, Value::Iterator(_)) => Value::Builtin(builtin),
-                _ => return unsupported(format!("the type of a {}", value.type_name())),
-            },
-            // Output is not kept, but printing still counts as an effect and can still raise.
-            (Self::Print, _) => {
-                meter::effect()?;
-                arguments.iter().try_for_each(|value| repr::str(value).map(drop))?;
-                Value::None
+            (Self::NoneType, []) => Value::None,
+            (Self::Staticmethod | Self::Classmethod | Self::Property, [function]) => {
+                Callable::Marked(self, function.clone()).into()
             }
-            _ => return convert::call(self, arguments),
-        })
+            (Self::Property, _) => return unsupported("a property with a setter"),
+            (Self::Namedtuple, [name, fields]) => types::record_class(m, name, fields)?,
+            (Self::Copy | Self::Deepcopy, [value]) => {
+                types::copy(m, value, &mut (self == Self::Deepcopy).then(Default::default))?
+            }
+            (Self::Reduce, [function, items, first @ ..]) if first.len() <= 1 => {
+                let mut cursor = Cursor::over(m, items)?;
+                let first = if first.is_empty() { cursor.advance(m)? } else { first.first().cloned() };
+                let Some(mut total) = first else {
+                    return type_error("reduce() of empty iterable with no initial value");
+                };
+                cursor.each(m, |m, item| {
+                    m.call(function, &[std::mem::take(&mut total), item]).map(|next| total = next)
+                })?;
+                total
+            }
+            _ => return Ok(None),
+        }))
     }
 
-    fn extreme(self, m: &mut Machine, start: usize, mut keywords: Keywords) -> Fallible<Value> {
+    fn extreme(self, m: &mut Machine, arguments: &[Value], keywords: Keywords) -> Fallible<Value> {
         let beats = if self == Self::Min { CmpOp::Lt } else { CmpOp::Gt };
-        let key = take_keyword(&mut keywords, "key").filter(|key| !matches!(key, Value::None));
-        let default = take_keyword(&mut keywords, "default");
-        no_more(self.name(), &keywords)?;
-        let mut cursor = match (&m.stack[start..], &key, &default) {
-            ([items], ..) => Cursor::over(items)?,
-            ([], ..) | (_, _, Some(_)) => return wrong_arguments(self.name()),
-            ([a, b], None, _) => return Ok(if compare::compare(b, beats, a)? { b } else { a }.clone()),
-            (several, ..) => Cursor::over(&Value::tuple(several.to_vec()))?,
-        };
-        let mut best: Option<(Value, Value)> = None;
-        while let Some(item) = cursor.advance()? {
-            let score =
-                key.as_ref().map_or_else(|| Ok(item.clone()), |key| m.call_with(key, item.clone()))?;
-            if best.as_ref().map_or(Ok(true), |(record, _)| compare::compare(&score, beats, record))? {
-                best = Some((score, item));
-            }
+        if let ([a, b], true) = (arguments, keywords.is_empty()) {
+            return Ok(if compare::compare(m, b, beats, a)? { b } else { a }.clone());
         }
-        match best.map(|(_, item)| item).or(default) {
-            Some(item) => Ok(item),
-            None => raise(Class::ValueError, format!("{}() arg is an empty sequence", self.name())),
+        let [key, default] = arrange(self.path(), &[], keywords, ["*key", "*default"], 0)?;
+        let cursor = match (arguments, default.is_bound()) {
+            ([items], _) => Cursor::over(m, items)?,
+            ([], _) | (_, true) => return wrong_arguments(self.name()),
+            (several, _) => Cursor::over(m, &Value::tuple(several.to_vec()))?,
+        };
+        let (mut record, mut best) = (Value::Unbound, default);
+        cursor.each(m, |m, item| {
+            let score = sorting::key_of(m, &key, &item)?;
+            if !record.is_bound() || compare::compare(m, &score, beats, &record)? {
+                (record, best) = (score, item);
+            }
+            Ok(())
+        })?;
+        if best.is_bound() {
+            Ok(best)
+        } else {
+            raise(Class::ValueError, format!("{}() arg is an empty sequence", self.name()))
         }
     }
 }
 
-fn word_sized(value: &Value) -> Fallible<i64> {
+fn sum(m: &mut Machine, [items, first]: [Value; 2]) -> Fallible<Value> {
+    let cursor = Cursor::over(m, &items)?;
+    let mut total = match first {
+        Value::Str(_) => return type_error("sum() can't sum strings [use ''.join(seq) instead]"),
+        Value::Unbound => Value::Int(0),
+        first => first,
+    };
+    cursor.each(m, |m, item| arithmetic::binary(m, &total, Operator::Add, &item).map(|next| total = next))?;
+    Ok(total)
+}
+
+fn print(m: &mut Machine, arguments: &[Value], keywords: Keywords) -> Fallible<Value> {
+    let [separator, end, file, _] = arrange("print", &[], keywords, ["*sep", "*end", "*file", "*flush"], 0)?;
+    if file.given().is_some() {
+        return unsupported("printing to a file");
+    }
+    let (separator, end) =
+        (separator.given().map_or(Ok(" "), Value::str)?, end.given().map_or(Ok("\n"), Value::str)?);
+    for (position, value) in arguments.iter().enumerate() {
+        let text = repr::str(m, value)?;
+        m.print(if position == 0 { "" } else { separator }).and_then(|()| m.print(&text))?;
+    }
+    m.print(end).map(|()| Value::None)
+}
+
+fn optional_attribute(m: &mut Machine, owner: &Value, name: &Value) -> Fallible<Option<Value>> {
+    m.attribute(owner, name.str()?)
+        .map(Some)
+        .or_else(|stop| if stop.is(Class::AttributeError) { Ok(None) } else { Err(stop) })
+}
+
+pub(super) fn word_sized(value: &Value) -> Fallible<i64> {
     match value.index()? {
         number if number.unsigned_abs() < 1 << 62 => Ok(number),
         _ => unsupported("counting beyond 2**62"),
@@ -148,26 +227,12 @@ fn modular_power(base: &Value, exponent: &Value, modulus: &Value) -> Fallible<Va
     if modulus.is_zero() {
         return raise(Class::ValueError, "pow() 3rd argument cannot be 0");
     }
-    if exponent.is_negative() {
-        return unsupported("a modular inverse");
-    }
     arithmetic::charge_product(base.bits(), modulus.bits())?;
-    meter::spend(exponent.bits().saturating_mul((modulus.bits() / 64 + 1).pow(2) / 16 + 1))?;
-    Ok(Value::big(base.modpow(&exponent, &modulus)))
-}
-
-fn is_instance(value: &Value, types: &Value) -> Fallible<bool> {
-    let one = |class: &Value| match (class, value) {
-        (Value::Builtin(Builtin::Int), Value::Bool(_)) => Ok(true),
-        (Value::Builtin(builtin), _) if builtin.is_type() => Ok(builtin.name() == value.type_name()),
-        (Value::Class(class), _) => {
-            Ok(matches!(value, Value::Exception(exception) if exception.class.is_a(*class)))
-        }
-        (Value::Tuple(_), _) => unsupported("nested tuples in `isinstance`"),
-        _ => type_error("isinstance() arg 2 must be a type, a tuple of types, or a union"),
-    };
-    match types {
-        Value::Tuple(items) => items.read().iter().try_fold(false, |found, class| Ok(found || one(class)?)),
-        _ => one(types),
+    meter::spend(
+        (exponent.bits() + modulus.bits()).saturating_mul((modulus.bits() / 64 + 1).pow(2) / 16 + 1),
+    )?;
+    match if exponent.is_negative() { base.modinv(&modulus) } else { Some(base.into_owned()) } {
+        Some(base) => Ok(Value::big(base.modpow(&exponent.abs(), &modulus))),
+        None => raise(Class::ValueError, "base is not invertible for the given modulus"),
     }
 }

@@ -1,48 +1,115 @@
 //! The everyday part of the `math` module.
 
-use super::{convert, wrong_arguments};
-use crate::python::exception::{Class, Fallible, raise};
-use crate::python::tree::Constant;
-use crate::python::value::Value;
-use std::f64::consts;
+use super::{Builtin, arrange, convert, no_more, wrong_arguments};
+use crate::python::runtime::arithmetic::{binary, charge_product};
+use crate::python::runtime::call::Keywords;
+use crate::python::runtime::exception::{Class, Fallible, raise, unsupported, value_error};
+use crate::python::runtime::iterate::Cursor;
+use crate::python::runtime::machine::Machine;
+use crate::python::runtime::meter;
+use crate::python::runtime::value::Value;
+use crate::python::tree::Operator;
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive};
 
 named! { Math {
-    Atan "atan" Ceil "ceil" Cos "cos" Exp "exp" Fabs "fabs" Floor "floor" Log "log" Log10 "log10" Log2 "log2"
-    Sin "sin" Sqrt "sqrt" Tan "tan" Tanh "tanh"
+    Acos "acos" Asin "asin" Atan "atan" Atan2 "atan2" Ceil "ceil" Comb "comb" Copysign "copysign" Cos "cos"
+    Degrees "degrees" Dist "dist" Exp "exp" Fabs "fabs" Factorial "factorial" Floor "floor" Gcd "gcd" Hypot "hypot"
+    Isclose "isclose" Isfinite "isfinite" Isinf "isinf" Isnan "isnan" Isqrt "isqrt" Lcm "lcm" Log "log"
+    Log10 "log10" Log2 "log2" Perm "perm" Pow "pow" Prod "prod" Radians "radians" Sin "sin" Sqrt "sqrt" Tan "tan"
+    Tanh "tanh" Trunc "trunc"
 } }
 
-/// Every name that `from math import *` binds here.
-pub const NAMES: [&str; 17] = [
-    "atan", "ceil", "cos", "exp", "fabs", "floor", "log", "log10", "log2", "sin", "sqrt", "tan", "tanh",
-    "pi", "e", "tau", "inf",
-];
-
-pub fn member(name: &str) -> Option<Constant> {
-    let constant = [("pi", consts::PI), ("e", consts::E), ("tau", consts::TAU), ("inf", f64::INFINITY)]
-        .into_iter()
-        .find(|(known, _)| *known == name);
-    constant.map(|(_, value)| Constant::Float(value)).or(Math::named(name).map(Constant::Math))
-}
-
 impl Math {
-    pub fn call(self, arguments: &[Value]) -> Fallible<Value> {
-        let x = match (self, arguments) {
-            (Self::Floor | Self::Ceil, [whole]) if whole.any_int().is_some() => {
-                return convert::round(whole, None);
+    pub fn call(self, m: &mut Machine, arguments: &[Value], keywords: Keywords) -> Fallible<Value> {
+        match self {
+            Self::Isclose => {
+                return is_close(arrange(
+                    "isclose",
+                    arguments,
+                    keywords,
+                    ["a", "b", "*rel_tol", "*abs_tol"],
+                    2,
+                )?);
+            }
+            Self::Prod => {
+                let [items, first] = arrange("prod", arguments, keywords, ["", "*start"], 1)?;
+                let mut total = if first.is_bound() { first } else { Value::Int(1) };
+                Cursor::over(m, &items)?
+                    .each(m, |m, item| binary(m, &total, Operator::Mult, &item).map(|next| total = next))?;
+                return Ok(total);
+            }
+            _ => no_more(self.path(), &keywords)?,
+        }
+        Ok(match (self, arguments) {
+            (Self::Floor | Self::Ceil | Self::Trunc, [whole]) if whole.any_int().is_some() => {
+                convert::round(whole, None)?
             }
             (Self::Log, [x, base]) => {
-                let [x, base] = [x, base].map(|value| self.call(std::slice::from_ref(value)));
-                return crate::python::arithmetic::binary(&x?, crate::python::tree::Operator::Div, &base?);
+                let (x, base) = (self.of_one(x)?, self.of_one(base)?);
+                binary(m, &x, Operator::Div, &base)?
             }
-            (Self::Log | Self::Log10 | Self::Log2, [big @ Value::Big(_)]) if big.float().is_err() => {
-                return crate::python::exception::unsupported("the logarithm of so large an integer");
+            (Self::Gcd | Self::Lcm, _) => {
+                Value::big(arguments.iter().try_fold(BigInt::from(self == Self::Lcm), |so_far, number| {
+                    let number = number.integer()?;
+                    charge_product(so_far.bits() + number.bits(), 8 * number.bits())?;
+                    Fallible::Ok(if self == Self::Gcd { so_far.gcd(&number) } else { so_far.lcm(&number) })
+                })?)
             }
-            (_, [x]) => x.float()?,
+            (Self::Isqrt, [number]) => {
+                let number = natural(number)?;
+                charge_product(number.bits(), number.bits()).map(|()| Value::big(number.sqrt()))?
+            }
+            (Self::Factorial | Self::Perm, [n]) | (Self::Perm, [n, Value::None]) => {
+                arrangements(n, n, false)?
+            }
+            (Self::Perm | Self::Comb, [n, k]) => arrangements(n, k, self == Self::Comb)?,
+            (Self::Atan2, [y, x]) => Value::Float(y.float()?.atan2(x.float()?)),
+            (Self::Copysign, [x, sign]) => Value::Float(x.float()?.copysign(sign.float()?)),
+            (Self::Pow, [x, y]) => match (x.float()?, y.float()?) {
+                (x, y)
+                    if x.is_finite()
+                        && y.is_finite()
+                        && (x == 0.0 && y < 0.0 || x < 0.0 && y.fract() != 0.0) =>
+                {
+                    return value_error("math domain error");
+                }
+                (x, y) => binary(m, &Value::Float(x), Operator::Pow, &Value::Float(y))?,
+            },
+            (Self::Hypot, _) => norm(&arguments.iter().map(Value::float).collect::<Fallible<Vec<_>>>()?)?,
+            (Self::Dist, [_, _]) => {
+                let pairs = Builtin::Zip.call(m, arguments, vec![("strict".into(), Value::Bool(true))])?;
+                let mut gaps = vec![];
+                Cursor::over(m, &pairs)?.each(m, |_, pair| {
+                    let Value::Tuple(pair) = pair else { return Ok(()) };
+                    gaps.push(pair.read()[0].float()? - pair.read()[1].float()?);
+                    Ok(())
+                })?;
+                norm(&gaps)?
+            }
+            (_, [x]) => self.of_one(x)?,
             _ => return wrong_arguments(self.name()),
-        };
+        })
+    }
+
+    fn of_one(self, x: &Value) -> Fallible<Value> {
+        if matches!((self, x), (Self::Log | Self::Log10 | Self::Log2, Value::Big(_))) && x.float().is_err() {
+            return unsupported("the logarithm of so large an integer");
+        }
+        let x = x.float()?;
         let result = match self {
             Self::Floor => return convert::whole(x.floor()),
             Self::Ceil => return convert::whole(x.ceil()),
+            Self::Trunc => return convert::whole(x.trunc()),
+            Self::Isfinite => return Ok(Value::Bool(x.is_finite())),
+            Self::Isinf => return Ok(Value::Bool(x.is_infinite())),
+            Self::Isnan => return Ok(Value::Bool(x.is_nan())),
+            Self::Degrees => return Ok(Value::Float(x.to_degrees())),
+            Self::Radians => x.to_radians(),
+            Self::Acos => x.acos(),
+            Self::Asin => x.asin(),
             Self::Atan => x.atan(),
             Self::Cos => x.cos(),
             Self::Exp => x.exp(),
@@ -54,6 +121,7 @@ impl Math {
             Self::Sqrt => x.sqrt(),
             Self::Tan => x.tan(),
             Self::Tanh => x.tanh(),
+            _ => return wrong_arguments(self.name()),
         };
         match (result.is_nan() && !x.is_nan(), result.is_infinite() && x.is_finite()) {
             (false, false) => Ok(Value::Float(result)),
@@ -61,4 +129,60 @@ impl Math {
             _ => raise(Class::ValueError, "math domain error"),
         }
     }
+}
+
+fn natural(number: &Value) -> Fallible<BigInt> {
+    Some(number.integer()?)
+        .filter(|number| !number.is_negative())
+        .map_or_else(|| value_error("the argument must not be negative"), Ok)
+}
+
+/// The ways to pick `k` of `n` things.
+fn arrangements(n: &Value, k: &Value, ignores_order: bool) -> Fallible<Value> {
+    k.index()?;
+    let (n, k) = (natural(n)?, natural(k)?);
+    if k > n {
+        return Ok(Value::Int(0));
+    }
+    let (picks, mut ways) = (if ignores_order { (&n - &k).min(k) } else { k }, BigInt::from(1));
+    for picked in 0..picks.to_u64().unwrap_or(u64::MAX) {
+        charge_product(ways.bits(), n.bits() + 128).and_then(|()| meter::spend(1))?;
+        ways = ways * (&n - picked) / if ignores_order { picked + 1 } else { 1 };
+    }
+    Ok(Value::big(ways))
+}
+
+/// The root of the exact sum of squares, rounded once.
+fn norm(parts: &[f64]) -> Fallible<Value> {
+    const EXTRA_BITS: u64 = 1200;
+    meter::spend(50 * parts.len() as u64)?;
+    let Some(squares) = parts
+        .iter()
+        .map(|part| BigRational::from_float(*part).map(|part| &part * &part))
+        .sum::<Option<BigRational>>()
+    else {
+        return Ok(Value::Float(if parts.iter().any(|part| part.is_infinite()) {
+            f64::INFINITY
+        } else {
+            f64::NAN
+        }));
+    };
+    let root = ((squares.numer() << (2 * EXTRA_BITS)) / squares.denom()).sqrt();
+    Ok(Value::Float(
+        BigRational::new_raw(root, BigInt::from(1) << EXTRA_BITS).to_f64().unwrap_or(f64::INFINITY),
+    ))
+}
+
+fn is_close([a, b, relative, absolute]: [Value; 4]) -> Fallible<Value> {
+    let or = |given: &Value, default| if given.is_bound() { given.float() } else { Ok(default) };
+    let (a, b, relative, absolute) = (a.float()?, b.float()?, or(&relative, 1e-9)?, or(&absolute, 0.0)?);
+    if relative < 0.0 || absolute < 0.0 {
+        return value_error("tolerances must be non-negative");
+    }
+    Ok(Value::Bool(
+        a == b
+            || a.is_finite()
+                && b.is_finite()
+                && (a - b).abs() <= (relative * a.abs().max(b.abs())).max(absolute),
+    ))
 }

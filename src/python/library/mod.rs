@@ -1,13 +1,4 @@
-//! The built-in functions, and the methods of strings, lists and tuples.
-
-mod convert;
-mod functions;
-mod lists;
-mod strings;
-
-use super::exception::{Class, Fallible, raise, type_error, unsupported};
-use super::machine::{Keywords, Machine};
-use super::value::Value;
+//! The built-in functions and types, and the parts of the standard library that run here.
 
 macro_rules! named {
     ($name:ident { $($variant:ident $text:literal)* }) => {
@@ -15,43 +6,79 @@ macro_rules! named {
         pub enum $name { $($variant,)* }
 
         impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
             pub fn named(name: &str) -> Option<Self> {
                 match name { $($text => Some(Self::$variant),)* _ => None }
             }
 
-            pub fn name(self) -> &'static str {
+            /// With its module, if it has one.
+            pub fn path(self) -> &'static str {
                 match self { $(Self::$variant => $text,)* }
+            }
+
+            pub fn name(self) -> &'static str {
+                self.path().rsplit('.').next().unwrap_or_default()
             }
         }
     };
 }
 
-// After the macro, which it uses.
+// After the macro, which some of them use.
+mod convert;
+mod deques;
+mod dicts;
+mod functions;
+mod iterators;
+mod itertools;
+mod lists;
 pub mod math;
+mod methods;
+pub mod modules;
+mod sets;
+mod sorting;
+mod strings;
+mod types;
+
+pub use methods::{Method, is_missing_attribute};
+pub use sets::{combine, combine_in_place};
+pub use types::{is_instance, record, type_of};
+
+use super::runtime::call::Keywords;
+use super::runtime::exception::{Fallible, type_error, unsupported};
+use super::runtime::value::Value;
 
 named! { Builtin {
-    Abs "abs" All "all" Any "any" Bin "bin" Bool "bool" Chr "chr" Divmod "divmod" Enumerate "enumerate"
-    Float "float" Int "int" Isinstance "isinstance" Len "len" List "list" Max "max" Min "min" Ord "ord"
-    Pow "pow" Print "print" Range "range" Repr "repr" Reversed "reversed" Round "round" Sorted "sorted"
-    Str "str" Sum "sum" Tuple "tuple" Type "type" Zip "zip"
-} }
-
-named! { Method {
-    Append "append" Clear "clear" Copy "copy" Count "count" Extend "extend" Index "index" Insert "insert"
-    Pop "pop" Remove "remove" Reverse "reverse" Sort "sort"
-    Capitalize "capitalize" Endswith "endswith" Find "find" Isalnum "isalnum" Isalpha "isalpha"
-    Isdigit "isdigit" Islower "islower" Isspace "isspace" Isupper "isupper" Join "join" Lower "lower"
-    Lstrip "lstrip" Replace "replace" Rfind "rfind" Rstrip "rstrip" Split "split" Startswith "startswith"
-    Strip "strip" Upper "upper" Zfill "zfill"
+    Abs "abs" All "all" Any "any" Bin "bin" Bool "bool" Callable "callable" Chr "chr" Classmethod "classmethod"
+    Dict "dict" Divmod "divmod" Enumerate "enumerate" Filter "filter" Float "float" Format "format"
+    Frozenset "frozenset" Getattr "getattr" Hasattr "hasattr" Hash "hash" Hex "hex" Int "int"
+    Isinstance "isinstance" Iter "iter" Len "len" List "list" Map "map" Max "max" Min "min" Next "next"
+    Object "object" Oct "oct" Ord "ord" Pow "pow" Print "print" Property "property" Range "range" Repr "repr"
+    Reversed "reversed" Round "round" Set "set" Sorted "sorted" Staticmethod "staticmethod" Str "str" Sum "sum"
+    Tuple "tuple" Type "type" Zip "zip"
+    Fromkeys "dict.fromkeys" NoneType "types.NoneType"
+    Counter "collections.Counter" Defaultdict "collections.defaultdict" Deque "collections.deque"
+    Namedtuple "collections.namedtuple" OrderedDict "collections.OrderedDict"
+    Heapify "heapq.heapify" Heappop "heapq.heappop" Heappush "heapq.heappush" Heappushpop "heapq.heappushpop"
+    Heapreplace "heapq.heapreplace" Nlargest "heapq.nlargest" Nsmallest "heapq.nsmallest"
+    Bisect "bisect.bisect" BisectLeft "bisect.bisect_left" BisectRight "bisect.bisect_right"
+    Insort "bisect.insort" InsortLeft "bisect.insort_left" InsortRight "bisect.insort_right"
+    Accumulate "itertools.accumulate" Chain "itertools.chain" FromIterable "chain.from_iterable"
+    Combinations "itertools.combinations" CombinationsWithReplacement "itertools.combinations_with_replacement"
+    Count "itertools.count" Cycle "itertools.cycle" Dropwhile "itertools.dropwhile" Groupby "itertools.groupby"
+    Islice "itertools.islice" Pairwise "itertools.pairwise" Permutations "itertools.permutations"
+    Product "itertools.product" Repeat "itertools.repeat" Starmap "itertools.starmap"
+    Takewhile "itertools.takewhile" ZipLongest "itertools.zip_longest"
+    Cache "functools.cache" LruCache "functools.lru_cache" Reduce "functools.reduce"
+    Copy "copy.copy" Deepcopy "copy.deepcopy"
 } }
 
 /// Whether CPython has a builtin of this name, so that `NameError` would be the wrong outcome.
 pub fn is_missing(name: &str) -> bool {
-    const FUNCTIONS: &str = "aiter anext ascii breakpoint bytearray bytes callable classmethod compile complex \
-        copyright credits delattr dict dir eval exec exit filter format frozenset getattr globals hasattr hash \
-        help hex id input issubclass iter license locals map memoryview next object oct open property quit set \
-        setattr slice staticmethod super vars Ellipsis NotImplemented BaseExceptionGroup ExceptionGroup \
-        GeneratorExit KeyboardInterrupt StopAsyncIteration SystemExit";
+    const FUNCTIONS: &str = "aiter anext ascii breakpoint bytearray bytes compile complex copyright credits \
+        delattr dir eval exec exit globals help id input issubclass license locals memoryview open quit setattr \
+        slice super vars Ellipsis BaseExceptionGroup ExceptionGroup GeneratorExit KeyboardInterrupt \
+        StopAsyncIteration SystemExit";
     const ERRORS: &str = "BlockingIO BrokenPipe Buffer ChildProcess Connection ConnectionAborted ConnectionRefused \
         ConnectionReset Environment FileExists IO Import Indentation Interrupted IsADirectory ModuleNotFound \
         NotADirectory ProcessLookup Reference Syntax System Tab Unicode UnicodeDecode UnicodeEncode UnicodeTranslate";
@@ -62,54 +89,26 @@ pub fn is_missing(name: &str) -> bool {
         || name.starts_with("__")
 }
 
-impl Builtin {
-    pub fn is_type(self) -> bool {
-        use Builtin::{Bool, Enumerate, Float, Int, List, Range, Reversed, Str, Tuple, Type, Zip};
-        matches!(self, Bool | Enumerate | Float | Int | List | Range | Reversed | Str | Tuple | Type | Zip)
+/// The arguments of a built-in, one for each name, `Unbound` where it is absent. The first `required`
+/// must be there. An empty name can only be given by position, and one after `*` only by keyword.
+fn arrange<const N: usize>(
+    function: &str,
+    arguments: &[Value],
+    keywords: Keywords,
+    names: [&str; N],
+    required: usize,
+) -> Fallible<[Value; N]> {
+    if arguments.len() > names.iter().take_while(|name| !name.starts_with('*')).count() {
+        return wrong_arguments(function);
     }
-}
-
-impl Method {
-    /// Calls with the positional arguments that lie on the stack from `start`.
-    pub fn call(
-        self,
-        m: &mut Machine,
-        receiver: &Value,
-        start: usize,
-        mut keywords: Keywords,
-    ) -> Fallible<Value> {
-        if let (Self::Sort, Value::List(items), true) = (self, receiver, m.stack.len() == start) {
-            let sorted = lists::sorted(m, items.snapshot()?, &mut keywords)?;
-            return items.change(|values| Ok(std::mem::replace(values, sorted))).map(|_| Value::None);
-        }
-        no_more(self.name(), &keywords)?;
-        match receiver {
-            Value::Str(_) => strings::call(self, receiver, &m.stack[start..]),
-            _ => lists::call(self, receiver, &m.stack[start..]),
+    let mut values: [Value; N] = std::array::from_fn(|at| arguments.get(at).cloned().unwrap_or_default());
+    for (keyword, value) in keywords {
+        match names.iter().position(|name| name.trim_start_matches('*') == &*keyword) {
+            Some(at) if !values[at].is_bound() => values[at] = value,
+            _ => return type_error(format!("'{keyword}' is an invalid keyword argument for {function}()")),
         }
     }
-
-    /// Python finds a method before it evaluates the arguments.
-    #[inline]
-    pub fn look_up(self, receiver: &Value) -> Fallible<()> {
-        use Method::{Append, Clear, Copy, Count, Extend, Index, Insert, Pop, Remove, Reverse, Sort};
-        let is_for_lists =
-            matches!(self, Append | Clear | Copy | Extend | Insert | Pop | Remove | Reverse | Sort);
-        match receiver {
-            Value::Str(_) if !is_for_lists => Ok(()),
-            Value::List(_) if is_for_lists => Ok(()),
-            Value::List(_) | Value::Tuple(_) | Value::Range(_) if matches!(self, Count | Index) => Ok(()),
-            Value::Builtin(_) => unsupported("calling a method through its type"),
-            _ => raise(
-                Class::AttributeError,
-                format!("'{}' object has no attribute '{}'", receiver.type_name(), self.name()),
-            ),
-        }
-    }
-}
-
-fn take_keyword(keywords: &mut Keywords, name: &str) -> Option<Value> {
-    keywords.iter().position(|(given, _)| *given == name).map(|at| keywords.remove(at).1)
+    if values[..required].iter().all(Value::is_bound) { Ok(values) } else { wrong_arguments(function) }
 }
 
 /// CPython may or may not take a keyword that is left over, so neither outcome is guessed.

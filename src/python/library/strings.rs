@@ -1,15 +1,42 @@
 //! The methods of strings.
 
-use super::{Method, wrong_arguments};
-use crate::python::exception::{Class, Fallible, raise, unsupported};
-use crate::python::iterate::{collect, push};
-use crate::python::value::Value;
-use crate::python::{meter, subscript};
+use super::{Method, arrange, no_more, wrong_arguments};
+use crate::python::runtime::call::Keywords;
+use crate::python::runtime::exception::{Class, Fallible, raise, type_error, unsupported};
+use crate::python::runtime::iterate::{collect, push};
+use crate::python::runtime::machine::Machine;
+use crate::python::runtime::template::Fields;
+use crate::python::runtime::value::Value;
+use crate::python::runtime::{meter, subscript};
 
-pub fn call(method: Method, receiver: &Value, arguments: &[Value]) -> Fallible<Value> {
+pub fn call(
+    m: &mut Machine,
+    method: Method,
+    receiver: &Value,
+    arguments: &[Value],
+    keywords: Keywords,
+) -> Fallible<Value> {
     use Method as M;
     let text = receiver.str()?;
     meter::reserve(text.len().saturating_mul(3))?;
+    match method {
+        M::Format => {
+            return Fields { positional: arguments, named: keywords, next: 0, is_numbered: false }
+                .fill(m, text, 0)
+                .map(Value::text);
+        }
+        M::Split | M::Rsplit => {
+            let [separator, most] = arrange(method.path(), arguments, keywords, ["sep", "maxsplit"], 0)?;
+            let (separator, most) = (separator.given().map(Value::str).transpose()?, limit(Some(&most))?);
+            return if method == M::Split {
+                split(text, separator, most, |part| Value::text(part))
+            } else {
+                split_from_right(text, separator, most)
+            }
+            .map(Value::list);
+        }
+        _ => no_more(method.path(), &keywords)?,
+    }
     let every = |test: fn(char) -> bool| Value::Bool(!text.is_empty() && text.chars().all(test));
     let cased = |is: fn(char) -> bool, is_not: fn(char) -> bool| {
         Value::Bool(text.chars().any(is) && !text.chars().any(is_not))
@@ -25,10 +52,64 @@ pub fn call(method: Method, receiver: &Value, arguments: &[Value]) -> Fallible<V
             )
         }
         // Rust's and Python's classes of digit differ outside ASCII.
-        (M::Isdigit | M::Isalpha, []) if text.chars().any(|c| !c.is_ascii() && c.is_numeric()) => {
+        (M::Isdigit | M::Isdecimal | M::Isnumeric | M::Isalpha, [])
+            if text.chars().any(|c| !c.is_ascii() && c.is_numeric()) =>
+        {
             return unsupported("classifying digits other than 0 to 9");
         }
-        (M::Isdigit, []) => every(|c| c.is_ascii_digit()),
+        (M::Isdigit | M::Isdecimal | M::Isnumeric, []) => every(|c| c.is_ascii_digit()),
+        (M::Isascii, []) => Value::Bool(text.is_ascii()),
+        (M::Swapcase | M::Title, []) => {
+            let previous = std::iter::once(' ').chain(text.chars());
+            let recase = |(own, before): (char, char)| {
+                let is_lowered = if method == M::Title {
+                    before.is_lowercase() || before.is_uppercase()
+                } else {
+                    own.is_uppercase()
+                };
+                if is_lowered { own.to_lowercase().to_string() } else { own.to_uppercase().to_string() }
+            };
+            Value::text(text.chars().zip(previous).map(recase).collect::<String>())
+        }
+        (M::Removeprefix, [part]) => Value::text(text.strip_prefix(part.str()?).unwrap_or(text)),
+        (M::Removesuffix, [part]) => Value::text(text.strip_suffix(part.str()?).unwrap_or(text)),
+        (M::Partition | M::Rpartition, [separator]) => {
+            let separator = not_empty(separator.str()?)?;
+            let parts = match if method == M::Partition {
+                text.split_once(separator)
+            } else {
+                text.rsplit_once(separator)
+            } {
+                Some((before, after)) => [before, separator, after],
+                None if method == M::Partition => [text, "", ""],
+                None => ["", "", text],
+            };
+            Value::tuple(parts.map(Value::text).into())
+        }
+        (M::Splitlines, []) => {
+            let is_break =
+                |c: char| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
+            let mut lines = vec![];
+            text.replace("\r\n", "\n")
+                .split_terminator(is_break)
+                .try_for_each(|line| meter::spend(1).and_then(|()| push(&mut lines, Value::text(line))))?;
+            Value::list(lines)
+        }
+        (M::Splitlines, [_]) => return unsupported("`splitlines` that keeps the ends"),
+        (M::Center | M::Ljust | M::Rjust, [width, fill @ ..]) if fill.len() <= 1 => {
+            let (width, fill) = (width.index()?.max(0) as usize, fill.first().map_or(Ok(" "), Value::str)?);
+            if fill.chars().count() != 1 {
+                return type_error("The fill character must be exactly one character long");
+            }
+            let gap = width.saturating_sub(text.chars().count());
+            meter::reserve(gap.saturating_mul(fill.len()))?;
+            let before = match method {
+                M::Ljust => 0,
+                M::Rjust => gap,
+                _ => gap / 2 + (gap & width & 1),
+            };
+            Value::text(format!("{}{text}{}", fill.repeat(before), fill.repeat(gap - before)))
+        }
         (M::Isalpha, []) => every(char::is_alphabetic),
         (M::Isalnum, []) => every(char::is_alphanumeric),
         (M::Isspace, []) => every(is_space),
@@ -40,21 +121,17 @@ pub fn call(method: Method, receiver: &Value, arguments: &[Value]) -> Fallible<V
             meter::scan(text.len().saturating_mul(characters.len()))?;
             strip(method, text, |c| characters.contains(c))
         }
-        (M::Find | M::Rfind | M::Index | M::Count | M::Startswith | M::Endswith, [needle, bounds @ ..])
-            if bounds.len() <= 2 =>
-        {
-            search(method, receiver, needle, bounds)?
-        }
+        (
+            M::Find | M::Rfind | M::Index | M::Rindex | M::Count | M::Startswith | M::Endswith,
+            [needle, bounds @ ..],
+        ) if bounds.len() <= 2 => search(method, receiver, needle, bounds)?,
         (M::Replace, [old, new, most @ ..]) if most.len() <= 1 => {
             let (old, new, most) = (old.str()?, new.str()?, limit(most.first())?);
             meter::reserve(text.matches(old).take(most).count().saturating_mul(new.len() + 8))?;
             Value::text(text.replacen(old, new, most))
         }
-        (M::Split, _) if arguments.len() <= 2 => {
-            split(text, arguments.first().unwrap_or(&Value::None), limit(arguments.get(1))?)?
-        }
         (M::Join, [parts]) => {
-            let parts = collect(parts)?;
+            let parts = collect(m, parts)?;
             let parts = parts.iter().map(Value::str).collect::<Fallible<Vec<_>>>()?;
             meter::reserve(
                 parts.iter().fold(0, |sum: usize, part| sum.saturating_add(part.len() + text.len())),
@@ -77,7 +154,7 @@ fn is_space(character: char) -> bool {
 
 /// A count in which a negative number, or none, means no limit.
 fn limit(given: Option<&Value>) -> Fallible<usize> {
-    Ok(usize::try_from(given.map_or(Ok(-1), Value::index)?).unwrap_or(usize::MAX))
+    Ok(usize::try_from(given.map_or(Ok(-1), |given| given.index_or(-1))?).unwrap_or(usize::MAX))
 }
 
 fn strip(method: Method, text: &str, is_stripped: impl Fn(char) -> bool) -> Value {
@@ -114,29 +191,51 @@ fn search(method: Method, receiver: &Value, needle: &Value, bounds: &[Value]) ->
     if method == Method::Count {
         return Ok(Value::count(if is_void { 0 } else { window.matches(needle).count() }));
     }
-    match if method == Method::Rfind { window.rfind(needle) } else { window.find(needle) }
-        .filter(|_| !is_void)
+    match if matches!(method, Method::Rfind | Method::Rindex) {
+        window.rfind(needle)
+    } else {
+        window.find(needle)
+    }
+    .filter(|_| !is_void)
     {
         Some(offset) => Ok(Value::count(picked.start as usize + window[..offset].chars().count())),
-        None if method == Method::Index => raise(Class::ValueError, "substring not found"),
+        None if matches!(method, Method::Index | Method::Rindex) => {
+            raise(Class::ValueError, "substring not found")
+        }
         None => Ok(Value::Int(-1)),
     }
 }
 
-fn split(text: &str, separator: &Value, most: usize) -> Fallible<Value> {
+fn not_empty(separator: &str) -> Fallible<&str> {
+    if separator.is_empty() { raise(Class::ValueError, "empty separator") } else { Ok(separator) }
+}
+
+fn split(
+    text: &str,
+    separator: Option<&str>,
+    most: usize,
+    make: impl Fn(&str) -> Value,
+) -> Fallible<Vec<Value>> {
     let mut parts = vec![];
-    let mut add = |part: &str| meter::spend(1).and_then(|()| push(&mut parts, Value::text(part)));
-    if let Value::None = separator {
-        let (mut rest, mut cuts) = (text.trim_start_matches(is_space), 0);
-        while !rest.is_empty() {
-            let end = rest.find(is_space).filter(|_| cuts < most).unwrap_or(rest.len());
-            add(&rest[..end])?;
-            (rest, cuts) = (rest[end..].trim_start_matches(is_space), cuts + 1);
-        }
-    } else if separator.str()?.is_empty() {
-        return raise(Class::ValueError, "empty separator");
-    } else {
-        text.splitn(most.saturating_add(1), separator.str()?).try_for_each(add)?;
+    let mut add = |part: &str| {
+        meter::spend(1).and_then(|()| meter::reserve(0)).and_then(|()| push(&mut parts, make(part)))
+    };
+    if let Some(separator) = separator {
+        text.splitn(most.saturating_add(1), not_empty(separator)?).try_for_each(add)?;
+        return Ok(parts);
     }
-    Ok(Value::list(parts))
+    let (mut rest, mut cuts) = (text.trim_start_matches(is_space), 0);
+    while !rest.is_empty() {
+        let end = rest.find(is_space).filter(|_| cuts < most).unwrap_or(rest.len());
+        add(&rest[..end])?;
+        (rest, cuts) = (rest[end..].trim_start_matches(is_space), cuts + 1);
+    }
+    Ok(parts)
+}
+
+fn split_from_right(text: &str, separator: Option<&str>, most: usize) -> Fallible<Vec<Value>> {
+    let mirror = |text: &str| text.chars().rev().collect::<String>();
+    let parts =
+        split(&mirror(text), separator.map(mirror).as_deref(), most, |part| Value::text(mirror(part)))?;
+    Ok(parts.into_iter().rev().collect())
 }

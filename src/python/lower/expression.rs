@@ -1,11 +1,11 @@
 //! Lowering expressions, and splitting decisions into their conditions.
 
-use super::{Lowered, Lowerer, scope};
+use super::definition::call;
+use super::{Lowered, Lowerer};
 use crate::python::Refusal;
-use crate::python::exception::Class;
-use crate::python::library::{self, Builtin, Method};
+use crate::python::library;
 use crate::python::tree::{
-    Arguments, Comprehension, Constant, Decision, DecisionSite, Expr, Operator, Test, UnaryOp,
+    Builtin, Class, Constant, Decision, DecisionSite, Expr, Import, Operator, Test, UnaryOp,
 };
 use num_bigint::BigInt;
 use ruff_python_ast as ast;
@@ -19,11 +19,11 @@ impl Lowerer<'_> {
         self.nested(node, |this| this.unguarded_expression(node))
     }
 
-    fn boxed(&mut self, node: &ast::Expr) -> Lowered<Box<Expr>> {
+    pub(super) fn boxed(&mut self, node: &ast::Expr) -> Lowered<Box<Expr>> {
         self.expression(node).map(Box::new)
     }
 
-    fn expressions(&mut self, nodes: &[ast::Expr]) -> Lowered<Vec<Expr>> {
+    pub(super) fn expressions(&mut self, nodes: &[ast::Expr]) -> Lowered<Vec<Expr>> {
         nodes.iter().map(|node| self.expression(node)).collect()
     }
 
@@ -59,8 +59,15 @@ impl Lowerer<'_> {
                     self.expression(&choice.orelse)?,
                 )))
             }
-            E::List(list) => Expr::List(self.expressions(&list.elts)?),
-            E::Tuple(tuple) => Expr::Tuple(self.expressions(&tuple.elts)?),
+            E::List(list) => Expr::List(self.elements(&list.elts)?),
+            E::Tuple(tuple) => Expr::Tuple(self.elements(&tuple.elts)?),
+            E::Set(set) => Expr::Set(self.elements(&set.elts)?),
+            E::Dict(dict) => {
+                let entry = |item: &ast::DictItem| {
+                    Ok((self.optional(item.key.as_ref())?, self.expression(&item.value)?))
+                };
+                Expr::Dict(dict.items.iter().map(entry).collect::<Lowered<_>>()?)
+            }
             E::Subscript(subscript) => {
                 let container = self.boxed(&subscript.value)?;
                 match &*subscript.slice {
@@ -72,14 +79,28 @@ impl Lowerer<'_> {
                     index => Expr::Item(container, self.boxed(index)?),
                 }
             }
-            E::Attribute(attribute) if self.is_math(&attribute.value) => {
-                match library::math::member(&attribute.attr) {
-                    Some(member) => Expr::Constant(member),
-                    None => return self.refuse(node, &format!("`math.{}`", attribute.attr)),
-                }
-            }
+            E::Attribute(attribute) => self.attribute(attribute)?,
             E::Call(call) => self.call(call)?,
-            E::ListComp(list) => self.comprehension(&list.elt, &list.generators, None)?,
+            E::Named(named) => Expr::Named(Box::new(self.target(&named.target)?), self.boxed(&named.value)?),
+            E::Lambda(lambda) => self.lambda(lambda)?,
+            E::Generator(generator) => self.generator(generator)?,
+            E::ListComp(list) => {
+                self.comprehension(list, &list.generators, None, |this| this.expression(&list.elt))?
+            }
+            E::SetComp(set) => {
+                let items =
+                    self.comprehension(set, &set.generators, None, |this| this.expression(&set.elt))?;
+                call(Expr::Constant(Constant::Builtin(Builtin::Set)), items)
+            }
+            E::DictComp(dict) if let Some(key) = &dict.key => {
+                let pair = |this: &mut Self| {
+                    Ok(Expr::Tuple(vec![this.expression(key)?, this.expression(&dict.value)?]))
+                };
+                call(
+                    Expr::Constant(Constant::Builtin(Builtin::Dict)),
+                    self.comprehension(dict, &dict.generators, None, pair)?,
+                )
+            }
             E::FString(string) => {
                 let parts = string.value.iter().map(|part| match part {
                     ast::FStringPart::Literal(literal) => Ok(text(&literal.value)),
@@ -87,15 +108,15 @@ impl Lowerer<'_> {
                 });
                 Expr::Join(parts.collect::<Lowered<_>>()?)
             }
-            E::Dict(_) | E::DictComp(_) => return self.refuse(node, "a dict"),
-            E::Set(_) | E::SetComp(_) => return self.refuse(node, "a set"),
-            E::Lambda(_) => return self.refuse(node, "`lambda`"),
-            E::Generator(_) => return self.refuse(node, "a generator that is not used up on the spot"),
+            E::Yield(_) | E::YieldFrom(_) => return self.refuse(node, "using the value of a `yield`"),
             _ => return self.refuse(node, &format!("`{}`", self.written(node.range()))),
         })
     }
 
     fn number(&self, literal: &ast::ExprNumberLiteral) -> Lowered<Constant> {
+        if let Some(small) = literal.value.as_int().and_then(ast::Int::as_u64) {
+            return Ok(Constant::Int(small.into()));
+        }
         let digits = self.text[literal.range()].replace('_', "").to_lowercase();
         let (digits, radix) = [("0x", 16), ("0o", 8), ("0b", 2)]
             .into_iter()
@@ -114,20 +135,30 @@ impl Lowerer<'_> {
         if operator == Operator::MatMult { self.refuse(node, "`@`") } else { Ok(operator) }
     }
 
-    fn name(&self, node: &ast::ExprName) -> Lowered<Expr> {
+    fn name(&mut self, node: &ast::ExprName) -> Lowered<Expr> {
         let name = node.id.as_str();
-        if let Some(slot) = self.scope.slot(name) {
+        if let Some(slot) = self.variable(name) {
             return Ok(Expr::Local(slot));
         }
-        let builtin =
-            (self.imports.iter().rfind(|(known, _)| known == name).and_then(|(_, member)| member.clone()))
-                .or_else(|| Builtin::named(name).map(Constant::Builtin))
-                .or_else(|| Class::named(name).map(Constant::Class))
-                .or_else(|| (name == "__name__").then(|| Constant::Str("exercise".into())));
+        let builtin = match (self.imported(name), name) {
+            (Some(Import::Member(member)), _) => Some(member.clone()),
+            (Some(Import::Module(_)), _) => None,
+            (None, "__name__") => Some(Constant::Str("exercise".into())),
+            (None, "NotImplemented") => Some(Constant::NotImplemented),
+            (None, _) => Builtin::named(name)
+                .map(Constant::Builtin)
+                .or_else(|| Class::named(name).map(Constant::Class)),
+        };
         match (self.globals.iter().position(|known| known == name), builtin) {
             (Some(slot), builtin) => Ok(Expr::Global(slot, builtin)),
             (None, Some(builtin)) => Ok(Expr::Constant(builtin)),
-            (None, None) if library::is_missing(name) => self.refuse(node, &format!("`{name}`")),
+            (None, None)
+                if library::is_missing(name)
+                    || self.imported(name).is_some()
+                    || self.imported("*").is_some() && name.starts_with(char::is_uppercase) =>
+            {
+                self.refuse(node, &format!("`{name}`"))
+            }
             (None, None) if self.names_must_exist => Err(Refusal {
                 line: self.line(node),
                 cause: format!("nothing is called `{name}`"),
@@ -138,93 +169,21 @@ impl Lowerer<'_> {
         }
     }
 
-    fn is_math(&self, node: &ast::Expr) -> bool {
-        let name = node.as_name_expr().map_or("", |name| name.id.as_str());
-        self.scope.slot(name).is_none()
-            && self.imports.iter().any(|(known, member)| known == name && member.is_none())
-    }
-
-    fn call(&mut self, node: &ast::ExprCall) -> Lowered<Expr> {
-        if let ast::Expr::Attribute(attribute) = &*node.func
-            && !self.is_math(&attribute.value)
-        {
-            let Some(method) = Method::named(&attribute.attr) else {
-                return self.refuse(attribute, &format!("the method `{}`", attribute.attr));
-            };
-            let receiver = self.boxed(&attribute.value)?;
-            let drains = matches!(method, Method::Join | Method::Extend).then_some(None);
-            return Ok(Expr::Method(receiver, method, self.arguments(&node.arguments, drains)?));
-        }
-        let callee = self.boxed(&node.func)?;
-        let drains = match *callee {
-            Expr::Constant(Constant::Builtin(builtin)) => match builtin {
-                Builtin::Any => Some(Some(true)),
-                Builtin::All => Some(Some(false)),
-                Builtin::Sum
-                | Builtin::Min
-                | Builtin::Max
-                | Builtin::Sorted
-                | Builtin::List
-                | Builtin::Tuple => Some(None),
-                _ => None,
-            },
-            _ => None,
-        };
-        Ok(Expr::Call(callee, self.arguments(&node.arguments, drains)?))
-    }
-
-    /// `drains` is set where the callee uses up a generator at once, to where it stops doing so.
-    fn arguments(&mut self, node: &ast::Arguments, drains: Option<Option<bool>>) -> Lowered<Arguments> {
-        let mut arguments = Arguments { positional: vec![], keywords: vec![] };
-        for (position, argument) in node.args.iter().enumerate() {
-            arguments.positional.push(match (argument, drains) {
-                (ast::Expr::Generator(generator), Some(stop_at)) if position == 0 => {
-                    self.comprehension(&generator.elt, &generator.generators, stop_at)?
-                }
-                _ => self.expression(argument)?,
-            });
-        }
-        for keyword in &node.keywords {
-            let Some(name) = &keyword.arg else { return self.refuse(keyword, "a `**` argument") };
-            if arguments.keywords.iter().any(|(known, _)| known == name.as_str()) {
-                return self.invalid(keyword, format!("the argument `{name}` is given twice"));
-            }
-            arguments.keywords.push((name.to_string(), self.expression(&keyword.value)?));
-        }
-        Ok(arguments)
-    }
-
-    fn comprehension(
-        &mut self,
-        element: &ast::Expr,
-        clauses: &[ast::Comprehension],
-        stop_at: Option<bool>,
-    ) -> Lowered<Expr> {
-        if clauses.len() > 20 || clauses.iter().any(|clause| clause.is_async) {
-            return self.refuse(element, "a comprehension that is `async` or has over 20 loops");
-        }
-        let (outer, mut loops) = (self.scope.hidden.len(), vec![]);
-        for clause in clauses {
-            let items = self.expression(&clause.iter)?;
-            for name in scope::target_names(&clause.target) {
-                self.scope.hidden.push((name.into(), self.scope.locals.len()));
-                self.scope.locals.push(String::new());
-            }
-            loops.push((self.target(&clause.target)?, items, self.expressions(&clause.ifs)?));
-        }
-        let element = self.expression(element)?;
-        self.scope.hidden.truncate(outer);
-        Ok(Expr::Comprehension(Box::new(Comprehension { element, loops, stop_at })))
-    }
-
     fn interpolation(&mut self, elements: &ast::InterpolatedStringElements) -> Lowered<Expr> {
         let mut parts = vec![];
         for element in elements {
+            if let Some(debug) = element.as_interpolation().and_then(|field| field.debug_text.as_ref()) {
+                parts.push(text(debug.as_str()));
+            }
             parts.push(match element {
                 ast::InterpolatedStringElement::Literal(literal) => text(&literal.value),
                 ast::InterpolatedStringElement::Interpolation(field) => {
                     let conversion = match field.conversion {
-                        _ if field.debug_text.is_some() => return self.refuse(field, "`=` in an f-string"),
+                        ast::ConversionFlag::None
+                            if field.debug_text.is_some() && field.format_spec.is_none() =>
+                        {
+                            Some(Builtin::Repr)
+                        }
                         ast::ConversionFlag::Ascii => return self.refuse(field, "`!a` in an f-string"),
                         ast::ConversionFlag::None => None,
                         ast::ConversionFlag::Str => Some(Builtin::Str),
@@ -242,7 +201,7 @@ impl Lowerer<'_> {
     }
 
     /// Source text on one line.
-    fn written(&self, range: TextRange) -> String {
+    pub(super) fn written(&self, range: TextRange) -> String {
         self.text[range]
             .lines()
             .map(|line| line.trim().trim_end_matches('\\').trim_end())

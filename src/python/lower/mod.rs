@@ -1,16 +1,23 @@
 //! From Ruff's syntax tree to ours. Ruff's interface is unstable, so it stops here.
 
+mod call;
+mod definition;
 mod expression;
+mod imports;
+mod patch;
 mod scope;
 mod statement;
 
 use super::Refusal;
-use super::library::math;
+use super::library::modules;
 use super::listing::{Listing, line_number};
-use super::tree::{Constant, DecisionSite, Expression, Function, Module, StatementSite, Stmt, StmtKind};
+use super::tree::{
+    DecisionSite, Expression, Function, Import, Module, StatementSite, Stmt, StmtKind, Variables,
+};
 use ruff_python_parser::ParseError;
 use ruff_text_size::Ranged;
 use scope::Scope;
+use std::borrow::Cow;
 
 const MAX_NESTING: usize = 200;
 
@@ -20,51 +27,56 @@ impl Module {
     pub fn parse(listing: &Listing) -> Result<Self, Refusal> {
         let text = &listing.runnable;
         with_room_to_parse(text, || {
-            let mut lowerer = Lowerer::new(text, vec![]);
+            let mut lowerer = Lowerer::new(text);
             let parsed = ruff_python_parser::parse_module(text).map_err(|e| lowerer.syntax_error(&e))?;
-            lowerer.globals = scope::module_names(parsed.suite());
+            lowerer.globals = scope::module_names(parsed.suite()).into();
+            lowerer.read_imports(parsed.suite())?;
             let body = lowerer.block(parsed.suite())?;
             lowerer.attach_labels(listing)?;
+            lowerer.statements.iter_mut().for_each(|site| site.span = listing.shown(site.span.clone()));
             Ok(Self {
                 main: lowerer.script(body),
                 statements: lowerer.statements,
                 decisions: lowerer.decisions,
                 functions: lowerer.functions,
-                globals: lowerer.globals,
-                imports: lowerer.imports,
+                classes: lowerer.classes,
+                globals: lowerer.globals.into(),
+                imports: lowerer.imports.into(),
+                scopes: lowerer.scopes,
             })
         })
     }
 
     /// Reads an expression that may use this module's globals. Any other name is refused.
     pub fn expression(&self, text: &str) -> Result<Expression, Refusal> {
-        expression(text, |lowerer| {
-            (lowerer.globals, lowerer.imports) = (self.globals.clone(), self.imports.clone())
-        })
-        .map(Expression)
+        expression(text, vec![], &self.globals, &self.imports).map(Expression)
     }
 }
 
 /// An expression as a function of these parameters, with all of `math` at hand.
 pub(super) fn formula(parameters: Vec<String>, text: &str) -> Lowered<Function> {
-    expression(&text.replace('\n', " "), |lowerer| {
-        lowerer.scope.locals = parameters;
-        lowerer.imports = math::NAMES
-            .iter()
-            .map(|name| (name.to_string(), math::member(name)))
-            .chain([("math".into(), None)])
-            .collect();
-    })
+    let members = modules::members("math").map(|(name, member)| (name.into(), Import::Member(member)));
+    let imports: Vec<_> = members.chain([("math".into(), Import::Module("math"))]).collect();
+    expression(&text.replace('\n', " "), parameters, &[], &imports)
 }
 
-fn expression(text: &str, prepare: impl FnOnce(&mut Lowerer)) -> Lowered<Function> {
+fn expression(
+    text: &str,
+    parameters: Vec<String>,
+    globals: &[String],
+    imports: &[(String, Import)],
+) -> Lowered<Function> {
     let listing = Listing::new(text.trim())?;
     let text = &listing.runnable;
     with_room_to_parse(text, || {
-        let mut lowerer = Lowerer::new(text, vec![]);
-        lowerer.names_must_exist = true;
-        prepare(&mut lowerer);
+        let mut lowerer = Lowerer {
+            globals: globals.into(),
+            imports: imports.into(),
+            names_must_exist: true,
+            ..Lowerer::new(text)
+        };
         let parsed = ruff_python_parser::parse_expression(text).map_err(|e| lowerer.syntax_error(&e))?;
+        lowerer.scope = Scope::of_expression(parameters, parsed.expr());
         let kind = StmtKind::Return(lowerer.expression(parsed.expr())?);
         Ok(lowerer.script(vec![Stmt { line: 0, site: None, kind }]))
     })
@@ -76,35 +88,31 @@ pub(super) fn with_room_to_parse<T>(text: &str, work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(room, room, work)
 }
 
+#[derive(Default)]
 struct Lowerer<'a> {
     text: &'a str,
     line_starts: Vec<usize>,
-    globals: Vec<String>,
+    globals: Cow<'a, [String]>,
     scope: Scope,
+    /// The scopes around it, innermost last.
+    outer: Vec<Scope>,
+    /// The class that is being defined.
+    class: Option<String>,
     nesting: usize,
     names_must_exist: bool,
-    /// What has been imported from `math`, by the name that it goes by; the module itself is `None`.
-    imports: Vec<(String, Option<Constant>)>,
+    /// What has been imported, by the name that it goes by.
+    imports: Cow<'a, [(String, Import)]>,
     statements: Vec<StatementSite>,
     decisions: Vec<DecisionSite>,
     functions: Vec<String>,
+    classes: Vec<String>,
+    scopes: Vec<Option<Variables>>,
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(text: &'a str, globals: Vec<String>) -> Self {
+    fn new(text: &'a str) -> Self {
         let after_newlines = text.trim_end().match_indices('\n').map(|(at, _)| at + 1);
-        Self {
-            text,
-            line_starts: std::iter::once(0).chain(after_newlines).collect(),
-            globals,
-            scope: Scope::default(),
-            nesting: 0,
-            names_must_exist: false,
-            imports: vec![],
-            statements: vec![],
-            decisions: vec![],
-            functions: vec![],
-        }
+        Self { text, line_starts: std::iter::once(0).chain(after_newlines).collect(), ..Self::default() }
     }
 
     fn line_at(&self, offset: impl Into<usize>) -> usize {
@@ -149,15 +157,7 @@ impl<'a> Lowerer<'a> {
 
     /// Code outside any function, as a function of no parameters.
     fn script(&mut self, body: Vec<Stmt>) -> Function {
-        let locals = std::mem::take(&mut self.scope.locals);
-        Function {
-            name: "<module>".into(),
-            locals,
-            positional_only: 0,
-            positional: 0,
-            defaults: vec![],
-            body,
-        }
+        std::mem::take(&mut self.scope).into_function("<module>", body)
     }
 
     fn attach_labels(&mut self, listing: &Listing) -> Lowered<()> {

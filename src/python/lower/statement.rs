@@ -1,54 +1,91 @@
 //! Lowering statements, and noting the ones that coverage counts.
 
-use super::scope::Scope;
 use super::{Lowered, Lowerer};
-use crate::python::library::math;
-use crate::python::tree::{Constant, Expr, Function, Handler, StatementSite, Stmt, StmtKind, Target};
+use crate::python::tree::{Constant, Expr, Handler, StatementSite, Stmt, StmtKind, Target};
 use ruff_python_ast::{self as ast, ExceptHandler};
-use ruff_text_size::{Ranged, TextSize};
+use ruff_text_size::{Ranged, TextRange, TextSize};
+
+/// Whether it holds no other statement and declares nothing.
+pub(super) fn is_simple(node: &ast::Stmt) -> bool {
+    use ast::Stmt as S;
+    matches!(
+        node,
+        S::Pass(_)
+            | S::Break(_)
+            | S::Continue(_)
+            | S::Expr(_)
+            | S::Return(_)
+            | S::Assign(_)
+            | S::AnnAssign(_)
+            | S::AugAssign(_)
+            | S::Delete(_)
+            | S::Raise(_)
+            | S::Assert(_)
+    )
+}
 
 impl Lowerer<'_> {
     pub(super) fn block(&mut self, body: &[ast::Stmt]) -> Lowered<Vec<Stmt>> {
         body.iter().map(|node| self.nested(node, |this| this.statement(node))).collect()
     }
 
-    fn site(&mut self, start: TextSize, end: TextSize, is_header: bool) -> Option<usize> {
+    fn site(&mut self, start: TextSize, span: TextRange, is_header: bool) -> Option<usize> {
         self.scope.in_function.then(|| {
-            let (line, last_line) = (self.line_at(start), self.line_at(end));
             self.statements.push(StatementSite {
-                line,
+                line: self.line_at(start),
                 label: None,
                 is_header,
+                span: span.into(),
+                scope: self.scope.index,
+                binds: vec![],
                 offset: start.into(),
-                last_line,
+                last_line: self.line_at(span.end()),
             });
             self.statements.len() - 1
         })
     }
 
     fn statement(&mut self, node: &ast::Stmt) -> Lowered<Stmt> {
-        let (end, is_header) = match node {
+        let (span, is_header) = match node {
             ast::Stmt::If(ast::StmtIf { test, .. }) | ast::Stmt::While(ast::StmtWhile { test, .. }) => {
-                (test.end(), true)
+                (test.range(), true)
             }
-            ast::Stmt::For(each) => (each.iter.end(), true),
-            ast::Stmt::Try(_) => (node.start(), false),
-            _ => (node.end(), false),
+            ast::Stmt::For(each) => (each.iter.range(), true),
+            _ if is_simple(node) => (node.range(), false),
+            _ => (TextRange::empty(node.start()), false),
         };
-        let site = self.site(node.start(), end, is_header);
-        Ok(Stmt { line: self.line(node), site, kind: self.statement_kind(node)? })
+        let (site, earlier) = (self.site(node.start(), span, is_header), self.scope.bindings.len());
+        let kind = self.statement_kind(node)?;
+        if let Some(site) = site.filter(|_| is_simple(node)) {
+            self.statements[site].binds = self.scope.bindings[earlier..].to_vec();
+        }
+        Ok(Stmt { line: self.line(node), site, kind })
     }
 
-    fn statement_kind(&mut self, node: &ast::Stmt) -> Lowered<StmtKind> {
+    pub(super) fn statement_kind(&mut self, node: &ast::Stmt) -> Lowered<StmtKind> {
         use ast::Stmt as S;
         Ok(match node {
-            S::Pass(_) | S::Global(_) => StmtKind::Pass,
+            S::Nonlocal(outer)
+                if let Some(name) = outer.names.iter().find(|name| self.variable(name).is_none()) =>
+            {
+                return self.invalid(node, format!("no function around this one has a variable `{name}`"));
+            }
+            S::Pass(_) | S::Global(_) | S::Nonlocal(_) | S::Import(_) | S::ImportFrom(_) => StmtKind::Pass,
             S::Break(_) | S::Continue(_) if self.scope.loops == 0 => {
                 return self.invalid(node, "`break` and `continue` belong inside a loop");
             }
             S::Break(_) => StmtKind::Break,
             S::Continue(_) => StmtKind::Continue,
-            S::Expr(statement) => StmtKind::Expr(self.expression(&statement.value)?),
+            S::Expr(statement) => match &*statement.value {
+                ast::Expr::EllipsisLiteral(_) => StmtKind::Pass,
+                ast::Expr::Yield(one) => {
+                    self.pause(node).and_then(|()| self.or_none(one.value.as_deref())).map(StmtKind::Yield)?
+                }
+                ast::Expr::YieldFrom(all) => {
+                    self.pause(node).and_then(|()| self.expression(&all.value)).map(StmtKind::YieldFrom)?
+                }
+                value => StmtKind::Expr(self.expression(value)?),
+            },
             S::Return(_) if !self.scope.in_function => {
                 return self.invalid(node, "`return` belongs inside a function");
             }
@@ -93,46 +130,9 @@ impl Lowerer<'_> {
             S::Assert(check) => {
                 StmtKind::Assert(self.expression(&check.test)?, self.optional(check.msg.as_deref())?)
             }
-            S::Try(attempt) if !attempt.is_star => StmtKind::Try {
-                body: self.block(&attempt.body)?,
-                handlers: attempt
-                    .handlers
-                    .iter()
-                    .map(|handler| self.handler(handler))
-                    .collect::<Lowered<_>>()?,
-                otherwise: self.block(&attempt.orelse)?,
-                finally: self.block(&attempt.finalbody)?,
-            },
-            S::FunctionDef(function) => {
-                let lowered = self.function(function)?;
-                StmtKind::Define(self.name_target(&function.name), Box::new(lowered))
-            }
-            S::Import(import) if import.names.iter().all(|alias| &alias.name == "math") => {
-                self.imports.extend(
-                    import
-                        .names
-                        .iter()
-                        .map(|alias| (alias.asname.as_ref().unwrap_or(&alias.name).to_string(), None)),
-                );
-                StmtKind::Pass
-            }
-            S::ImportFrom(import) if import.module.as_deref() == Some("math") => {
-                for alias in &import.names {
-                    for name in
-                        if &alias.name == "*" { math::NAMES.into() } else { vec![alias.name.as_str()] }
-                    {
-                        let Some(member) = math::member(name) else {
-                            return self.refuse(node, &format!("`math.{name}`"));
-                        };
-                        self.imports.push((alias.asname.as_deref().unwrap_or(name).into(), Some(member)));
-                    }
-                }
-                StmtKind::Pass
-            }
-            // Annotations are never evaluated, so what is imported only for them is not needed.
-            S::ImportFrom(import) if matches!(import.module.as_deref(), Some("typing" | "__future__")) => {
-                StmtKind::Pass
-            }
+            S::Try(attempt) if !attempt.is_star => self.attempt(attempt)?,
+            S::FunctionDef(function) => self.function(function)?,
+            S::ClassDef(class) => self.class(class)?,
             _ => {
                 let header = self.text[node.range()].lines().next().unwrap_or("").trim_end_matches(':');
                 return self.refuse(node, &format!("`{header}`"));
@@ -154,13 +154,33 @@ impl Lowerer<'_> {
             Some((clause, rest)) => match &clause.test {
                 None => self.block(&clause.body)?,
                 Some(test) => {
-                    let site = self.site(clause.start(), test.end(), true);
+                    let site = self.site(clause.start(), test.range(), true);
                     let kind = self.nested(clause, |this| this.branch(test, &clause.body, rest))?;
                     vec![Stmt { line: self.line(clause), site, kind }]
                 }
             },
         };
         Ok(StmtKind::If { test, then, otherwise })
+    }
+
+    fn pause(&mut self, node: &ast::Stmt) -> Lowered<()> {
+        self.scope.is_generator = true;
+        match (self.scope.in_function, self.scope.cannot_yield) {
+            (false, _) => self.invalid(node, "`yield` belongs inside a function"),
+            (_, true) => self.refuse(node, "`yield` in a handler or beside `finally`"),
+            _ => Ok(()),
+        }
+    }
+
+    fn attempt(&mut self, node: &ast::StmtTry) -> Lowered<StmtKind> {
+        let outer = self.scope.cannot_yield;
+        self.scope.cannot_yield |= !node.finalbody.is_empty();
+        let body = self.block(&node.body)?;
+        self.scope.cannot_yield = true;
+        let handlers = node.handlers.iter().map(|handler| self.handler(handler)).collect::<Lowered<_>>()?;
+        let (otherwise, finally) = (self.block(&node.orelse)?, self.block(&node.finalbody)?);
+        self.scope.cannot_yield = outer;
+        Ok(StmtKind::Try { body, handlers, otherwise, finally })
     }
 
     fn loop_body(&mut self, body: &[ast::Stmt]) -> Lowered<Vec<Stmt>> {
@@ -178,42 +198,6 @@ impl Lowerer<'_> {
         })
     }
 
-    fn function(&mut self, node: &ast::StmtFunctionDef) -> Lowered<Function> {
-        let signature = &node.parameters;
-        for (is_used, what) in [
-            (self.scope.in_function, "a function inside a function"),
-            (node.is_async, "`async def`"),
-            (!node.decorator_list.is_empty(), "a decorator"),
-            (signature.vararg.is_some() || signature.kwarg.is_some(), "a starred parameter"),
-        ] {
-            if is_used {
-                return self.refuse(node, what);
-            }
-        }
-        let (mut names, mut defaults) = (Vec::<String>::new(), vec![]);
-        for parameter in signature.iter_non_variadic_params() {
-            let name = parameter.parameter.name.to_string();
-            if names.contains(&name) {
-                return self.invalid(node, format!("the parameter `{name}` is named twice"));
-            }
-            names.push(name);
-            defaults.push(self.optional(parameter.default.as_deref())?);
-        }
-        let scope = Scope::of_function(names.clone(), &node.body);
-        if !scope.locals.starts_with(&names) {
-            return self.invalid(node, "a name cannot be both a parameter and global");
-        }
-        let has_docstring =
-            matches!(node.body.first(), Some(ast::Stmt::Expr(s)) if s.value.is_string_literal_expr());
-        let outer = std::mem::replace(&mut self.scope, scope);
-        let body = self.block(&node.body[usize::from(has_docstring)..])?;
-        let locals = std::mem::replace(&mut self.scope, outer).locals;
-        self.functions.push(node.name.to_string());
-        let positional_only = signature.posonlyargs.len();
-        let positional = positional_only + signature.args.len();
-        Ok(Function { name: node.name.to_string(), locals, positional_only, positional, defaults, body })
-    }
-
     fn targets(&mut self, nodes: &[ast::Expr]) -> Lowered<Vec<Target>> {
         nodes.iter().map(|node| self.nested(node, |this| this.target(node))).collect()
     }
@@ -222,27 +206,27 @@ impl Lowerer<'_> {
         Ok(match node {
             ast::Expr::Name(name) => self.name_target(&name.id),
             ast::Expr::Tuple(ast::ExprTuple { elts, .. }) | ast::Expr::List(ast::ExprList { elts, .. }) => {
-                Target::Unpack(self.targets(elts)?)
+                if elts.iter().filter(|element| element.is_starred_expr()).count() > 1 {
+                    return self.invalid(node, "only one target can be starred");
+                }
+                let element = |element: &ast::Expr| {
+                    self.nested(element, |this| match element {
+                        ast::Expr::Starred(rest) => Ok(Target::Starred(Box::new(this.target(&rest.value)?))),
+                        _ => this.target(element),
+                    })
+                };
+                Target::Unpack(elts.iter().map(element).collect::<Lowered<_>>()?)
             }
             _ => match self.expression(node)? {
                 Expr::Item(container, index) => Target::Item(*container, *index),
                 Expr::Slice(container, bounds) => Target::Slice(*container, bounds),
+                Expr::Attribute(owner, name) => Target::Attribute(*owner, name),
                 _ => return self.invalid(node, "this cannot be assigned to"),
             },
         })
     }
 
-    fn name_target(&mut self, name: &str) -> Target {
-        if let Some(slot) = self.scope.slot(name) {
-            return Target::Local(slot);
-        }
-        Target::Global(self.globals.iter().position(|known| known == name).unwrap_or_else(|| {
-            self.globals.push(name.into());
-            self.globals.len() - 1
-        }))
-    }
-
-    fn optional(&mut self, node: Option<&ast::Expr>) -> Lowered<Option<Expr>> {
+    pub(super) fn optional(&mut self, node: Option<&ast::Expr>) -> Lowered<Option<Expr>> {
         node.map(|node| self.expression(node)).transpose()
     }
 

@@ -229,5 +229,10 @@ pub fn verdict(test: &Test, result: &TestResult) -> String {
         (_, true) => ", as it should".into(),
         (expected, false) => format!(", but the test expects {}, so it fails", brief(&expected.to_string())),
     };
-    format!("{} {ending}{judgement}.", brief(&test.written.call))
+    let printed = if result.printed.is_empty() {
+        String::new()
+    } else {
+        format!(" prints “{}” and", brief(&result.printed.trim_end().replace('\n', " / ")))
+    };
+    format!("{}{printed} {ending}{judgement}.", brief(&test.written.call))
 }

@@ -1,5 +1,7 @@
 //! The built-in exceptions, and the other reasons for which a program stops.
 
+use super::heap::Heap;
+use super::object::Object;
 use super::value::Value;
 use std::rc::Rc;
 
@@ -7,7 +9,7 @@ use std::rc::Rc;
 pub type Fallible<T> = Result<T, Box<Stop>>;
 
 pub enum Stop {
-    Raised(Rc<Exception>),
+    Raised(Rc<Heap<Object>>),
     OutOfSteps,
     /// A probed condition was about to change something.
     Effect,
@@ -15,17 +17,27 @@ pub enum Stop {
     Unsupported(String),
 }
 
-pub struct Exception {
-    pub class: Class,
-    /// A tuple.
-    pub arguments: Value,
+impl Stop {
+    /// Whether an `except` of this class would catch it.
+    pub fn is(&self, class: Class) -> bool {
+        matches!(self, Self::Raised(raised) if raised.read().error.is_some_and(|own| own.is_a(class)))
+    }
 }
 
 #[cold]
 pub fn raise<T>(class: Class, message: impl Into<String>) -> Fallible<T> {
     let message = message.into();
-    let arguments = Value::tuple(if message.is_empty() { vec![] } else { vec![Value::text(message)] });
-    Err(Box::new(Stop::Raised(Rc::new(Exception { class, arguments }))))
+    raise_with(class, if message.is_empty() { vec![] } else { vec![Value::text(message)] })
+}
+
+#[cold]
+pub fn raise_with<T>(class: Class, arguments: Vec<Value>) -> Fallible<T> {
+    Err(Box::new(Stop::Raised(Heap::new(Object::exception(class, arguments)))))
+}
+
+#[cold]
+pub fn value_error<T>(message: impl Into<String>) -> Fallible<T> {
+    raise(Class::ValueError, message)
 }
 
 #[cold]

@@ -1,51 +1,95 @@
 //! Reading, writing and deleting items and slices.
 
 use super::arithmetic::like;
+use super::dict::{Flavour, missing};
 use super::exception::{Class, Fallible, raise, type_error, unsupported};
 use super::iterate::collect;
+use super::machine::{Machine, discard};
 use super::meter;
 use super::value::{Items, Range, VALUE_BYTES, Value};
+use std::rc::Rc;
 
-#[inline]
-pub fn item(container: &Value, index: &Value) -> Fallible<Value> {
+#[inline(always)]
+pub fn item(m: &mut Machine, container: &Value, index: &Value) -> Fallible<Value> {
+    if let Value::List(items) | Value::Tuple(items) = container {
+        let values = items.read();
+        return Ok(values[position(container, index, values.len(), "index")?].clone());
+    }
+    other_item(m, container, index)
+}
+
+fn other_item(m: &mut Machine, container: &Value, index: &Value) -> Fallible<Value> {
     match container {
-        Value::List(items) | Value::Tuple(items) => {
-            let values = items.read();
-            Ok(values[position(container, index, values.len(), "index")?].clone())
-        }
+        Value::Dict(dict) => dict.item(m, index),
         Value::Str(text) => {
             let at = position(container, index, text.characters, "index")?;
-            if text.is_ascii() {
-                return Ok(Value::text(&text.string[at..=at]));
-            }
-            Ok(Value::text(container.str()?.chars().skip(at).take(1).collect::<String>()))
+            let character = if text.is_ascii() {
+                Some(text.string.as_bytes()[at].into())
+            } else {
+                container.str()?.chars().nth(at)
+            };
+            Ok(Value::character(character.unwrap_or_default()))
         }
         Value::Range(range) => {
             Ok(Value::Int(range.at(position(container, index, range.len(), "object index")?)))
         }
-        _ => not_subscriptable(container),
+        Value::Deque(deque) => {
+            let items = &deque.read().items;
+            Ok(items[position(container, index, items.len(), "index")?].clone())
+        }
+        Value::Builtin(builtin) if builtin.is_type() => unsupported("a generic type outside an annotation"),
+        _ => m
+            .special("__getitem__", &[container.clone(), index.clone()])?
+            .map_or_else(|| not_subscriptable(container), Ok),
     }
 }
 
 #[inline]
-pub fn set_item(container: &Value, index: &Value, value: Value) -> Fallible<()> {
-    changeable(container, "assignment")?.change(|values| {
-        let at = position(container, index, values.len(), "assignment index")?;
-        values[at] = value;
-        Ok(())
-    })
+pub fn set_item(m: &mut Machine, container: &Value, index: &Value, value: Value) -> Fallible<()> {
+    match container {
+        Value::List(items) => items.change(|values| {
+            let at = position(container, index, values.len(), "assignment index")?;
+            discard(std::mem::replace(&mut values[at], value));
+            Ok(())
+        }),
+        Value::Dict(dict) => dict.set(m, index, value),
+        Value::Deque(deque) => deque.change(|deque| {
+            position(container, index, deque.items.len(), "index").map(|at| deque.items[at] = value)
+        }),
+        _ => delegate(m, "__setitem__", &[container.clone(), index.clone(), value], "assignment"),
+    }
 }
 
-pub fn delete_item(container: &Value, index: &Value) -> Fallible<()> {
-    changeable(container, "deletion")?.change(|values| {
-        let at = position(container, index, values.len(), "assignment index")?;
-        values.remove(at);
-        meter::scan((values.len() - at) * VALUE_BYTES)
-    })
+pub fn delete_item(m: &mut Machine, container: &Value, index: &Value) -> Fallible<()> {
+    match container {
+        Value::List(items) => items.change(|values| {
+            let at = position(container, index, values.len(), "assignment index")?;
+            values.remove(at);
+            meter::scan((values.len() - at) * VALUE_BYTES)
+        }),
+        Value::Dict(dict) => match dict.remove(m, index)? {
+            None if !matches!(dict.read().flavour, Flavour::Counter) => missing(index),
+            _ => Ok(()),
+        },
+        Value::Deque(deque) => deque.change(|deque| {
+            deque.items.remove(position(container, index, deque.items.len(), "index")?);
+            deque.version += 1;
+            meter::scan(deque.items.len() * VALUE_BYTES)
+        }),
+        _ => delegate(m, "__delitem__", &[container.clone(), index.clone()], "deletion"),
+    }
+}
+
+fn delegate(m: &mut Machine, method: &str, arguments: &[Value], change: &str) -> Fallible<()> {
+    m.special(method, arguments)?.map_or_else(|| changeable(&arguments[0], change).map(drop), |_| Ok(()))
 }
 
 pub fn slice(container: &Value, bounds: &[Value; 3]) -> Fallible<Value> {
-    let Some(length) = container.length() else { return not_subscriptable(container) };
+    let length = match container {
+        Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Range(_) => container.length().unwrap_or(0),
+        _ if container.class().is_some() => return unsupported("slicing an instance"),
+        _ => return not_subscriptable(container),
+    };
     let picked = resolve(bounds, length)?;
     let positions = (0..picked.len()).map(|i| picked.at(i) as usize);
     match container {
@@ -63,14 +107,26 @@ pub fn slice(container: &Value, bounds: &[Value; 3]) -> Fallible<Value> {
             let characters: Vec<char> = text.string.chars().collect();
             Ok(Value::text(positions.map(|at| characters[at]).collect::<String>()))
         }
-        _ => unsupported("slicing a range"),
+        Value::Range(range) => {
+            let at = |position: i64| position.checked_mul(range.step)?.checked_add(range.start);
+            match (at(picked.start), at(picked.stop), range.step.checked_mul(picked.step)) {
+                (Some(start), Some(stop), Some(step)) => {
+                    Ok(Value::Range(Rc::new(Range { start, stop, step })))
+                }
+                _ => unsupported("counting beyond 2**62"),
+            }
+        }
+        _ => not_subscriptable(container),
     }
 }
 
 /// Replaces a slice with the items of `new`, or deletes it.
-pub fn splice(container: &Value, bounds: &[Value; 3], new: Option<&Value>) -> Fallible<()> {
+pub fn splice(m: &mut Machine, container: &Value, bounds: &[Value; 3], new: Option<&Value>) -> Fallible<()> {
+    if matches!(container, Value::Object(_)) {
+        return unsupported("slicing an instance");
+    }
     let items = changeable(container, "assignment")?;
-    let new = new.map(collect).transpose()?;
+    let new = new.map(|new| collect(m, new)).transpose()?;
     items.change(|values| {
         meter::scan(values.len() * VALUE_BYTES)?;
         let picked = resolve(bounds, values.len())?;
@@ -100,7 +156,7 @@ pub fn splice(container: &Value, bounds: &[Value; 3], new: Option<&Value>) -> Fa
 
 /// The positions that a slice picks from a sequence of this length.
 pub fn resolve([start, stop, step]: &[Value; 3], length: usize) -> Fallible<Range> {
-    let given = |bound: &Value| if matches!(bound, Value::None) { Ok(None) } else { bound.index().map(Some) };
+    let given = |bound: &Value| bound.given().map(Value::index).transpose();
     let (step, length) = (given(step)?.unwrap_or(1), length as i64);
     if step == 0 {
         return raise(Class::ValueError, "slice step cannot be zero");
@@ -132,7 +188,7 @@ fn bad_index<T>(container: &Value, index: &Value, noun: &str) -> Fallible<T> {
 }
 
 #[inline]
-fn changeable<'a>(container: &'a Value, change: &str) -> Fallible<&'a Items> {
+fn changeable<'a>(container: &'a Value, change: &str) -> Fallible<&'a Rc<Items>> {
     match container {
         Value::List(items) => Ok(items),
         _ => type_error(format!("'{}' object does not support item {change}", container.type_name())),

@@ -2,9 +2,11 @@
 
 use super::exception::{Class, Fallible, raise, type_error, unsupported};
 use super::iterate::collect;
-use super::meter;
-use super::tree::{Operator, UnaryOp};
+use super::machine::Machine;
 use super::value::{VALUE_BYTES, Value};
+use super::{meter, template};
+use crate::python::library;
+use crate::python::tree::{Operator, UnaryOp};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
@@ -13,9 +15,17 @@ use num_traits::{Signed, ToPrimitive, Zero};
 /// A larger integer raises `MemoryError` before it is computed.
 const MAX_BITS: u64 = 1 << 22;
 
-pub fn unary(operator: UnaryOp, operand: &Value) -> Fallible<Value> {
+pub fn unary(m: &mut Machine, operator: UnaryOp, operand: &Value) -> Fallible<Value> {
     Ok(match (operator, operand) {
-        (UnaryOp::Not, _) => Value::Bool(!operand.is_true()),
+        (UnaryOp::Not, _) => Value::Bool(!m.truth(operand)?),
+        (UnaryOp::USub, Value::Object(_))
+            if let Some(result) = m.special("__neg__", std::slice::from_ref(operand))? =>
+        {
+            result
+        }
+        (_, Value::Dict(_)) if operand.type_name() == "Counter" => {
+            return unsupported("a sign before a Counter");
+        }
         (UnaryOp::USub, Value::Int(value)) if *value != i64::MIN => Value::Int(-value),
         (UnaryOp::USub, Value::Float(value)) => Value::Float(-value),
         (UnaryOp::UAdd, Value::Float(_)) => operand.clone(),
@@ -38,35 +48,38 @@ pub fn unary(operator: UnaryOp, operand: &Value) -> Fallible<Value> {
 }
 
 #[inline(always)]
-pub fn binary(left: &Value, operator: Operator, right: &Value) -> Fallible<Value> {
+pub fn binary(m: &mut Machine, left: &Value, operator: Operator, right: &Value) -> Fallible<Value> {
     if let (Value::Int(a), Value::Int(b)) = (left, right)
         && let Some(result) = small(*a, operator, *b)
     {
         return Ok(Value::Int(result));
     }
-    general(left, operator, right)
+    general(m, left, operator, right)
 }
 
-/// `left op= right`, which changes a list in place.
+/// `left op= right`, which changes a container in place.
 #[inline]
-pub fn update(left: &Value, operator: Operator, right: &Value) -> Fallible<Value> {
-    let Value::List(items) = left else { return binary(left, operator, right) };
-    if operator == Operator::Add {
-        let more = collect(right)?;
-        items.change(|values| {
-            values.extend(more);
-            Ok(())
-        })?;
-    } else {
-        let repeated = collect(&general(left, operator, right)?)?;
-        items.change(|values| Ok(std::mem::replace(values, repeated)))?;
+pub fn update(m: &mut Machine, left: &Value, operator: Operator, right: &Value) -> Fallible<Value> {
+    match (left, operator) {
+        (Value::List(_) | Value::Deque(_), Operator::Add) => {
+            library::Method::Extend.call(m, left, std::slice::from_ref(right), vec![]).map(drop)?
+        }
+        (Value::List(items), Operator::Mult) => {
+            let repeated = general(m, left, operator, right).and_then(|repeated| collect(m, &repeated))?;
+            items.change(|values| Ok(std::mem::replace(values, repeated)))?;
+        }
+        (Value::Set(_) | Value::Dict(_), _) if library::combine_in_place(m, left, operator, right)? => {}
+        (Value::Object(_), _) if let Some(result) = m.operate(operator.in_place_dunder(), left, right)? => {
+            return Ok(result);
+        }
+        _ => return binary(m, left, operator, right),
     }
     Ok(left.clone())
 }
 
 /// The cases that fit in a machine word.
 #[inline(always)]
-fn small(a: i64, operator: Operator, b: i64) -> Option<i64> {
+pub fn small(a: i64, operator: Operator, b: i64) -> Option<i64> {
     match operator {
         Operator::Add => a.checked_add(b),
         Operator::Sub => a.checked_sub(b),
@@ -74,6 +87,7 @@ fn small(a: i64, operator: Operator, b: i64) -> Option<i64> {
         Operator::FloorDiv if b > 0 => Some(a.div_euclid(b)),
         Operator::Mod if b > 0 => Some(a.rem_euclid(b)),
         Operator::Pow => a.checked_pow(u32::try_from(b).ok()?),
+        Operator::LShift if (0..63).contains(&b) => a.checked_mul(1 << b),
         Operator::RShift if b >= 0 => Some(a >> b.min(63)),
         Operator::BitAnd => Some(a & b),
         Operator::BitOr => Some(a | b),
@@ -82,7 +96,7 @@ fn small(a: i64, operator: Operator, b: i64) -> Option<i64> {
     }
 }
 
-fn general(left: &Value, operator: Operator, right: &Value) -> Fallible<Value> {
+fn general(m: &mut Machine, left: &Value, operator: Operator, right: &Value) -> Fallible<Value> {
     use Operator::{Add, BitAnd, BitOr, BitXor, LShift, Mod, Mult, RShift};
     let is_bitwise = matches!(operator, BitAnd | BitOr | BitXor | LShift | RShift);
     match (left, operator, right) {
@@ -100,10 +114,33 @@ fn general(left: &Value, operator: Operator, right: &Value) -> Fallible<Value> {
             meter::reserve((a.read().len() + b.read().len()) * VALUE_BYTES)?;
             Ok(like(left, [&a.read()[..], &b.read()[..]].concat()))
         }
-        (Value::Str(_), Mod, _) => unsupported("formatting a string with `%`"),
+        (Value::Str(_), Mod, _) => template::percent(m, left.str()?, right).map(Value::text),
+        (Value::Int(a), Operator::Div, Value::Int(b))
+            if *b != 0 && (a.unsigned_abs() | b.unsigned_abs()) < 1 << 53 =>
+        {
+            Ok(Value::Float(*a as f64 / *b as f64))
+        }
+        (Value::Object(_), ..) | (.., Value::Object(_)) => match m.operate(operator.dunder(), left, right)? {
+            Some(result) => Ok(result),
+            None => m
+                .operate(operator.reflected_dunder(), right, left)?
+                .map_or_else(|| mismatch(left, operator, right), Ok),
+        },
+        (Value::Deque(_), Add | Mult, _) | (_, Mult, Value::Deque(_)) => unsupported("arithmetic on a deque"),
+        (Value::Builtin(_) | Value::Type(_) | Value::Class(_), BitOr, _) => {
+            unsupported("a union of types outside an annotation")
+        }
+        (Value::Set(_) | Value::Frozen(_) | Value::Dict(_) | Value::View(..), ..) | (.., Value::View(..)) => {
+            library::combine(m, left, operator, right)?.map_or_else(|| mismatch(left, operator, right), Ok)
+        }
         (sequence @ (Value::Str(_) | Value::List(_) | Value::Tuple(_)), Mult, times)
         | (times, Mult, sequence @ (Value::Str(_) | Value::List(_) | Value::Tuple(_))) => {
-            repeat(sequence, times)
+            repeat(m, sequence, times)
+        }
+        _ if let Some(result) =
+            left.small_int().zip(right.small_int()).and_then(|(a, b)| small(a, operator, b)) =>
+        {
+            Ok(Value::Int(result))
         }
         _ => match (left.any_int(), right.any_int()) {
             (Some(a), Some(b)) => integers(&a, operator, &b),
@@ -127,7 +164,7 @@ pub fn like(model: &Value, values: Vec<Value>) -> Value {
     if matches!(model, Value::List(_)) { Value::list(values) } else { Value::tuple(values) }
 }
 
-fn repeat(sequence: &Value, times: &Value) -> Fallible<Value> {
+fn repeat(m: &mut Machine, sequence: &Value, times: &Value) -> Fallible<Value> {
     if matches!(times, Value::Big(_)) {
         return raise(Class::OverflowError, "cannot fit 'int' into an index-sized integer");
     }
@@ -136,7 +173,7 @@ fn repeat(sequence: &Value, times: &Value) -> Fallible<Value> {
         meter::reserve(text.string.len().saturating_mul(times))?;
         return Ok(Value::text(text.string.repeat(times)));
     }
-    let once = collect(sequence)?;
+    let once = collect(m, sequence)?;
     let length = once.len().saturating_mul(times);
     meter::reserve(length.saturating_mul(VALUE_BYTES))?;
     let mut values = Vec::with_capacity(length);

@@ -1,0 +1,162 @@
+//! Compiling calls.
+
+use super::collection::Elements;
+use super::expression::Operand;
+use super::{Compiler, Evaluate};
+use crate::python::runtime::call::{Function, Keywords};
+use crate::python::runtime::exception::{Fallible, type_error};
+use crate::python::runtime::machine::{Machine, discard};
+use crate::python::runtime::object::Name;
+use crate::python::runtime::value::Value;
+use crate::python::tree::{self, Builtin, Constant, Expr, Method, SPREAD};
+
+struct Arguments {
+    positional: Elements,
+    named: Vec<(Name, Operand)>,
+    /// Whether none is named or starred.
+    is_plain: bool,
+}
+
+impl Compiler<'_> {
+    pub(super) fn call(&self, callee: &Expr, arguments: &tree::Arguments) -> Evaluate {
+        if let Expr::Attribute(owner, name) = callee {
+            return self.method_call(owner, name, arguments);
+        }
+        let arguments = self.arguments(arguments);
+        match *callee {
+            Expr::Constant(Constant::Builtin(Builtin::Len))
+                if arguments.is_plain && arguments.positional.0.len() == 1 =>
+            {
+                Box::new(move |m| {
+                    let value = arguments.positional.0[0].0.get(m)?;
+                    value.length().map_or_else(
+                        || Builtin::Len.call(m, std::slice::from_ref(&value), vec![]),
+                        |length| Ok(Value::count(length)),
+                    )
+                })
+            }
+            Expr::Constant(Constant::Builtin(builtin)) => {
+                Box::new(move |m| arguments.pass(m, |m, values, keywords| builtin.call(m, values, keywords)))
+            }
+            _ => {
+                let callee = self.operand(callee);
+                Box::new(move |m| callee.get(m).and_then(|callee| arguments.call(m, &callee)))
+            }
+        }
+    }
+
+    /// Binds no method where it can be called at once.
+    pub(super) fn method_call(&self, owner: &Expr, name: &str, arguments: &tree::Arguments) -> Evaluate {
+        let (owner, arguments) = (self.operand(owner), self.arguments(arguments));
+        let (built_in, name) = (Method::named(name), name.to_string());
+        Box::new(move |m| {
+            let owner = owner.get(m)?;
+            match (&owner, built_in) {
+                (Value::Object(object), _) => {
+                    if object.read().field(&name).is_none()
+                        && let Some(Value::Function(function)) =
+                            owner.class().and_then(|class| class.member(&name))
+                    {
+                        return arguments.start(m, &function, Some(owner));
+                    }
+                }
+                (_, Some(method)) if owner.class().is_none() && method.applies_to(&owner) => {
+                    return arguments.pass(m, |m, values, keywords| method.call(m, &owner, values, keywords));
+                }
+                _ => {}
+            }
+            m.attribute(&owner, &name).and_then(|callee| arguments.call(m, &callee))
+        })
+    }
+
+    fn arguments(&self, arguments: &tree::Arguments) -> Arguments {
+        let positional = self.elements(&arguments.positional);
+        let named: Vec<_> = arguments
+            .keywords
+            .iter()
+            .map(|(name, value)| (name.as_str().into(), self.operand(value)))
+            .collect();
+        Arguments {
+            is_plain: named.is_empty() && positional.0.iter().all(|(_, is_starred)| !is_starred),
+            positional,
+            named,
+        }
+    }
+}
+
+impl Arguments {
+    #[inline(always)]
+    fn call(&self, m: &mut Machine, callee: &Value) -> Fallible<Value> {
+        match callee {
+            Value::Function(function) => self.start(m, function, None),
+            _ => self.pass(m, |m, values, keywords| m.call_with(callee, values, keywords)),
+        }
+    }
+
+    /// Evaluates them straight into the function's variables.
+    #[inline]
+    fn start(&self, m: &mut Machine, function: &Function, owner: Option<Value>) -> Fallible<Value> {
+        let start = m.stack.len();
+        if !self.is_plain {
+            let (values, keywords) = (self.positional.values(m)?, self.keywords(m)?);
+            m.stack.extend(owner.into_iter().chain(values));
+            return m.start(function, start, keywords);
+        }
+        if let Some(owner) = owner {
+            m.stack.push(owner);
+        }
+        for (argument, _) in &self.positional.0 {
+            let value = argument.get(m).inspect_err(|_| m.cut_stack(start))?;
+            m.stack.push(value);
+        }
+        m.start(function, start, vec![])
+    }
+
+    #[inline]
+    fn pass(
+        &self,
+        m: &mut Machine,
+        callee: impl FnOnce(&mut Machine, &[Value], Keywords) -> Fallible<Value>,
+    ) -> Fallible<Value> {
+        let count = self.positional.0.len();
+        if !self.is_plain || count > 2 {
+            let (values, keywords) = (self.positional.values(m)?, self.keywords(m)?);
+            return callee(m, &values, keywords);
+        }
+        let mut get =
+            |at: usize| self.positional.0.get(at).map_or(Ok(Value::Unbound), |(argument, _)| argument.get(m));
+        let values = [get(0)?, get(1)?];
+        let result = callee(m, &values[..count], vec![]);
+        let [first, second] = values;
+        discard(first);
+        discard(second);
+        result
+    }
+
+    fn keywords(&self, m: &mut Machine) -> Fallible<Keywords> {
+        let mut keywords: Keywords = vec![];
+        for (name, argument) in &self.named {
+            match (argument.get(m)?, &**name == SPREAD) {
+                (value, false) => keywords.push((name.clone(), value)),
+                (Value::Dict(dict), true) => {
+                    for entry in dict.pairs()? {
+                        keywords.push((entry.key.str()?.into(), entry.value));
+                    }
+                }
+                (other, true) => {
+                    return type_error(format!(
+                        "argument after ** must be a mapping, not {}",
+                        other.type_name()
+                    ));
+                }
+            }
+        }
+        let mut names = std::collections::HashSet::new();
+        if self.named.len() > 1
+            && let Some((name, _)) = keywords.iter().find(|(name, _)| !names.insert(name))
+        {
+            return type_error(format!("got multiple values for keyword argument '{name}'"));
+        }
+        Ok(keywords)
+    }
+}
