@@ -1,6 +1,7 @@
-//! Taking one problem from kind to kind.
+//! Taking one problem from kind to kind, and its files out of the app.
 
 use crate::support::*;
+use evotutor::lesson::{Answers, Depth};
 use evotutor::tui::Mode;
 
 const PROGRAM: &str = "kind = 'coverage'\nmcdc = 'masking'\ntitle = 'About coverage'\ncode = '''
@@ -35,4 +36,19 @@ fn what_does_not_load_opens_the_form_filled_in() {
     );
     choose(&mut desk, "repair");
     desk.shows("Check my own problem").shows("T2 = fee(5)").shows("✗").press("Esc").shows("About coverage");
+}
+
+#[test]
+fn a_lessons_file_is_saved_but_never_over_another_unasked_or_before_it_is_earned() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bugs.jsonl");
+    std::fs::write(&path, "mine").unwrap();
+    let mut desk = Desk::open(Mode::Practise, "fix-to-pattern");
+    desk.press("F2").until("Down", "▸ Save a file of").press("Enter").shows("The files hold answers");
+    desk.press("F8 F2").until("Down", "▸ Save a file of").press("Enter").shows("seeded-bugs.jsonl");
+    desk.press("Ctrl-u").answer(path.to_str().unwrap()).shows("That file exists").press("Enter");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
+    desk.press("Enter End Enter").shows("Saved as");
+    let lesson = load("fix-to-pattern").lesson(Depth::Steps, &Answers::new());
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), lesson.attachments[0].text);
 }

@@ -2,6 +2,7 @@
 
 mod chrome;
 mod editing;
+mod events;
 mod jobs;
 mod opening;
 mod study;
@@ -11,13 +12,12 @@ use super::canvas::Target;
 use super::check::Check;
 use super::command::{Command, Screen, Study};
 use super::exam::{Marks, Paper};
-use super::field::Typed;
 use super::home::{self, Home};
-use super::keys::{self, Action, Context};
+use super::keys::Action;
 use super::overlays::{Glossary, Help, Menu, Overlay};
 use super::own_problem::OwnProblem;
 use super::session::{Session, Stage, Worked};
-use super::{Mode, Start, Theme, input};
+use super::{Mode, Start, Theme};
 use crate::base::work::Progress;
 use crate::catalogue::{self, Entry};
 use crate::lesson::{Answers, FreeChoices};
@@ -25,9 +25,9 @@ use crate::notation::fault::InputError;
 use crate::notation::source::Source;
 use crate::progress::{Store, revise};
 use crate::topics::Exercise;
-use crossterm::event::{Event, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::Event;
 use jobs::Job;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
@@ -173,66 +173,6 @@ impl App {
         }
     }
 
-    /// Takes events that arrived together.
-    pub fn handle(&mut self, events: Vec<Event>) {
-        for event in input::pressed(events) {
-            match (&event, &self.job) {
-                (Event::Key(key), Some(_)) if keys::action(Context::Busy, *key).is_some() => {
-                    self.interrupt(keys::action(Context::Busy, *key))
-                }
-                _ => self.waiting.push_back(event),
-            }
-        }
-        while self.job.is_none() && !self.has_quit && !self.waiting.is_empty() {
-            let context = self.top().context();
-            let takes_pastes = matches!(context, Context::Form | Context::Editor)
-                || (cfg!(windows) && matches!(context, Context::Question | Context::Check));
-            if let Some((text, keys)) = input::pasted(self.waiting.make_contiguous()).filter(|_| takes_pastes)
-            {
-                self.waiting.drain(..keys);
-                self.waiting.push_front(Event::Paste(text));
-            }
-            self.waiting.pop_front().into_iter().for_each(|event| self.dispatch(event, context));
-        }
-    }
-
-    fn dispatch(&mut self, event: Event, context: Context) {
-        let command = match event {
-            Event::Key(key) => {
-                keys::action(context, key).map_or_else(|| self.top().type_in(Typed::Key(key)), Command::Act)
-            }
-            Event::Paste(text) => self.top().type_in(Typed::Paste(text)),
-            Event::Mouse(mouse) => match self.point(mouse) {
-                Some(command) => command,
-                None => return,
-            },
-            _ => return,
-        };
-        self.notice = None;
-        self.warned =
-            self.warned.filter(|warned| matches!(command, Command::Act(action) if action == *warned));
-        self.execute(command);
-        self.keep_answers();
-    }
-
-    fn point(&mut self, mouse: MouseEvent) -> Option<Command> {
-        let target = self
-            .zones
-            .iter()
-            .rfind(|(zone, _)| zone.contains(Position::new(mouse.column, mouse.row)))
-            .map(|(_, target)| *target);
-        Some(match (mouse.kind, target) {
-            (MouseEventKind::Down(MouseButton::Left), Some(Target::Action(action))) => Command::Act(action),
-            (MouseEventKind::Down(MouseButton::Left), Some(target)) => self.top().click(target),
-            (MouseEventKind::ScrollUp | MouseEventKind::ScrollDown, _) => {
-                self.top().wheel(target, mouse.kind == MouseEventKind::ScrollUp)
-            }
-            (MouseEventKind::ScrollLeft, _) => Command::Act(Action::ScrollLeft),
-            (MouseEventKind::ScrollRight, _) => Command::Act(Action::ScrollRight),
-            _ => return None,
-        })
-    }
-
     fn screen(&mut self) -> &mut dyn Screen {
         let (stage, form) = (self.stage(), self.form.as_mut().filter(|_| self.is_form_open));
         match (&mut self.session, form, &mut self.paper, &mut self.marks) {
@@ -374,7 +314,10 @@ impl App {
                     && !is_from_form
                     && self.warned.replace(Action::Back).is_none() =>
             {
-                self.say("You have changed this problem. Ctrl-S saves it as a file, and Esc again leaves without saving.");
+                self.say(
+                    "You have changed this problem. Ctrl-S saves it as a file, and Esc again \
+                     leaves without saving.",
+                );
             }
             Some(_) => {
                 self.keep_place();

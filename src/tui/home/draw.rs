@@ -121,13 +121,22 @@ impl Home {
                 out.say("Go on where you left off, with the same numbers and the answers that you gave.");
             }
             (Row::Next, _) => {
-                out.say("Each exercise asks before it tells, and names your mistake when you make one. Your progress is kept.");
+                out.say(
+                    "Each exercise asks before it tells, and names your mistake when you make one. \
+                 Your progress is kept.",
+                );
                 out.keys(&WELCOME);
             }
             (Row::Revise, _) => {
                 out.say(match (standing.is_first_run, standing.wanted) {
-                    (true, _) => "Once you have answered some questions, this sets fresh variants of your weakest skills, and of those that you are about to forget.",
-                    (_, 0) => "Nothing is weak or due. You can still revise ahead, with the skills that will fade first.",
+                    (true, _) => {
+                        "Once you have answered some questions, this sets fresh variants of your weakest \
+                 skills, and of those that you are about to forget."
+                    }
+                    (_, 0) => {
+                        "Nothing is weak or due. You can still revise ahead, with the skills that will \
+                 fade first."
+                    }
                     _ => "Fresh variants of these first:",
                 });
                 for (label, is_weak) in &standing.skills {
@@ -143,13 +152,28 @@ impl Home {
                     let left = count(seconds.div_ceil(60) as usize, "minute");
                     out.add(&format!("Your paper is waiting, with {left} left."), theme.style(Role::Asked));
                 }
-                out.say("A timed paper of fresh variants on the topics that you choose. There is no feedback until you hand it in. Then come your marks, and the working for each one that you lost.");
+                out.say(
+                    "A timed paper of fresh variants on the topics that you choose. There is no \
+                 feedback until you hand it in. Then come your marks, and the working for each \
+                 one that you lost.",
+                );
             }
-            (Row::Check, _) => out.say("Worked a problem on paper? Paste its matrix, code or decision, and type in any of your figures, in any order. You will see where the working first goes wrong, and which figures merely follow from that."),
-            (Row::New, _) => out.say("A freshly generated problem of any kind, with numbers that suit working by hand. There is no end to them."),
+            (Row::Check, _) => out.say(
+                "Worked a problem on paper? Paste its matrix, code or decision, and type in any \
+                 of your figures, in any order. You will see where the working first goes wrong, \
+                 and which figures merely follow from that.",
+            ),
+            (Row::New, _) => out.say(
+                "A freshly generated problem of any kind, with numbers that suit working by hand. \
+                 There is no end to them.",
+            ),
             (Row::Lectures, _) => {
                 out.say("The worked solutions that go with each lecture of the course, one after another.");
-                out.keys(&[("F12", "the outline, to jump through"), ("F11", "the projector setting"), ("Tab", "pause to ask the room")]);
+                out.keys(&[
+                    ("F12", "the outline, to jump through"),
+                    ("F11", "the projector setting"),
+                    ("Tab", "pause to ask the room"),
+                ]);
             }
             (Row::Topic(index), _) => self.preview_topic(index, out),
             (Row::Exercise(_), _) => {}

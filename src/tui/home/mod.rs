@@ -83,7 +83,8 @@ impl Home {
     }
 
     fn is_found_in(&self, text: &str) -> bool {
-        let text = text.to_lowercase();
+        // With and without its slashes, so that both `mcdc` and `dc` find MC/DC.
+        let text = format!("{text} {}", text.replace('/', "")).to_lowercase();
         self.search.text().to_lowercase().split_whitespace().all(|word| mentions(&text, word, false))
     }
 
