@@ -179,7 +179,8 @@ impl Screen for Home {
             // Enter should open something, and best of all what is named by these very words.
             let rows = self.rows();
             let openable = || (0..rows.len()).filter(|&at| !matches!(rows[at], Row::Topic(_)));
-            let is_its_id = |&at: &usize| matches!(rows[at], Row::Exercise(entry) if self.entries[entry].id == self.search.text());
+            let named = self.entries.iter().position(|entry| entry.id == self.search.text());
+            let is_its_id = |&at: &usize| Some(rows[at]) == named.map(Row::Exercise);
             let by_title = || openable().find(|&at| self.is_found_in(self.title(rows[at])));
             self.chosen = openable().find(is_its_id).or_else(by_title).or(openable().next()).unwrap_or(0);
         }
