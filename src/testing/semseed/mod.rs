@@ -17,7 +17,7 @@ use pattern::Pattern;
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::ops::Range;
-use vectors::{Vectors, settle};
+use vectors::{Ranking, Vectors, settle};
 
 pub const DEFAULT_THRESHOLD: f64 = 0.2;
 pub const MOST_FIXES: usize = 2000;
@@ -25,9 +25,11 @@ pub const MOST_BUGS: usize = 500_000;
 /// Of all the seeded lines together.
 const MOST_BYTES: usize = 200_000_000;
 /// For all the cosines together.
-const MOST_MULTIPLICATIONS: usize = 8_000_000_000;
+const MOST_MULTIPLICATIONS: usize = 12_000_000_000;
 /// Reaching a vector and ranking it costs about as much as this many multiplications.
 const OVERHEAD: usize = 32;
+const ANALOGIES_AT_ONCE: usize = 32;
+const VECTORS_AT_ONCE: usize = 32;
 
 crate::named_choices! {
     /// Where the tokens that may fill an unbound placeholder come from.
@@ -78,9 +80,21 @@ pub struct Bug {
     pub text: String,
 }
 
+/// An unbound token, each position's token in the fix and in the code, and the candidates.
+struct Analogy<'a> {
+    unbound: &'a str,
+    pairs: Vec<(&'a str, &'a str)>,
+    pool: &'a [usize],
+}
+
+/// How many bugs the choices give.
+pub fn combinations(choices: &Choices) -> usize {
+    choices.iter().map(Vec::len).fold(1, usize::saturating_mul)
+}
+
 impl Site {
     pub fn bug_count(&self) -> usize {
-        self.choices.as_ref().map_or(0, |choices| choices.iter().map(Vec::len).fold(1, usize::saturating_mul))
+        self.choices.as_ref().map_or(0, combinations)
     }
 }
 
@@ -150,17 +164,19 @@ impl Seeder {
 
     /// The tokens of this kind that may fill an unbound placeholder at a match.
     pub fn eligible(&self, pattern: &Pattern, at: &Match, kind: WordKind) -> Vec<usize> {
-        self.outside(&self.pool(self.surroundings(at), kind), &self.pairs(pattern, at)).collect()
+        let (mut pool, taken) =
+            (self.pool(self.surroundings(at), kind), self.taken(&self.pairs(pattern, at)));
+        pool.retain(|id| !taken.contains(id));
+        pool
     }
 
     /// The tokens for each unbound placeholder, whatever the threshold says.
     pub fn choose(&self, pattern: &Pattern, at: &Match) -> Choices {
-        let pool = |slot: &pattern::Slot| self.pool(self.surroundings(at), slot.kind);
-        pattern
-            .unbound()
-            .iter()
-            .map(|slot| self.analogy(&slot.token, &self.pairs(pattern, at), &pool(slot)))
-            .collect()
+        let choose = |slot: &pattern::Slot| {
+            let pool = &self.pool(self.surroundings(at), slot.kind);
+            self.solve(&[Analogy { unbound: &slot.token, pairs: self.pairs(pattern, at), pool }])
+        };
+        pattern.unbound().iter().flat_map(choose).collect()
     }
 
     /// A bug for each combination of choices. The last placeholder changes fastest.
@@ -172,7 +188,7 @@ impl Seeder {
     ) -> impl Iterator<Item = Bug> + use<'a> {
         let (span, mut tokens) = (self.code.span(&at.words), self.bound_tokens(pattern, at));
         tokens.resize(pattern.slots.len(), "");
-        (0..choices.iter().map(Vec::len).fold(1, usize::saturating_mul)).map(move |mut number| {
+        (0..combinations(choices)).map(move |mut number| {
             for (token, ids) in tokens.iter_mut().rev().zip(choices.iter().rev()) {
                 *token = self.vectors.token(ids[number % ids.len()]);
                 number /= ids.len();
@@ -222,12 +238,14 @@ impl Seeder {
                 }
             }
         }
-        let (analogies, mut answers): (Vec<_>, Vec<Vec<usize>>) = (analogies.into_keys().collect(), vec![]);
-        for batch in analogies.chunks(1024) {
+        let analogies: Vec<Analogy> = analogies
+            .into_keys()
+            .map(|(unbound, pairs, place)| Analogy { unbound, pairs, pool: &pools[&place] })
+            .collect();
+        let mut answers: Vec<Vec<usize>> = vec![];
+        for batch in analogies.chunks(32 * ANALOGIES_AT_ONCE) {
             progress.report(answers.len(), analogies.len())?;
-            answers.par_extend(
-                batch.par_iter().map(|(unbound, pairs, place)| self.analogy(unbound, pairs, &pools[place])),
-            );
+            answers.par_extend(batch.par_chunks(ANALOGIES_AT_ONCE).flat_map_iter(|some| self.solve(some)));
         }
         for choice in sites.iter_mut().flatten().filter_map(|site| site.choices.as_mut()).flatten() {
             *choice = answers[choice[0]].clone();
@@ -235,20 +253,31 @@ impl Seeder {
         Ok(())
     }
 
-    fn analogy(&self, unbound: &str, pairs: &[(&str, &str)], pool: &[usize]) -> Vec<usize> {
-        let Some(query) = self.query(unbound, pairs) else { return vec![] };
-        let nearest = self.vectors.nearest(&query, self.outside(pool, pairs), self.candidates);
-        nearest.into_iter().map(|(id, _)| id).collect()
+    /// The nearest tokens for each analogy. They take a slice of the pool together, while it is in the cache.
+    fn solve(&self, analogies: &[Analogy]) -> Vec<Vec<usize>> {
+        let ranking = |Analogy { unbound, pairs, .. }: &Analogy| {
+            Some(Ranking::new(self.query(unbound, pairs)?, self.taken(pairs), self.candidates))
+        };
+        let mut rankings: Vec<Option<Ranking>> = analogies.iter().map(ranking).collect();
+        let largest = analogies.iter().map(|analogy| analogy.pool.len()).max().unwrap_or(0);
+        for slice in 0..largest.div_ceil(VECTORS_AT_ONCE) {
+            for (analogy, ranking) in analogies.iter().zip(&mut rankings) {
+                if let Some((ranking, ids)) =
+                    ranking.as_mut().zip(analogy.pool.chunks(VECTORS_AT_ONCE).nth(slice))
+                {
+                    ranking.consider(&self.vectors, ids);
+                }
+            }
+        }
+        let ids = |ranking: Option<Ranking>| {
+            ranking.into_iter().flat_map(|own| own.best).map(|(id, _)| id).collect()
+        };
+        rankings.into_iter().map(ids).collect()
     }
 
-    /// Those of the pool that are not in the match.
-    fn outside<'a>(
-        &self,
-        pool: &'a [usize],
-        pairs: &[(&str, &str)],
-    ) -> impl Iterator<Item = usize> + use<'a> {
-        let taken: Vec<usize> = pairs.iter().filter_map(|(_, code)| self.vectors.find(code)).collect();
-        pool.iter().copied().filter(move |id| !taken.contains(id))
+    /// The tokens of a match, which cannot fill its unbound placeholders.
+    fn taken(&self, pairs: &[(&str, &str)]) -> Vec<usize> {
+        pairs.iter().filter_map(|(_, code)| self.vectors.find(code)).collect()
     }
 
     /// The words that the scope takes in at a match, or `None` where it sets no bounds. Outside

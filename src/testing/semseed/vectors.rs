@@ -2,6 +2,7 @@
 
 use crate::python::fragments::WordKind;
 use indexmap::IndexMap;
+use multiversion::multiversion;
 
 pub const MOST_DIMENSIONS: usize = 1024;
 /// Larger numbers, multiplied, would leave the range of a float.
@@ -15,6 +16,16 @@ pub struct Vectors {
     dimension: usize,
     numbers: Vec<f64>,
     lengths: Vec<f64>,
+}
+
+/// The tokens nearest to a query, among those considered so far.
+pub struct Ranking {
+    query: Vec<f64>,
+    length: f64,
+    barred: Vec<usize>,
+    count: usize,
+    /// Nearest first, each with its cosine.
+    pub best: Vec<(usize, f64)>,
 }
 
 /// Why vectors cannot be used.
@@ -131,6 +142,7 @@ impl Vectors {
         self.tokens[id]
     }
 
+    #[inline]
     pub fn vector(&self, id: usize) -> &[f64] {
         &self.numbers[id * self.dimension..][..self.dimension]
     }
@@ -143,7 +155,9 @@ impl Vectors {
     pub fn likeness(&self, one: &str, other: &str) -> f64 {
         match self.find(one).zip(self.find(other)) {
             _ if one == other => 1.0,
-            Some((one, other)) => self.cosine(self.vector(one), self.lengths[one], other),
+            Some((one, other)) => {
+                cosine(dot(self.vector(one), self.vector(other)), self.lengths[one] * self.lengths[other])
+            }
             None => 0.0,
         }
     }
@@ -155,22 +169,42 @@ impl Vectors {
         candidates: impl Iterator<Item = usize>,
         count: usize,
     ) -> Vec<(usize, f64)> {
-        let (length, mut best) = (norm(query), Vec::<(usize, f64)>::new());
-        for id in candidates {
-            let cosine = self.cosine(query, length, id);
-            if best.len() < count || best.last().is_some_and(|&(_, worst)| cosine > worst) {
-                best.insert(best.partition_point(|&(_, other)| other >= cosine), (id, cosine));
-                best.truncate(count);
-            }
-        }
-        best
+        let mut ranking = Ranking::new(query.to_vec(), vec![], count);
+        ranking.consider(self, &candidates.collect::<Vec<_>>());
+        ranking.best
+    }
+}
+
+impl Ranking {
+    pub fn new(query: Vec<f64>, barred: Vec<usize>, count: usize) -> Self {
+        Self { length: norm(&query), query, barred, count, best: vec![] }
     }
 
-    /// A vector of zeros has no direction, and is like nothing.
-    fn cosine(&self, vector: &[f64], length: f64, id: usize) -> f64 {
-        let lengths = length * self.lengths[id];
-        if lengths == 0.0 { 0.0 } else { settle(dot(vector, self.vector(id)) / lengths) }
+    /// Candidates come in the order that breaks ties.
+    pub fn consider(&mut self, vectors: &Vectors, candidates: &[usize]) {
+        rank(self, vectors, candidates);
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn rank(ranking: &mut Ranking, vectors: &Vectors, candidates: &[usize]) {
+    let Ranking { query, length, barred, count, best } = ranking;
+    for &id in candidates {
+        let (product, lengths) = (dot(query, vectors.vector(id)), *length * vectors.lengths[id]);
+        // Nearly every candidate is turned away here, before it costs a division.
+        let is_beaten =
+            best.len() == *count && best.last().is_some_and(|(_, worst)| product < worst * lengths);
+        if !is_beaten && !barred.contains(&id) {
+            let cosine = cosine(product, lengths);
+            best.insert(best.partition_point(|&(_, other)| other >= cosine), (id, cosine));
+            best.truncate(*count);
+        }
+    }
+}
+
+/// A vector of zeros has no direction, and is like nothing.
+fn cosine(product: f64, lengths: f64) -> f64 {
+    if lengths == 0.0 { 0.0 } else { settle(product / lengths) }
 }
 
 /// The token, and the last `dimension` fields from the right. Only a string may hold spaces.
@@ -185,6 +219,7 @@ fn split_row(line: &str, dimension: usize) -> Option<(&str, Vec<&str>)> {
 }
 
 /// Summed in eight lanes, which the compiler vectorises, and in the same order on every platform.
+#[inline(always)]
 pub fn dot(one: &[f64], other: &[f64]) -> f64 {
     let ((ones, one_rest), (others, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
     let mut lanes = [0.0; 8];
@@ -193,7 +228,12 @@ pub fn dot(one: &[f64], other: &[f64]) -> f64 {
             lanes[lane] += one[lane] * other[lane];
         }
     }
-    lanes.iter().sum::<f64>() + one_rest.iter().zip(other_rest).map(|(a, b)| a * b).sum::<f64>()
+    let [a, b, c, d, e, f, g, h] = lanes;
+    let mut sum = ((a + e) + (c + g)) + ((b + f) + (d + h));
+    for (one, other) in one_rest.iter().zip(other_rest) {
+        sum += one * other;
+    }
+    sum
 }
 
 pub fn norm(vector: &[f64]) -> f64 {

@@ -91,18 +91,28 @@ pub fn vector_cell(problem: &SemSeed, token: &str, role: Role) -> Cell {
 
 /// Every vector, in as many columns as keep the table short.
 pub fn vectors(problem: &SemSeed) -> Figure {
-    let vectors = &problem.seeder.vectors;
-    let shown = vectors.len().min(super::MOST_VECTORS_BY_HAND);
-    let height = shown.div_ceil(shown.div_ceil(6).clamp(1, if vectors.dimension() > 4 { 2 } else { 3 }));
+    let (vectors, count) = (&problem.seeder.vectors, problem.seeder.vectors.len());
+    let height = count.div_ceil(count.div_ceil(6).clamp(1, if vectors.dimension() > 4 { 2 } else { 3 }));
     let entry =
         |id: usize| [Cell::new(token(vectors.token(id)), Role::Heading), written(vectors.vector(id)).into()];
-    let rows = (0..height).map(|row| Row::new((row..shown).step_by(height).flat_map(entry)));
-    let title = if shown < vectors.len() {
-        format!("{shown} of {} vectors", vectors.len())
-    } else {
-        "Vectors".into()
+    let rows = (0..height).map(|row| Row::new((row..count).step_by(height).flat_map(entry)));
+    Figure::new("Vectors", Table::bare(rows))
+}
+
+/// What vectors that are too many to read have learnt: the tokens nearest to some of the fixes'.
+pub fn neighbours(problem: &SemSeed) -> Figure {
+    let vectors = &problem.seeder.vectors;
+    let slots = problem.seeder.patterns.iter().flat_map(|pattern| &pattern.slots);
+    let ids: indexmap::IndexSet<usize> = slots.filter_map(|slot| vectors.find(&slot.token)).collect();
+    let row = |id: usize| {
+        let others =
+            (0..vectors.len()).filter(|&other| other != id && vectors.kind(other) == vectors.kind(id));
+        let nearest = vectors.nearest(vectors.vector(id), others, 3);
+        let names = join(nearest.iter().map(|&(other, _)| token(vectors.token(other))), ", ");
+        Row::new([Cell::new(token(vectors.token(id)), Role::Heading), names.into()])
     };
-    Figure::new(title, Table::bare(rows))
+    let title = format!("{} vectors of {} numbers", vectors.len(), vectors.dimension());
+    Figure::new(title, Table::new(["token", "nearest"], ids.into_iter().take(8).map(row)))
 }
 
 /// A line between two places, with its end marked and named.

@@ -154,12 +154,14 @@ fn spells(text: &str, pieces: &[String]) -> bool {
 
 /// `3, 4, 0`, `(3 4 0)` or `[3/5, 4/5]`.
 pub fn read_numbers(text: &str) -> Result<Vec<f64>, Fault> {
-    let read = |item: &str| {
-        let numeral = number::read(item, number::Comma::Decimal).map_err(|_| {
-            Fault::new(format!("`{}` is not a number", shorten(item, 40)), "give a vector such as [3, 4, 0]")
-        })?;
-        Ok(ratio::float(&numeral.value))
+    let fraction = |item: &str| match number::read(item, number::Comma::Decimal) {
+        Ok(numeral) => Ok(ratio::float(&numeral.value)),
+        Err(_) => Err(Fault::new(
+            format!("`{}` is not a number", shorten(item, 40)),
+            "give a vector such as [3, 4, 0]",
+        )),
     };
+    let read = |item: &str| item.parse().or_else(|_| fraction(item));
     text.replace(['(', ')', '[', ']', ',', ';', '|'], " ").split_whitespace().map(read).collect()
 }
 

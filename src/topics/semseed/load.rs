@@ -35,7 +35,7 @@ pub struct Keys {
     code: String,
     /// Past fixes, each one expression or simple statement: F1 = { buggy = "a <= b", fixed = "a < b" }.
     fixes: IndexMap<String, FixKeys>,
-    /// Token = list of numbers, or the name of a .vec file in or below the exercise's folder.
+    /// Token = list of numbers (or the same as text), or the name of a .vec file in or below the exercise's folder.
     vectors: Option<Shape<Never, IndexMap<String, WrittenVector>>>,
     /// The least similarity at which a match is seeded. The default is 0.2.
     threshold: Option<Exact>,
@@ -229,13 +229,18 @@ fn too_large(why: TooLarge) -> Fault {
 }
 
 /// A small exercise is worked whole. A large one is worked for its first few fixes that seed
-/// anything, at their best matches and their worst, and wherever the file asks.
+/// anything, one of them with an analogy, at their best and worst matches, and wherever the file asks.
 fn featured(fixes: &Names, sites: &[Vec<Site>], asked: &Asked) -> Vec<Option<Vec<usize>>> {
     if fixes.len() <= MOST_FIXES_BY_HAND && sites.iter().map(Vec::len).sum::<usize>() <= MOST_SITES_BY_HAND {
         return sites.iter().map(|own| Some(own.iter().map(|site| site.at.line).collect())).collect();
     }
     let (mut featured, mut order) = (vec![None; fixes.len()], Vec::from_iter(0..fixes.len()));
     order.sort_by_key(|&fix| Reverse(sites[fix].iter().any(|site| site.bug_count() > 0)));
+    let draws_an_analogy =
+        |site: &Site| site.bug_count() > 0 && site.choices.iter().flatten().next().is_some();
+    if let Some(at) = order.iter().position(|&fix| sites[fix].iter().any(draws_an_analogy)) {
+        order.swap(at, at.min(FIXES_SAMPLED - 1));
+    }
     for fix in order.into_iter().take(FIXES_SAMPLED) {
         let mut ranked: Vec<&Site> = sites[fix].iter().collect();
         ranked.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));

@@ -85,7 +85,7 @@ fn explain(problem: &SemSeed, fix: usize, misses: &[Miss]) -> Step {
     let outcome = match problem.spots(fix).next() {
         None => "No line has that shape, so this fix seeds nothing here.".into(),
         Some(first) => format!(
-            "The shape is found on {}, first as `{}` on L{}. Only a line's leftmost match counts.",
+            "The shape is found on {}: see `{}` on L{}. Where a line has it twice, the leftmost counts.",
             count(problem.sites[fix].len(), "line"),
             first.text(),
             first.line()

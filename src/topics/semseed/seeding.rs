@@ -6,7 +6,7 @@ use super::{Spot, brief, figures};
 use crate::base::words::{count, join, shorten};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::{Sheet, Step};
-use crate::testing::semseed::{Bug, Choices};
+use crate::testing::semseed::{Bug, Choices, combinations};
 use crate::topics::shared::first_rows;
 
 const MOST_TIE_BREAKS: usize = 720;
@@ -37,12 +37,8 @@ impl Spot<'_> {
     /// What a student who let a rejected match pass would go on with, if that is few enough bugs.
     fn choices_regardless(self) -> Option<Choices> {
         let choices = self.seeder().choose(self.pattern(), &self.site.at);
-        (bug_count(&choices) <= MOST_BUGS_BY_HAND).then_some(choices)
+        (combinations(&choices) <= MOST_BUGS_BY_HAND).then_some(choices)
     }
-}
-
-fn bug_count(choices: &Choices) -> usize {
-    choices.iter().map(Vec::len).fold(1, usize::saturating_mul)
 }
 
 /// Returns how many bugs are seeded.
@@ -78,7 +74,7 @@ pub fn teach(sheet: &mut Sheet, spot: Spot, is_accepted: bool) -> usize {
             .hint("Fill each placeholder with the code's token, and an unbound one with each of the nearest in turn.")
             .hint(format!("Fill `{}` with {}.", brief(&spot.pattern().shapes[1]), legend(spot, &fillings)));
         let ask = match &choices {
-            Some(choices) if bug_count(choices) <= MOST_BUGS_BY_HAND => ask
+            Some(choices) if combinations(choices) <= MOST_BUGS_BY_HAND => ask
                 .ties(tie_breaks(&fillings).iter().skip(1).map(|choices| spot.lines(choices)))
                 .each(mistakes(spot, choices, &fillings), |ask, (mistake, lines, why)| ask.mistake(mistake, lines, why)),
             Some(_) => ask,
@@ -164,7 +160,7 @@ fn explain(spot: Spot, fillings: &[Filling], choices: Option<&Choices>) -> Step 
     let lines = choices.map(|choices| spot.lines(choices)).unwrap_or_default();
     let gates = (0..pattern.bound).map(|_| None).chain(fillings.iter().map(|filling| filling.id.as_deref()));
     let slots = pattern.slots.iter().zip(bindings(spot, fillings)).zip(gates).map(|((slot, token), gate)| {
-        let here = gate.into_iter().fold(Cell::new(token, Role::New), Cell::after);
+        let here = Cell::new(token, Role::New).after(gate.unwrap_or(&id));
         Row::new([slot.name.as_str().into(), figures::token(&slot.token).into(), here])
     });
     let change = |sign: &str, line: &str, role| {
@@ -186,7 +182,7 @@ fn explain(spot: Spot, fillings: &[Filling], choices: Option<&Choices>) -> Step 
         (None, _) => step.say("This match is below the threshold, so the line is left alone."),
         (_, Some((slot, filling))) => {
             let why = match spot.seeder().vectors.find(&slot.token) {
-                None => format!("{} has no vector", figures::token(&slot.token)),
+                None => format!("`{}` has no vector", figures::token(&slot.token)),
                 Some(_) if filling.id.is_none() => "no position has a vector on both sides".into(),
                 Some(_) => "there is no candidate".into(),
             };
@@ -202,7 +198,7 @@ fn explain(spot: Spot, fillings: &[Filling], choices: Option<&Choices>) -> Step 
                     count(lines.len(), "bug")
                 ),
             };
-            step.say("With this line's tokens in it, it takes the place of the match.")
+            step.say("Renamed with this line's tokens, it takes the place of the match.")
                 .formula(lines.first().map(|line| shorten(line, 140).replace('\n', " ")).unwrap_or_default())
                 .say(outcome)
         }

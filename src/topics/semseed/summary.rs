@@ -37,7 +37,11 @@ pub fn open(sheet: &mut Sheet, problem: &SemSeed) {
             .point(format!("Find code of the same shape whose tokens have a similarity of {threshold} or more."))
             .point("Put the buggy side there, finding any missing token by analogy.")
             .say(if is_sampled { "There is too much to work by hand, so the lesson takes a few cases." } else { "" });
-        step.figure(if seeder.vectors.is_empty() { figures::fixes(problem) } else { figures::vectors(problem) })
+        step.figure(match seeder.vectors.is_empty() {
+true => figures::fixes(problem),
+false if problem.has_few_vectors() => figures::vectors(problem),
+false => figures::neighbours(problem),
+})
     });
 }
 

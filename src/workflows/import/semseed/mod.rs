@@ -224,10 +224,11 @@ fn write(name: &str, head: &str, seeder: &Seeder, fixes: &[Fix], files: &[(Strin
         let (commit, subject): (_, String) = (short(commit), printable(&shorten(subject, 90)));
         file += &format!("# {commit} {subject}\nF{number} = {{ buggy = {buggy}, fixed = {fixed} }}\n");
     }
+    // As text, thousands of vectors load several times faster than as lists.
     file += "\n[vectors]\n";
     for id in 0..seeder.vectors.len() {
         let numbers = seeder.vectors.vector(id).iter().map(|number| format!("{number:?}"));
-        file += &format!("{} = [{}]\n", quoted(seeder.vectors.token(id)), join(numbers, ", "));
+        file += &format!("{} = \"{}\"\n", quoted(seeder.vectors.token(id)), join(numbers, " "));
     }
     file
 }
