@@ -9,4 +9,6 @@ pub mod logic;
 pub mod prioritisation;
 pub mod repair;
 pub mod semseed;
+pub mod solver;
 pub mod suite;
+pub mod symbolic;

@@ -28,6 +28,8 @@ mod screens;
 mod search;
 mod selection;
 mod semseed;
+mod solver;
 mod support;
+mod symbolic;
 mod terminal;
 mod variation;
