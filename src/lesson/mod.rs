@@ -73,6 +73,8 @@ pub struct Entry {
     working: Vec<Step>,
     /// The step that asks for it and then gives it.
     explanation: Option<Step>,
+    /// One of many alike, whose step is shown only where it is asked.
+    is_routine: bool,
 }
 
 impl Lesson {

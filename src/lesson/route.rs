@@ -60,7 +60,7 @@ impl Route {
                     let entry = &lesson.results[id];
                     (0..entry.working.len())
                         .for_each(|step| add(Visit::Working(id.into(), step), Some(question)));
-                    if id == question || entry.explanation.is_some() {
+                    if id == question || (entry.explanation.is_some() && !entry.is_routine) {
                         add(Visit::Result(id.into()), Some(question));
                     }
                 }

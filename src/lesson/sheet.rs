@@ -111,6 +111,18 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// The same for one of many results alike, which are passed over on the way to a later one.
+    pub fn explain_if_asked(&mut self, id: &str, step: impl FnOnce() -> Step) {
+        if let Some(entry) = self.narrated(id) {
+            (entry.explanation, entry.is_routine) = (Some(step()), true);
+        }
+    }
+
+    /// Whether a result's prompt, hints and mistakes can be of use: it may be shown, or is being marked.
+    pub fn needs_wording(&self, id: &str) -> bool {
+        self.narrates() || self.answers.contains_key(id)
+    }
+
     /// Adds a step before the first question. The first one states the problem.
     pub fn open(&mut self, step: impl FnOnce() -> Step) {
         self.lesson.opening.extend(self.narrates().then(step));
@@ -161,8 +173,9 @@ impl<'a> Sheet<'a> {
     }
 
     fn record(&mut self, id: &str, value: super::Value, question: Question) {
-        self.lesson
-            .results
-            .insert(id.into(), Entry { value, is_whole: true, question, working: vec![], explanation: None });
+        self.lesson.results.insert(
+            id.into(),
+            Entry { value, is_whole: true, question, working: vec![], explanation: None, is_routine: false },
+        );
     }
 }
