@@ -1,8 +1,8 @@
 //! Spectrum-based fault localisation: how suspicious each statement is, given which tests fail.
 
+use super::amount::Amount;
 use super::coverage::Coverage;
 use crate::base::bits::BitMatrix;
-use crate::base::ratio::Ratio;
 use std::cmp::Ordering;
 
 crate::named_choices! {
@@ -104,6 +104,10 @@ impl Formula {
         Suspicion { numerator, denominator, is_root: self == Self::Ochiai }
     }
 
+    pub fn amounts(self, spectra: &[Spectrum]) -> Vec<Amount> {
+        spectra.iter().map(|&spectrum| self.score(spectrum).amount()).collect()
+    }
+
     pub fn scores(self, spectra: &[Spectrum]) -> Vec<Suspicion> {
         spectra.iter().map(|&spectrum| self.score(spectrum)).collect()
     }
@@ -115,17 +119,15 @@ impl Suspicion {
         if self.is_root { fraction.sqrt() } else { fraction }
     }
 
-    /// The score as a fraction, unless it is infinite or irrational.
-    pub fn exact(self) -> Option<Ratio> {
-        let numerator = match self.is_root {
-            // √(a/b) = √(ab)/b.
-            true => {
-                let product = self.numerator * self.denominator;
-                Some(product.isqrt()).filter(|root| root * root == product)?
-            }
-            false => self.numerator,
-        };
-        (self.denominator != 0).then(|| Ratio::new(numerator.into(), self.denominator.into()))
+    /// Exact, unless it is infinite or irrational.
+    pub fn amount(self) -> Amount {
+        // √(a/b) = √(ab)/b.
+        let product = self.numerator * self.denominator;
+        let numerator = if self.is_root { product.isqrt() } else { self.numerator };
+        if self.denominator == 0 || (self.is_root && numerator * numerator != product) {
+            return Amount::Real(self.float());
+        }
+        Amount::Exact(num_rational::Ratio::new(numerator, self.denominator))
     }
 }
 

@@ -1,9 +1,11 @@
 //! Software testing: coverage, logic, prioritisation and repair.
 
+pub mod amount;
 pub mod coverage;
 pub mod domain;
 pub mod flow;
 pub mod graph;
+pub mod fonte;
 pub mod localisation;
 pub mod logic;
 pub mod prioritisation;

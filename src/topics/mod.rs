@@ -4,9 +4,11 @@ pub mod convert;
 mod coverage;
 mod decision;
 mod exercise;
+mod fonte;
 pub mod form;
 mod landscape;
 pub mod lint;
+mod localisation;
 mod pareto;
 mod prioritisation;
 mod quiz;
@@ -48,6 +50,8 @@ pub const TOPICS: &[Topic] = &[
     landscape::TOPIC,
     semseed::TOPIC,
     quiz::TOPIC,
+    localisation::TOPIC,
+    fonte::TOPIC,
 ];
 
 pub struct Topic {

@@ -8,6 +8,7 @@ pub mod matrices;
 pub mod mcdc;
 pub mod operators;
 pub mod policies;
+pub mod scores;
 pub mod subjects;
 pub mod tidy;
 

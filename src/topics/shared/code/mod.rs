@@ -109,6 +109,11 @@ impl Code {
         listing(&self.lines, near, annotate)
     }
 
+    /// A line, highlighted. Lines count from 1.
+    pub fn line(&self, number: usize) -> Option<&Cell> {
+        self.lines.get(number.checked_sub(1)?)
+    }
+
     pub fn figure(&self) -> Figure {
         Figure::new("Code", self.listing(0, |_| {}))
     }

@@ -1,0 +1,179 @@
+//! Tables with a row for each statement, and its code at the end of the row.
+
+use super::Localisation;
+use super::formulas::title;
+use super::ranking::{Ranking, highest_id};
+use super::spectra::counts;
+use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
+use crate::testing::amount::Amount;
+use crate::testing::localisation::Formula;
+use crate::topics::shared::matrices::dot;
+use crate::topics::shared::scores::{decimal, heat, share_of, window};
+use crate::topics::shared::tick;
+
+/// A longer program is shown in part.
+const MOST_ROWS: usize = 30;
+/// Tests get a column each while their names take no more room than this.
+const MOST_TEST_COLUMNS: usize = 60;
+const COUNTS: [&str; 4] = ["ef", "ep", "nf", "np"];
+
+impl Localisation {
+    pub(super) fn shows_dots(&self) -> bool {
+        self.fails.len() < MOST_TEST_COLUMNS
+            && self.matrix.rows.iter().map(|name| name.chars().count() + 1).sum::<usize>()
+                <= MOST_TEST_COLUMNS
+    }
+
+    /// A short program whole, and of a long one what lies around a statement.
+    fn near(&self, statement: usize) -> Vec<usize> {
+        self.taught
+            [window(self.taught.partition_point(|&other| other < statement), self.taught.len(), MOST_ROWS)]
+        .into()
+    }
+
+    /// A short program in its own order, and of a long one the most suspicious statements first.
+    fn leading(&self, ranking: &Ranking, focus: Option<usize>) -> Vec<usize> {
+        let mut order = self.taught.clone();
+        if order.len() > MOST_ROWS {
+            order.sort_by_key(|&statement| ranking.ranks[statement]);
+        }
+        let place = order.iter().position(|&statement| Some(statement) == focus);
+        order[window(place.unwrap_or(0), order.len(), MOST_ROWS)].into()
+    }
+
+    fn code(&self, statement: usize) -> Option<&Cell> {
+        self.program.as_ref().and_then(|(code, coverage)| code.line(coverage.statements[statement].line))
+    }
+
+    /// `cells` gives what stands between a statement's name and its code.
+    fn table<'a>(
+        &self,
+        headings: impl IntoIterator<Item = &'a str>,
+        rows: &[usize],
+        focus: Option<usize>,
+        cells: impl Fn(usize) -> Vec<Cell>,
+    ) -> Table {
+        let row = |&statement: &usize| {
+            let name = Cell::from(self.name(statement));
+            Row::new([name].into_iter().chain(cells(statement)).chain(self.code(statement).cloned()))
+                .focus(focus == Some(statement))
+        };
+        let left_out = self.spectra.len() - rows.len();
+        let rest = (left_out > 0).then(|| Row::new([Cell::new(format!("+{left_out} more"), Role::Muted)]));
+        Table::new([""].into_iter().chain(headings), rows.iter().map(row).chain(rest))
+    }
+
+    fn test_names(&self) -> impl Iterator<Item = &str> {
+        self.matrix.rows.iter().filter(|_| self.shows_dots())
+    }
+
+    fn dots(&self, statement: usize) -> impl Iterator<Item = Cell> {
+        (0..self.fails.len()).filter(|_| self.shows_dots()).map(move |test| {
+            let is_hit = self.matrix.cells.get(test, statement);
+            if is_hit && self.fails[test] { Cell::new("●", Role::Bad) } else { dot(is_hit) }
+        })
+    }
+
+    fn with_outcomes(&self, mut table: Table) -> Table {
+        let outcomes = self.fails.iter().map(|&fails| tick(!fails));
+        table.footer.extend(
+            self.shows_dots().then(|| Row::new([Cell::new("pass", Role::Muted)].into_iter().chain(outcomes))),
+        );
+        table
+    }
+
+    fn counts(&self, statement: usize, role: Role) -> [Cell; 4] {
+        let id = self.spectrum_id(statement);
+        counts(self.spectra[statement]).map(|count| Cell::new(count, role).after(&id))
+    }
+
+    /// The counts of the statement in hand, lit, and of those worked out so far.
+    fn counts_so_far(&self, statement: usize, focus: usize) -> [Cell; 4] {
+        self.counts(statement, if statement == focus { Role::Focus } else { Role::Plain })
+    }
+
+    pub(super) fn coverage_figure(&self) -> Figure {
+        if !self.shows_dots() {
+            let table = self
+                .table(COUNTS, &self.near(0), None, |statement| self.counts(statement, Role::Plain).into());
+            return Figure::new(
+                "Failing (f) and passing (p) tests that execute (e) each statement, or not (n)",
+                table,
+            );
+        }
+        let table =
+            self.table(self.test_names(), &self.near(0), None, |statement| self.dots(statement).collect());
+        Figure::new("Which tests execute each statement", self.with_outcomes(table))
+    }
+
+    pub(super) fn spectrum_figure(&self, focus: usize) -> Figure {
+        let cells = |statement| self.dots(statement).chain(self.counts_so_far(statement, focus)).collect();
+        let table = self.table(self.test_names().chain(COUNTS), &self.near(focus), Some(focus), cells);
+        Figure::new("Spectra", self.with_outcomes(table))
+    }
+
+    pub(super) fn score_figure(&self, formula: Formula, focus: usize, score: Amount) -> Figure {
+        let cells = |statement: usize| {
+            let score = match statement == focus {
+                true => Cell::new(decimal(score), Role::New),
+                false => decimal(formula.score(self.spectra[statement]).amount()).into(),
+            };
+            let score = score.after(&self.score_id(formula, statement));
+            self.dots(statement).chain(self.counts_so_far(statement, focus)).chain([score]).collect()
+        };
+        let headings = self.test_names().chain(COUNTS).chain([title(formula)]);
+        let own = self.spectra[focus];
+        Figure::new(
+            format!("F = {} failing, P = {} passing", own.failing(), own.passing()),
+            self.with_outcomes(self.table(headings, &self.near(focus), Some(focus), cells)),
+        )
+    }
+
+    /// The listing, coloured by suspicion.
+    pub(super) fn suspicion_figure(&self, ranking: &Ranking, focus: Option<usize>) -> Figure {
+        let (formula, highest) = (ranking.formula, ranking.highest());
+        let share = |statement: usize| share_of(ranking.scores[statement], highest);
+        let role = |statement: usize| match heat(share(statement)) {
+            Role::Muted if self.spectra[statement].ef > 0 => Role::Plain,
+            role => role,
+        };
+        let cells = |statement: usize| {
+            let score =
+                Cell::new(decimal(ranking.scores[statement]), role(statement)).with_bar(share(statement));
+            let rank =
+                Cell::new(ranking.ranks[statement], Role::Heading).after(&self.rank_id(formula, statement));
+            let [ef, ep, ..] = self.counts(statement, Role::Plain);
+            vec![ef, ep, score.after(&self.score_id(formula, statement)), rank]
+        };
+        let rows = self.leading(ranking, focus);
+        let mut table = self.table(["ef", "ep", title(formula), "rank"], &rows, focus, cells);
+        for (row, &statement) in table.rows.iter_mut().zip(&rows) {
+            for cell in row.cells.iter_mut().skip(5) {
+                *cell = Cell::new(&cell.text, role(statement)).until(&highest_id(formula), &cell.text);
+            }
+        }
+        if focus.is_none() {
+            table.drop_column("rank");
+        }
+        Figure::new("Suspicion", table)
+    }
+
+    pub(super) fn comparison_figure(&self, rankings: &[Ranking]) -> Figure {
+        let own = &rankings[self.formula as usize];
+        let mut rows = self.leading(own, self.faulty);
+        rows.sort_by_key(|&statement| own.ranks[statement]);
+        let best: Vec<Option<&usize>> = rankings.iter().map(|ranking| ranking.ranks.iter().min()).collect();
+        let row = |&statement: &usize| {
+            let cell = |(ranking, best): (&Ranking, &Option<&usize>)| {
+                let rank = ranking.ranks[statement];
+                let role = if Some(&rank) == *best { Role::Bad } else { Role::Heading };
+                let score = format!("{:<6} ", decimal(ranking.scores[statement]));
+                Cell::joined([(score, Role::Plain), (format!("({rank})"), role)])
+            };
+            Row::new([self.name(statement).into()].into_iter().chain(rankings.iter().zip(&best).map(cell)))
+                .focus(self.faulty == Some(statement))
+        };
+        let header = [""].into_iter().chain(rankings.iter().map(|ranking| title(ranking.formula)));
+        Figure::new("Score (rank)", Table::new(header, rows.iter().map(row)))
+    }
+}
