@@ -152,7 +152,9 @@ impl Fonte {
         knobs.push(line("Culprit", key!["culprit"], self.culprit.as_slice()));
         knobs.push(line("Style-only commits", key!["style_only"], &self.style_only()).given());
         let Some(evidence) = &self.evidence else {
-            let score = |(name, &score): (&str, &Amount)| number(format!("Score of {name}"), key!["scores", name], score);
+            let score = |(name, &score): (&str, &Amount)| {
+                number(format!("Score of {name}"), key!["scores", name], score)
+            };
             knobs.extend(self.commits.iter().zip(&self.scores).take(MOST_SHOWN).filter_map(score));
             return knobs;
         };
