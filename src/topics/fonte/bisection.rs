@@ -157,6 +157,8 @@ impl Fonte {
             false => self.commits.clone(),
         };
         let commit_at = |place: &usize| bisection.listed[*place];
+        let is_best =
+            |commit: &usize| best.iter().map(commit_at).any(|other| other == *commit) || *commit == over;
         let commit = sheet.ask(&id, Choice::of(&names), best.first().map_or(over, commit_at), |q| {
             let sources: Vec<String> =
                 if round == 1 { self.score_ids().collect() } else { vec![round_id(round - 1)] };
@@ -164,7 +166,7 @@ impl Fonte {
                 .label(format!("Weighted bisection, test {round}"))
                 .prompt(format!("Test {round}: which commit does weighted bisection test?"))
                 .uses(sources)
-                .ties(best.iter().skip(1).map(commit_at))
+                .accept(|commit| is_best(commit).then_some(()).ok_or(Slip::default()))
                 .admit(|&commit| bisection.place_of(commit).is_some());
             round_question(q, bisection)
         });

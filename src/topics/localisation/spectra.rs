@@ -98,7 +98,7 @@ impl Localisation {
             )
         };
         Step::new(format!("The spectrum of {name}"))
-            .lead("e: executes it, n: does not; f: fails, p: passes.")
+            .lead("Count the tests that execute it (e) or not (n), and fail (f) or pass (p).")
             .figure(self.spectrum_figure(statement))
             .point(group(true, own.failing(), own.ef))
             .point(group(false, own.passing(), own.ep))
