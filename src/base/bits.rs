@@ -38,6 +38,12 @@ impl BitMatrix {
         &self.words[row * self.stride()..][..self.stride()]
     }
 
+    /// The bits past the last column must stay clear.
+    pub fn row_mut(&mut self, row: usize) -> &mut [u64] {
+        let stride = self.stride();
+        &mut self.words[row * stride..][..stride]
+    }
+
     pub fn get(&self, row: usize, column: usize) -> bool {
         self.row(row)[column / 64] >> (column % 64) & 1 == 1
     }

@@ -100,20 +100,31 @@ pub fn write_atomically(path: &Path, text: &str, overwrite: bool) -> std::io::Re
 
 /// Composed characters and plain line ends.
 pub fn normalise(text: String) -> String {
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+    let text = if text.contains('\r') { with_plain_line_ends(text) } else { text };
     if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() }
+}
+
+/// In place, as a spreadsheet's export can be hundreds of megabytes.
+fn with_plain_line_ends(text: String) -> String {
+    let (mut bytes, mut previous) = (text.into_bytes(), 0);
+    bytes.retain_mut(|byte| {
+        let ends_a_pair = std::mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
+        *byte = if *byte == b'\r' { b'\n' } else { *byte };
+        !ends_a_pair
+    });
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn read_file(path: &Path) -> Result<String, Fault> {
+pub fn read_file(path: &Path) -> Result<String, Fault> {
     let name = path.display().to_string();
     read_text(&name, std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?)
 }
 
-fn read_text(name: &str, reader: impl Read) -> Result<String, Fault> {
+pub fn read_text(name: &str, reader: impl Read) -> Result<String, Fault> {
     let mut bytes = vec![];
     reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
     if bytes.len() as u64 > MAX_BYTES {
@@ -122,6 +133,14 @@ fn read_text(name: &str, reader: impl Read) -> Result<String, Fault> {
             "use a smaller file",
         ));
     }
+    // A large file is nearly always UTF-8, which needs no second copy.
+    let bytes = match String::from_utf8(bytes) {
+        Ok(mut text) => {
+            text.drain(..if text.starts_with('\u{feff}') { 3 } else { 0 });
+            return Ok(normalise(text));
+        }
+        Err(error) => error.into_bytes(),
+    };
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(normalise(text.into_owned())),
         _ => Err(Fault::new(
@@ -131,6 +150,6 @@ fn read_text(name: &str, reader: impl Read) -> Result<String, Fault> {
     }
 }
 
-fn unreadable(name: &str, error: &std::io::Error) -> Fault {
+pub fn unreadable(name: &str, error: &std::io::Error) -> Fault {
     Fault::new(format!("cannot read {name}: {error}"), "check the name and the permissions of the file")
 }

@@ -6,6 +6,9 @@ use crate::notation::fault::Fault;
 use crate::notation::names::Names;
 use std::borrow::Cow;
 
+/// In bytes.
+const LONG_LINE: usize = 200;
+
 /// A fault, and its line in the block.
 type Misread = (usize, Fault);
 
@@ -27,6 +30,8 @@ struct Row<'a> {
     text: &'a str,
     first: String,
     marks: Vec<Mark>,
+    /// Whether most of what follows its name is marks, so that one mistyped cell is still an error.
+    is_data: bool,
 }
 
 pub fn read(text: &str, prefix: &str) -> Result<Matrix, Misread> {
@@ -107,16 +112,46 @@ fn mark(cell: &str) -> Mark {
     }
 }
 
-impl Row<'_> {
-    fn filled(&self) -> usize {
-        self.marks.iter().rposition(|&mark| mark != Mark::Blank).map_or(0, |last| last + 1)
+/// Splits off the end of a long line that has only noughts, ones and separators. Read byte by byte,
+/// it is many times quicker than as cells.
+fn split_plain_end(line: &str, separator: Option<char>) -> (&str, Vec<Mark>) {
+    let (bytes, gap) = (line.as_bytes(), separator.unwrap_or(' ') as u8);
+    let plain = bytes.iter().rposition(|&byte| byte | 1 != b'1' && byte != b' ' && byte != gap);
+    let first_digit = bytes.iter().position(u8::is_ascii_digit);
+    let from = plain.max(first_digit).unwrap_or(bytes.len());
+    let Some(start) = (from..bytes.len()).find(|&at| bytes[at] == gap).filter(|_| bytes.len() > LONG_LINE)
+    else {
+        return (line, vec![]);
+    };
+    let (mut marks, mut cell) = (Vec::with_capacity((bytes.len() - start) / 2), Mark::Blank);
+    for &byte in bytes[start + 1..].iter().chain([&gap]) {
+        if byte == gap {
+            if cell != Mark::Blank || separator.is_some() {
+                marks.push(cell);
+            }
+            cell = Mark::Blank;
+        } else if byte != b' ' {
+            let digit = [Mark::No, Mark::Yes][usize::from(byte & 1)];
+            cell = if cell == Mark::Blank { digit } else { Mark::Other };
+        }
+    }
+    (&line[..start], marks)
+}
+
+impl<'a> Row<'a> {
+    /// The first `margin` cells are blank in every row, and are dropped.
+    fn new(line: usize, text: &'a str, separator: Option<char>, margin: usize) -> Self {
+        let (start, end) = split_plain_end(text, separator);
+        let cells = cells(start, separator).split_off(margin);
+        let first: String = cells[0].trim_end_matches(':').into();
+        let marks = [cells.iter().map(|cell| mark(cell)).collect(), end].concat();
+        let count = |wanted: Mark| marks[1..].iter().filter(|&&mark| mark == wanted).count();
+        let is_data = marks.len() - 1 - count(Mark::Blank) > 2 * count(Mark::Other) && !first.is_empty();
+        Self { line, text, first, marks, is_data }
     }
 
-    /// Whether most of what follows its name is marks, so that one mistyped cell is still an error.
-    fn is_data(&self) -> bool {
-        let others = self.marks.iter().skip(1).filter(|&&mark| mark == Mark::Other).count();
-        let marks = self.marks.iter().skip(1).filter(|&&mark| mark != Mark::Blank).count() - others;
-        marks > others && !self.first.is_empty()
+    fn filled(&self) -> usize {
+        self.marks.iter().rposition(|&mark| mark != Mark::Blank).map_or(0, |last| last + 1)
     }
 }
 
@@ -126,32 +161,23 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
     let margin =
         margins.try_fold(usize::MAX, |least, margin| (margin > 0).then_some(least.min(margin))).unwrap_or(0);
     let split = |line| cells(line, separator).split_off(margin);
-    let row = |&(line, text)| {
-        let cells = split(text);
-        Row {
-            line,
-            text,
-            first: cells[0].trim_end_matches(':').into(),
-            marks: cells.iter().map(|cell| mark(cell)).collect(),
-        }
-    };
-    let rows: Vec<Row> = lines.iter().map(row).collect();
-    let mut widths: Vec<usize> = rows.iter().filter(|row| row.is_data()).map(Row::filled).collect();
+    let rows: Vec<Row> = lines.iter().map(|&(line, text)| Row::new(line, text, separator, margin)).collect();
+    let mut widths: Vec<usize> = rows.iter().filter(|row| row.is_data).map(Row::filled).collect();
     widths.sort_unstable();
-    let has = |wanted: Mark| rows.iter().any(|row| row.is_data() && row.marks[1..].contains(&wanted));
-    let (has_no, has_ring, has_disc) = (has(Mark::No), has(Mark::Ring), has(Mark::Disc));
+    let has = |wanted: Mark| rows.iter().any(|row| row.is_data && row.marks[1..].contains(&wanted));
+    let [has_no, has_ring, has_disc] = [Mark::No, Mark::Ring, Mark::Disc].map(has);
     let width = if has_no { widths.get(widths.len().saturating_sub(1) / 2) } else { widths.last() }
         .copied()
         .unwrap_or(0);
 
     let is_title = |row: &Row| match separator {
         Some(_) => row.filled() <= 1,
-        None => !row.is_data() && !(width.saturating_sub(1)..=width).contains(&row.filled()),
+        None => !row.is_data && !(width.saturating_sub(1)..=width).contains(&row.filled()),
     };
     let titles = rows.iter().take_while(|row| is_title(row)).count();
-    let titles = if rows.get(titles).is_some_and(|next| !next.is_data()) { titles } else { 0 };
+    let titles = if rows.get(titles).is_some_and(|next| !next.is_data) { titles } else { 0 };
     let (header, body) = match rows[titles..].split_first() {
-        Some((first, rest)) if !first.is_data() => (Some(split(first.text)[..first.filled()].to_vec()), rest),
+        Some((first, rest)) if !first.is_data => (Some(split(first.text)[..first.filled()].to_vec()), rest),
         Some(_) => (None, &rows[..]),
         None => return Err((1, empty())),
     };
@@ -175,6 +201,8 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
         ));
     }
 
+    let hits = [(Mark::Yes, true), (Mark::Disc, true), (Mark::Cross, !has_ring), (Mark::Ring, !has_disc)];
+    let hits: u64 = hits.into_iter().map(|(mark, is_hit)| u64::from(is_hit) << mark as u8).sum();
     let mut matrix = blank(body.len(), columns.len()).map_err(|fault| (1, fault))?;
     let names = if is_unnamed {
         Names::numbered("T", body.len())
@@ -208,13 +236,8 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
                 "give each row one cell for each column; blank cells need commas, tabs or pipes between them",
             );
         }
-        for (column, mark) in row.marks[skipped..][..filled].iter().enumerate() {
-            let is_hit = match mark {
-                Mark::Cross => !has_ring,
-                Mark::Ring => !has_disc,
-                _ => matches!(mark, Mark::Yes | Mark::Disc),
-            };
-            matrix.set(index, column, is_hit);
+        for (word, marks) in matrix.row_mut(index).iter_mut().zip(row.marks[skipped..][..filled].chunks(64)) {
+            *word = marks.iter().rfold(0, |word, &mark| word << 1 | hits >> mark as u8 & 1);
         }
     }
     Ok(Matrix { rows: names, columns, cells: matrix })

@@ -1,6 +1,7 @@
 //! A matrix with a row per test: a pasted block, a table of sets, or a file.
 
 mod block;
+pub mod packed;
 
 use super::fault::Fault;
 use super::names::Names;
@@ -31,34 +32,44 @@ impl Matrix {
         source: &Source,
     ) -> Result<Self, Fault> {
         let matrix = match written {
+            Shape::Table(sets) if sets.values().any(|set| packed_text(set).is_some()) => {
+                return Self::from_packed(sets, declared)?.checked();
+            }
             Shape::Table(sets) => {
                 Self::from_sets(sets.iter().map(|(row, set)| (row.clone(), set.items())).collect())?
             }
             Shape::Word(word) if names_a_file(&word.text) => {
-                let name = word.text.trim();
-                let in_file = |(line, fault): (usize, Fault)| {
-                    Fault::new(format!("{name}, line {line}: {}", fault.cause), fault.remedy)
-                };
-                block::read(&source.read_beside(name)?, prefix).map_err(in_file)?
+                Self::from_file(word.text.trim(), &source.read_beside(word.text.trim())?, prefix)?
             }
             Shape::Word(word) => {
                 block::read(&word.text, prefix).map_err(|(line, fault)| fault.on_line(line))?
             }
             Shape::List(_) => return Err(empty()),
         };
-        let matrix = match declared {
-            Some(declared) => matrix.with_columns(Names::new(declared.items()))?,
-            None => matrix,
+        match declared {
+            Some(declared) => matrix.with_columns(Names::new(declared.items()))?.checked(),
+            None => matrix.checked(),
+        }
+    }
+
+    /// From the text of the CSV or TSV file that has this name.
+    pub fn from_file(name: &str, text: &str, prefix: &str) -> Result<Self, Fault> {
+        let in_file = |(line, fault): (usize, Fault)| {
+            Fault::new(format!("{name}, line {line}: {}", fault.cause), fault.remedy)
         };
-        if matrix.rows.is_empty() || matrix.columns.is_empty() {
+        block::read(text, prefix).map_err(in_file)?.checked()
+    }
+
+    fn checked(self) -> Result<Self, Fault> {
+        if self.rows.is_empty() || self.columns.is_empty() {
             return Err(empty());
         }
-        match matrix.rows.repeated().or(matrix.columns.repeated()) {
+        match self.rows.repeated().or(self.columns.repeated()) {
             Some(name) => Err(Fault::new(
                 format!("the matrix names `{name}` twice"),
                 "give each row and column a name of its own",
             )),
-            None => Ok(matrix),
+            None => Ok(self),
         }
     }
 
@@ -118,19 +129,50 @@ impl Matrix {
         Ok(Self { rows: Names::new(sets.iter().map(|(row, _)| row)), columns, cells })
     }
 
+    /// Sets of which some are packed.
+    fn from_packed(sets: &IndexMap<String, Sequence>, declared: Option<&Sequence>) -> Result<Self, Fault> {
+        let unnamed = || {
+            Fault::new(
+                "a packed row needs the columns to be declared",
+                "list them in order, as in `statements`",
+            )
+        };
+        let columns = Names::new(declared.ok_or_else(unnamed)?.items());
+        let mut cells = blank(sets.len(), columns.len())?;
+        for (row, (name, set)) in sets.iter().enumerate() {
+            let read = match packed_text(set) {
+                Some(text) => packed::read(text, &mut cells, row),
+                None => set.items().iter().try_for_each(|column| {
+                    declared_column(column, &columns).map(|column| cells.set(row, column, true))
+                }),
+            };
+            read.map_err(|fault| fault.at(key![name]))?;
+        }
+        Ok(Self { rows: Names::new(sets.keys()), columns, cells })
+    }
+
     fn with_columns(self, columns: Names) -> Result<Self, Fault> {
-        let undeclared =
-            |name| Fault::new(format!("`{name}` is not among the declared columns"), columns.remedy());
-        let moved: Vec<usize> = self
-            .columns
-            .iter()
-            .map(|name| columns.find(name).ok_or_else(|| undeclared(name)))
-            .collect::<Result<_, _>>()?;
+        let moved: Vec<usize> =
+            self.columns.iter().map(|name| declared_column(name, &columns)).collect::<Result<_, _>>()?;
         let mut cells = blank(self.rows.len(), columns.len())?;
         for row in 0..self.rows.len() {
             self.cells.hits(row).for_each(|column| cells.set(row, moved[column], true));
         }
         Ok(Self { rows: self.rows, columns, cells })
+    }
+}
+
+fn declared_column(name: &str, columns: &Names) -> Result<usize, Fault> {
+    columns
+        .find(name)
+        .ok_or_else(|| Fault::new(format!("`{name}` is not among the declared columns"), columns.remedy()))
+}
+
+fn packed_text(set: &Sequence) -> Option<&str> {
+    if let Shape::Word(word) = set {
+        Some(word.text.as_str()).filter(|text| packed::is_packed(text))
+    } else {
+        None
     }
 }
 
@@ -148,14 +190,18 @@ fn names_a_file(text: &str) -> bool {
             .is_some_and(|ending| ending.to_string_lossy().chars().all(char::is_alphabetic))
 }
 
-fn blank(rows: usize, columns: usize) -> Result<BitMatrix, Fault> {
+pub fn blank(rows: usize, columns: usize) -> Result<BitMatrix, Fault> {
+    check_size(rows, columns).map(|()| BitMatrix::new(rows, columns))
+}
+
+pub fn check_size(rows: usize, columns: usize) -> Result<(), Fault> {
     if rows.saturating_mul(columns) > MAX_CELLS {
         return Err(Fault::new(
             format!("a {rows} × {columns} matrix has more than {MAX_CELLS} cells"),
             "use fewer tests or columns",
         ));
     }
-    Ok(BitMatrix::new(rows, columns))
+    Ok(())
 }
 
 fn empty() -> Fault {
