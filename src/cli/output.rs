@@ -25,6 +25,14 @@ impl Output {
         self.output.as_deref().filter(|path| *path != Path::new("-"))
     }
 
+    /// Writes what `make` gives. A file that is in the way is reported before that long work starts.
+    pub fn write_made(&self, make: impl FnOnce() -> Result<String, Fault>) -> Outcome {
+        match self.path().filter(|path| !self.force && path.exists()) {
+            Some(path) => Err(unwritable(path, &ErrorKind::AlreadyExists.into()).into()),
+            None => self.write(&make()?),
+        }
+    }
+
     /// Writes all of the text or none of it.
     pub fn write(&self, text: &str) -> Outcome {
         let Some(path) = self.path() else { return print(text) };

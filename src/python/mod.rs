@@ -10,6 +10,7 @@ mod library;
 mod listing;
 mod lower;
 mod numeric;
+pub mod outline;
 mod program;
 mod runtime;
 mod tokens;

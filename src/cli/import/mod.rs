@@ -1,15 +1,14 @@
 //! `evotutor import`, a file to a source of data.
 
-#![allow(dead_code)]
-
+mod coverage;
+mod fonte;
 mod semseed;
 
-use super::{Outcome, print};
-use crate::notation::fault::Fault;
-use crate::notation::source::write_atomically;
+use super::Outcome;
+use super::output::Output;
+use crate::base::words::printable;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::io::Write;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -19,6 +18,10 @@ pub struct Options {
 
 #[derive(clap::Subcommand)]
 enum Source {
+    /// Coverage by test, as a prioritisation or localisation exercise, or as an order for pytest
+    Coverage(coverage::Options),
+    /// A failing test run and the git history, as a ranking of commits
+    Fonte(fonte::Options),
     /// A semseed exercise, from the one-line fixes and the code of a git repository
     Semseed(semseed::Options),
 }
@@ -27,36 +30,9 @@ impl Options {
     pub fn run(self) -> Outcome {
         match self.source {
             Source::Semseed(options) => options.run(),
+            Source::Coverage(options) => options.run(),
+            Source::Fonte(options) => options.run(),
         }
-    }
-}
-
-/// Where the imported exercise goes.
-#[derive(clap::Args)]
-struct Output {
-    /// Write to this file instead of standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Replace that file if it exists
-    #[arg(long, requires = "output")]
-    force: bool,
-}
-
-impl Output {
-    /// Writes what `make` gives. A file that is in the way is reported before the work starts.
-    fn write(&self, make: impl FnOnce() -> Result<String, Fault>) -> Outcome {
-        let Some(path) = &self.output else { return print(&make()?) };
-        if !self.force && path.exists() {
-            let cause = format!("{} already exists", path.display());
-            return Err(Fault::new(cause, "choose another name, or add `--force` to replace it").into());
-        }
-        write_atomically(path, &make()?, self.force).map_err(|error| {
-            Fault::new(
-                format!("cannot write {}: {error}", path.display()),
-                "check that its folder exists and can be written to",
-            )
-        })?;
-        Ok(ExitCode::SUCCESS)
     }
 }
 
@@ -67,4 +43,12 @@ fn progress_bar(task: &'static str, length: u64) -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "))
         .with_message(task)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Says what was found, on standard error so that the exercise can be piped.
+fn tell<'a>(notes: impl IntoIterator<Item = &'a String>) {
+    for note in notes {
+        // A note that cannot be shown is no reason to lose the import.
+        let _ = writeln!(std::io::stderr(), "{}", printable(note));
+    }
 }

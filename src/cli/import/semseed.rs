@@ -1,10 +1,8 @@
 //! `evotutor import semseed`.
 
-use super::{Output, progress_bar};
-use crate::base::words::printable;
+use super::{Output, progress_bar, tell};
 use crate::cli::Outcome;
 use crate::workflows::import::semseed::{Request, Stage, import};
-use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -33,7 +31,7 @@ impl Options {
             vectors: self.vectors.as_deref(),
             least_count: self.min_count,
         };
-        self.output.write(|| {
+        self.output.write_made(|| {
             let bar = progress_bar("Opening the repository", 1);
             let imported = import(&request, &|stage, done, total| {
                 bar.set_message(match stage {
@@ -45,8 +43,7 @@ impl Options {
                 bar.set_position(done as u64);
             })?;
             drop(bar);
-            // The exercise is made whether or not anyone is listening.
-            let _ = writeln!(std::io::stderr(), "{}", printable(&imported.notes.join("\n")));
+            tell(&imported.notes);
             Ok(imported.exercise)
         })
     }

@@ -1,0 +1,122 @@
+//! Reading which tests execute which lines, from coverage.py's JSON, LCOV or CSV.
+
+mod json;
+mod lcov;
+mod lines;
+mod table;
+
+use crate::base::bits::BitMatrix;
+use crate::notation::fault::Fault;
+use crate::notation::source::unreadable;
+use lines::Lines;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+const RERUN: &str =
+    "rerun `pytest --cov=PACKAGE --cov-context=test`, and then `coverage json --show-contexts`";
+
+pub struct Report {
+    pub tests: Vec<String>,
+    /// `path:line`, unless a CSV matrix names them otherwise.
+    pub statements: Vec<String>,
+    pub cells: BitMatrix,
+}
+
+/// Tells how many bytes pass through it.
+struct Counted<'a>(File, &'a dyn Fn(u64));
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.read(buffer).inspect(|&bytes| self.1(bytes as u64))
+    }
+}
+
+/// The files that these paths stand for. A folder stands for its LCOV files.
+pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Fault> {
+    let mut files = vec![];
+    for path in paths {
+        let name = path.display().to_string();
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let listed =
+            path.read_dir().map_err(|error| unreadable(&name, &error))?.flatten().map(|item| item.path());
+        let mut inside: Vec<PathBuf> = listed
+            .filter(|file| file.extension().is_some_and(|ending| ending == "info" || ending == "lcov"))
+            .collect();
+        if inside.is_empty() {
+            return Err(Fault::new(
+                format!("the folder {name} has no .info or .lcov file"),
+                "name the report itself",
+            ));
+        }
+        inside.sort();
+        files.extend(inside);
+    }
+    Ok(files)
+}
+
+/// Merges the reports, each known by how it starts. `advance` is told of the bytes as they are read.
+pub fn read(files: &[PathBuf], with_test_code: bool, advance: &dyn Fn(u64)) -> Result<Report, Fault> {
+    let mut lines = Lines::default();
+    for path in files {
+        let name = path.display().to_string();
+        let failed = |error| unreadable(&name, &error);
+        let mut reader =
+            BufReader::with_capacity(1 << 16, Counted(File::open(path).map_err(failed)?, advance));
+        if reader.fill_buf().map_err(failed)?.starts_with("\u{feff}".as_bytes()) {
+            reader.consume(3);
+        }
+        let start = reader.fill_buf().map_err(failed)?.trim_ascii_start();
+        let refuse = |what: &str, remedy: &str| Err(Fault::new(format!("{name} is {what}"), remedy));
+        match start {
+            [] => return refuse("empty", "write the report again"),
+            [b'{', ..] => json::read(&name, reader, &mut lines)?,
+            [b'<', ..] => {
+                return refuse(
+                    "XML, which has no coverage by test",
+                    &format!("{RERUN}. A JUnit report goes after `--junit`"),
+                );
+            }
+            _ if start.starts_with(b"SQLite format") => {
+                return refuse(
+                    "coverage.py's own database",
+                    "run `coverage json --show-contexts`, and import coverage.json",
+                );
+            }
+            _ if lcov::is_lcov(start) => lcov::read(&name, reader, own_test(path, files.len()), &mut lines)?,
+            _ => match table::read(&name, reader, &mut lines)? {
+                Some(matrix) if files.len() == 1 => return Ok(matrix),
+                Some(_) => {
+                    return refuse(
+                        "a whole matrix, which cannot be merged with other reports",
+                        "import it alone",
+                    );
+                }
+                None => {}
+            },
+        }
+    }
+    lines.finish(with_test_code)
+}
+
+/// Among several files, one that names no test is the test that it is named after.
+fn own_test(path: &Path, files: usize) -> Option<String> {
+    path.file_stem().filter(|_| files > 1).map(|stem| stem.to_string_lossy().into_owned())
+}
+
+/// The file and the line of a statement.
+pub fn place(statement: &str) -> Option<(&str, usize)> {
+    let (path, line) = statement.rsplit_once(':')?;
+    Some((path, line.parse().ok().filter(|&line| line > 0)?))
+}
+
+/// Whether a file holds tests, by the names that pytest and unittest look for.
+pub fn is_test_code(path: &str) -> bool {
+    let stem = path.rsplit('/').next().and_then(|name| name.strip_suffix(".py"));
+    stem.is_some_and(|stem| {
+        stem.starts_with("test_") || stem.ends_with("_test") || ["conftest", "tests"].contains(&stem)
+    })
+}
