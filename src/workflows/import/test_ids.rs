@@ -16,7 +16,9 @@ pub struct Matcher<'a> {
 
 /// A name, and its parameters with their brackets.
 fn split_parameters(name: &str) -> (&str, &str) {
-    let after_path = name.find("::").unwrap_or(0);
+    // A path may have brackets in it, and a parameter may have `::`.
+    let is_outside = |&at: &usize| name[..at].matches('[').count() == name[..at].matches(']').count();
+    let after_path = name.find("::").filter(is_outside).unwrap_or(0);
     name.split_at(name[after_path..].find('[').map_or(name.len(), |at| after_path + at))
 }
 
