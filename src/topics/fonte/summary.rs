@@ -75,7 +75,7 @@ impl Fonte {
             ("max aggregation", &self.election, Settings { aggregate: Aggregate::Max, ..full }),
             ("style-only commits kept", &unfiltered, full),
         ];
-        let (mut rows, mut outcomes) = (vec![], vec![]);
+        let (mut rows, mut outcomes, mut has_own) = (vec![], vec![], false);
         for (name, election, settings) in variants.into_iter().take(if self.has_two_stages() { 6 } else { 5 })
         {
             let scores = election.scores(&settings);
@@ -88,17 +88,18 @@ impl Fonte {
                     .map(|number| number.to_string().into()),
                 None => [Cell::new("missed", Role::Bad), Cell::default()],
             });
+            let is_own = !has_own && scores == self.scores;
+            has_own |= is_own;
             rows.push(
                 Row::new([name.into(), first.into()].into_iter().chain(judged.into_iter().flatten()))
-                    .focus(scores == self.scores && outcomes.iter().all(|(_, _, is_own)| !is_own)),
+                    .focus(is_own),
             );
             outcomes.push((
-                name,
-                (self.culprit.map(|culprit| ranks[culprit]), self.culprit.is_none().then_some(leaders)),
-                scores == self.scores,
+                self.culprit.map(|culprit| ranks[culprit]),
+                self.culprit.is_none().then_some(leaders),
             ));
         }
-        let changed = outcomes.iter().filter(|(_, outcome, _)| *outcome != outcomes[0].1).count();
+        let changed = outcomes.iter().filter(|outcome| **outcome != outcomes[0]).count();
         let subject = if self.culprit.is_some() { "the culprit's rank" } else { "what comes first" };
         let here = match changed {
             0 => format!("Here no variant changes {subject}."),
