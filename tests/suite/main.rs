@@ -11,8 +11,6 @@ mod glossary_screen;
 mod import_coverage;
 mod import_fonte;
 mod import_semseed;
-mod import_semseed;
-mod layers;
 mod layers;
 mod lecturing;
 mod localisation;
