@@ -175,7 +175,7 @@ impl<'a> SourceOrderVisitor<'a> for Outline {
     }
 }
 
-fn descend(walk: impl FnOnce()) {
+pub(super) fn descend(walk: impl FnOnce()) {
     stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, walk);
 }
 

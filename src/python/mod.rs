@@ -13,6 +13,7 @@ mod numeric;
 pub mod outline;
 mod program;
 mod runtime;
+pub mod spots;
 mod tokens;
 mod trace;
 pub mod tree;

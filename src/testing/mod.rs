@@ -8,6 +8,7 @@ pub mod fonte;
 pub mod graph;
 pub mod localisation;
 pub mod logic;
+pub mod mutation;
 pub mod prioritisation;
 pub mod repair;
 pub mod semseed;

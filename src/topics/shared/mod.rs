@@ -4,6 +4,8 @@ pub mod code;
 pub mod evolution;
 #[allow(dead_code)]
 pub mod flow;
+#[allow(dead_code)]
+pub mod kills;
 pub mod matrices;
 pub mod mcdc;
 pub mod operators;
