@@ -180,6 +180,8 @@ def main() -> None:
     saved = [result.standard - result.weighted for result in results if result.rank]
     print(f"\n{len(results)} bugs; {seed - len(results)} more failed no test, or stopped the run")
     print(f"in the search space: {len(ranks)}; MRR {sum(1 / rank for rank in ranks) / len(results):.3f}")
+    by_chance = [sum(1 / rank for rank in range(1, one.suspects + 1)) / one.suspects for one in results if one.rank]
+    print(f"a random order of the same search spaces: MRR {sum(by_chance) / len(results):.3f}")
     print("; ".join(f"top {top}: {sum(rank <= top for rank in ranks)}" for top in (1, 3, 5, 10)))
     print(f"bisection steps saved: mean {sum(saved) / len(saved):.1f}, from {min(saved)} to {max(saved)}")
     print(f"the reformatting commit was left out {sum(result.style_found for result in results)} times")

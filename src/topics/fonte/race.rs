@@ -7,7 +7,10 @@ use crate::lesson::Step;
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::testing::amount::Amount;
 use crate::testing::fonte::Bisection;
-use crate::topics::shared::scores::{decimal, share_of, window};
+use crate::topics::shared::scores::{decimal, share_of};
+
+/// As many commits as a small screen shows.
+const PAGE: usize = 10;
 
 fn verdict(is_bad: bool) -> Cell {
     if is_bad { Cell::new("✗ bad", Role::Bad) } else { Cell::new("✓ good", Role::Good) }
@@ -38,7 +41,10 @@ impl Fonte {
     pub(super) fn round_figure(&self, round: usize, bisection: &Bisection) -> Figure {
         let (id, best, listed) = (round_id(round), bisection.best(), &bisection.listed);
         let heaviest = (0..listed.len()).map(|place| bisection.weight(place)).fold(Amount::ZERO, Amount::max);
-        let centre = best.first().copied().unwrap_or(bisection.suspects.start);
+        // Of a long list, the page that has the best split. Centring on it would give it away.
+        let page = if self.is_by_hand() { MOST_ROWS } else { PAGE };
+        let first = best.first().copied().unwrap_or(bisection.suspects.start) / page * page;
+        let once_reached = |cell: Cell| if round == 1 { cell } else { cell.until(&round_id(round - 1), "") };
         let row = |place: usize| {
             let (commit, weight) = (listed[place], bisection.weight(place));
             let is_suspect = bisection.suspects.contains(&place);
@@ -49,22 +55,34 @@ impl Fonte {
                 _ if is_suspect => Cell::new("suspect", Role::Plain),
                 _ => Cell::new("cleared", Role::Muted),
             };
-            let state = if round == 1 { state } else { state.until(&round_id(round - 1), "") };
+
             let split = bisection.open().contains(&place).then(|| {
                 let [newer, rest] = bisection.sides(place);
                 let gap = if newer == rest { Amount::ZERO } else { (newer - rest).max(rest - newer) };
                 let role = if best.contains(&place) { Role::New } else { Role::Plain };
-                [newer, rest, gap].map(|amount| Cell::new(decimal(amount), role).until(&id, ""))
+                // Nobody adds up a real project's scores, so there only the gaps are left to work out.
+                let side = |amount: Amount| match self.is_by_hand() {
+                    true => Cell::new(decimal(amount), role).until(&id, ""),
+                    false => once_reached(decimal(amount).into()),
+                };
+                [side(newer), side(rest), Cell::new(decimal(gap), role).until(&id, "")]
             });
-            let known = [self.commits[commit].as_str().into(), score.after(&self.id("score", commit)), state];
+            let score = if self.is_by_hand() { score.after(&self.id("score", commit)) } else { score };
+            let known = [self.commits[commit].as_str().into(), score, once_reached(state)];
             Row::new(known.into_iter().chain(split.unwrap_or_default()))
-                .focus(!self.is_by_hand() && place == centre)
         };
-        let header = ["commit", "score", "", "newer", "the rest", "gap"];
-        Figure::new(
-            "The search space, newest first",
-            Table::new(header, window(centre, listed.len(), MOST_ROWS).map(row)),
-        )
+        let (header, shown) =
+            (["commit", "score", "", "newer", "the rest", "gap"], first..listed.len().min(first + page));
+        let title = match shown.len() < listed.len() {
+            true => format!(
+                "The search space from the newest: {} to {} of {}",
+                first + 1,
+                shown.end,
+                listed.len()
+            ),
+            false => "The search space, newest first".into(),
+        };
+        Figure::new(title, Table::new(header, shown.map(row)))
     }
 
     /// Both bisections, test by test. `gate` is the result that reveals the weighted one.

@@ -152,7 +152,7 @@ impl Localisation {
                 *cell = Cell::new(&cell.text, role(statement)).until(&highest_id(formula), &cell.text);
             }
         }
-        if focus.is_none() {
+        if focus.is_none() && self.shows_dots() {
             table.drop_column("rank");
         }
         Figure::new("Suspicion", table)

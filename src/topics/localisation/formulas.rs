@@ -102,7 +102,7 @@ impl Localisation {
             let is_worded = sheet.needs_wording(&id);
             let score = sheet.ask(&id, Score, scores[statement], |q| {
                 let q = q.label(format!("{} of {name}", title(formula))).uses([self.spectrum_id(statement)]);
-                let q = if formula == self.formula { q } else { q.detail() };
+                let q = self.presented(q, formula);
                 if is_worded { score_question(q, formula, name, own) } else { q }
             });
             scores[statement] = score;
@@ -121,7 +121,9 @@ impl Localisation {
                     .formula(worked(formula, own))
                     .say(by_zero)
             });
-            if formula == self.formula && self.examples.contains(&statement) {
+            // A ranking that is on show leaves just one score to work out, and not that of its leader.
+            let asked = &self.examples[if self.shows_dots() { 0 } else { self.examples.len() - 1 }..];
+            if formula == self.formula && asked.contains(&statement) {
                 sheet.usually_ask(&id);
             }
         }

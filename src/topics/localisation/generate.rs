@@ -121,6 +121,9 @@ pub fn is_instructive(problem: &Localisation) -> bool {
 /// The tests that fail stay, since they show the author's bug, and so does whatever the wording names.
 pub fn vary(problem: &Localisation, dice: &mut Dice, wording: &str) -> Vec<Edit> {
     let Some((code, _)) = &problem.program else {
+        if !problem.shows_dots() {
+            return vec![];
+        }
         let old = &problem.matrix;
         let fresh = executions(&problem.fails, old.columns.len(), problem.faulty, dice);
         let is_named: Vec<bool> = old.columns.iter().map(|name| wording.contains(name)).collect();

@@ -109,7 +109,5 @@ fn run(keys: &Keys, reading: &Reading) -> Result<Observed, Fault> {
 fn examples(order: &[usize], spectra: &[Spectrum], faulty: Option<usize>) -> Vec<usize> {
     let first = faulty.unwrap_or(order[0]);
     let rival = order.iter().copied().find(|&other| spectra[other] != spectra[first]);
-    let mut examples: Vec<usize> = rival.into_iter().chain([first]).collect();
-    examples.sort_unstable();
-    examples
+    [first].into_iter().chain(rival).collect()
 }

@@ -18,7 +18,7 @@ use crate::base::words::{agree, and, count};
 use crate::key;
 use crate::lesson::figure::Figure;
 use crate::lesson::knob::{Control, Knob};
-use crate::lesson::{Sheet, Step};
+use crate::lesson::{Ask, Sheet, Step};
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::notation::matrix::Matrix;
@@ -76,6 +76,9 @@ impl Problem for Localisation {
         sheet.open(|| self.opening());
         if self.program.is_some() {
             sheet.open(|| self.executions());
+        }
+        if !self.shows_dots() {
+            sheet.open(|| self.overview());
         }
         let statements = self.matrix.columns.len();
         let reported = match sheet.narrates() || statements > MOST_REPORTED {
@@ -150,6 +153,19 @@ impl Localisation {
             "Run every test, and note the statements that it executes and whether it passes. The \
              ranking uses nothing else: it never reads the code.",
         )
+    }
+
+    /// With too many tests to count by hand, the ranking is shown instead of being worked out.
+    fn overview(&self) -> Step {
+        Step::new("The ranking").figure(self.suspicion_figure(&self.ranking(self.formula), None)).say(
+            "ef failing and ep passing tests execute each statement. Read the code from the highest score down.",
+        )
+    }
+
+    /// How much of a result is on show, and whether Check mode lists it.
+    fn presented<'a, A: Clone + PartialEq>(&self, q: Ask<'a, A>, formula: Formula) -> Ask<'a, A> {
+        let q = if self.shows_dots() { q } else { q.given() };
+        if formula == self.formula { q } else { q.detail() }
     }
 
     fn knobs(&self) -> Vec<Knob> {

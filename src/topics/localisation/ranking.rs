@@ -69,7 +69,7 @@ impl Localisation {
             let is_worded = sheet.needs_wording(&id);
             let rank = sheet.ask(&id, Number::Count, ratio::whole(ranking.ranks[statement]), |q| {
                 let q = q.label(format!("Rank of {name} by {}", title(formula))).uses([highest_id(formula)]);
-                let q = if formula == self.formula { q } else { q.detail() };
+                let q = self.presented(q, formula);
                 if is_worded { rank_question(q, name, &ranking, statement) } else { q }
             });
             faulty_rank = if Some(statement) == self.faulty { Some(rank) } else { faulty_rank };
@@ -86,7 +86,7 @@ impl Localisation {
                         standing.rank()
                     ))
             });
-            if formula == self.formula && self.examples.contains(&statement) {
+            if formula == self.formula && self.shows_dots() && self.examples.contains(&statement) {
                 sheet.usually_ask(&id);
             }
         }
@@ -101,7 +101,7 @@ impl Localisation {
         let names = || and(leaders.iter().map(|&leader| self.name(leader)));
         sheet.ask(&id, Score, highest, |q| {
             let lowest = ranking.scores.iter().copied().min_by(|a, b| a.compare(*b)).unwrap_or(highest);
-            let q = if formula == self.formula { q } else { q.detail() };
+            let q = self.presented(q, formula);
             q.label(format!("Highest {} score", title(formula)))
                 .prompt(format!("What is the highest {} score of any statement?", title(formula)))
                 .uses(reported.iter().map(|&statement| self.score_id(formula, statement)))

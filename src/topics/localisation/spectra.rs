@@ -37,8 +37,7 @@ impl Localisation {
             let is_worded = sheet.needs_wording(&id);
             let own = sheet.ask(&id, Numbers(Number::Count, 4), answer(counts(model)), |q| {
                 let q = q.label(format!("Spectrum of {}", self.name(statement)));
-                // Where the tests are too many to draw, nobody could count them.
-                let q = if self.shows_dots() { q } else { q.given() };
+                let q = self.presented(q, self.formula);
                 if is_worded { self.spectrum_question(q, statement) } else { q }
             });
             spectra[statement] = spectrum(&own).unwrap_or(model);

@@ -82,6 +82,15 @@ impl Suite {
         groups.extend(
             (0..cases.len()).filter(|&case| !is_covered[case]).map(|case| (case, (vec![case], vec![]))),
         );
+        let silent = (0..cases.len())
+            .filter(|&case| !is_covered[case] && cases[case].outcome == Outcome::Passed)
+            .count();
+        let silence = (silent > 0).then(|| {
+            format!(
+                "The coverage does not mention {}, taken to execute nothing.",
+                count(silent, "passing test")
+            )
+        });
         let (mut cells, mut tests) = (blank(groups.len(), report.statements.len())?, vec![]);
         for (test, (own, rows)) in groups.values().enumerate() {
             for &row in rows {
@@ -98,7 +107,12 @@ impl Suite {
                 seconds: own.iter().map(|&case| cases[case].seconds).sum(),
             });
         }
-        Ok(Self { tests, statements: report.statements, cells, notes: notes.into_iter().collect() })
+        Ok(Self {
+            tests,
+            statements: report.statements,
+            cells,
+            notes: notes.into_iter().chain(silence).collect(),
+        })
     }
 
     /// The tests that passed or failed, of which a failing one must execute something.
