@@ -55,7 +55,7 @@ pub const TOPIC: Topic = Topic {
 /// A lesson on more statements than this has steps only for the most suspicious ones.
 const MOST_TAUGHT: usize = 100;
 /// Past this many statements, only those that are taught have results.
-const MOST_REPORTED: usize = 100_000;
+const MOST_REPORTED: usize = 60_000;
 
 struct Localisation {
     matrix: Matrix,
