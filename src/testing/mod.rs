@@ -9,6 +9,7 @@ pub mod graph;
 pub mod localisation;
 pub mod logic;
 pub mod mutation;
+pub mod partition;
 pub mod prioritisation;
 pub mod repair;
 pub mod semseed;

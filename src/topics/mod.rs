@@ -6,10 +6,12 @@ mod decision;
 mod exercise;
 mod fonte;
 pub mod form;
+mod graph;
 mod landscape;
 pub mod lint;
 mod localisation;
 mod pareto;
+mod partition;
 mod prioritisation;
 mod quiz;
 mod repair;
@@ -42,6 +44,8 @@ pub const TOPICS: &[Topic] = &[
     repair::TOPIC,
     coverage::TOPIC,
     decision::TOPIC,
+    graph::TOPIC,
+    partition::TOPIC,
     search::TOPIC,
     selection::TOPIC,
     variation::TOPIC,

@@ -98,7 +98,17 @@ impl Board {
             let is_free = self.squares[square] == Square::Free;
             for &(_, outwards, is_middle) in entries.iter().filter(|door| is_free && door.0 == square) {
                 let is_bent = heading != outwards.reversed();
-                if heading != outwards && !(is_bent && is_loop) {
+                // An arrowhead with something else behind it would seem to come from there.
+                let is_misleading = is_bent
+                    && (is_loop
+                        || self
+                            .next(square, outwards)
+                            .is_some_and(|behind| self.squares[behind] != Square::Free));
+                let is_retraced = || {
+                    std::iter::successors(before, |&step| came_from[&index(step)])
+                        .any(|step| step.0 == square)
+                };
+                if heading != outwards && !is_misleading && !is_retraced() {
                     let total =
                         cost + toll(outwards, is_middle, self.flow) + usize::from(is_bent) * BENT_HEAD;
                     let ending = Some(Ending::Head(outwards.reversed()));

@@ -75,7 +75,8 @@ impl Builder<'_> {
             decision: None,
             accesses,
             raises_to: None,
-            reraises_to: None,
+            closes: vec![],
+            reraises_to: vec![],
         };
         self.nodes.push(node);
         self.nodes.len() - 1
@@ -92,8 +93,10 @@ impl Builder<'_> {
     fn catch(&mut self, ends: &[(usize, Branch)], to: usize) {
         for &(from, branch) in ends {
             let node = &mut self.nodes[from];
-            let is_its_own = branch == Branch::Raises || node.kind == Kind::Handler;
-            *(if is_its_own { &mut node.raises_to } else { &mut node.reraises_to }) = Some(to);
+            match branch == Branch::Raises || node.kind == Kind::Handler {
+                true => node.raises_to = Some(to),
+                false => node.reraises_to.push(to),
+            }
         }
     }
 
@@ -219,8 +222,12 @@ impl Builder<'_> {
             unreachable!("pushed above")
         };
         held.retain(|_, ends| !ends.is_empty());
-        self.catch(held.get(&Jump::Raise).map_or(&[], Vec::as_slice), self.nodes.len());
+        let first = self.nodes.len();
+        self.catch(held.get(&Jump::Raise).map_or(&[], Vec::as_slice), first);
         let ends = self.block(finally, held.values().flatten().chain(&passed).copied().collect());
+        for &(node, _) in ends.iter().filter(|_| held.contains_key(&Jump::Raise)) {
+            self.nodes[node].closes.push(first);
+        }
         held.into_keys().for_each(|jump| self.jump(jump, ends.clone()));
         if passed.is_empty() { vec![] } else { ends }
     }

@@ -41,9 +41,12 @@ pub struct Node {
     pub decision: Option<usize>,
     /// In the order in which they happen.
     pub accesses: Vec<Access>,
-    /// Where an exception goes that it raises, and one that it passes on at the end of a `finally`.
+    /// Where an exception goes that it raises.
     raises_to: Option<usize>,
-    reraises_to: Option<usize>,
+    /// The first node of each `finally` that ends here and may hold an exception, from the inside
+    /// out, and where each one's exception goes on to.
+    closes: Vec<usize>,
+    reraises_to: Vec<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,6 +111,11 @@ impl Flow {
         self.nodes.iter().position(|node| node.lines.contains(&line))
     }
 
+    /// A loop's header and the nodes of its body.
+    pub fn body_of(&self, header: usize) -> std::ops::RangeInclusive<usize> {
+        header..=self.nodes[header].kind.end_of_body().unwrap_or(header)
+    }
+
     /// The graph of basic blocks, each named after its first line, and the block that each node starts.
     pub fn in_blocks(&self) -> (Self, Vec<Option<usize>>) {
         let graph = &self.graph;
@@ -126,7 +134,7 @@ impl Flow {
                 (block.decision, last) = (self.nodes[next].decision, next);
             }
             starts[first] = Some(nodes.len());
-            nodes.push(Node { kind: Kind::Plain, raises_to: None, reraises_to: None, ..block });
+            nodes.push(Node { kind: Kind::Plain, ..block });
             lasts.push(last);
         }
         let mut branches = HashMap::new();

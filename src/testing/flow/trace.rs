@@ -1,6 +1,6 @@
 //! The paths that a test takes through a function's graph: one for each call of the function.
 
-use super::{Flow, Kind, definition};
+use super::{Branch, Flow, Kind, definition};
 use crate::python::tree::{Stmt, StmtKind};
 use crate::python::{Evaluation, Frame, Module, Program, Tracer};
 use crate::testing::graph::Path;
@@ -59,8 +59,17 @@ impl Flow {
         if let Some((line, function)) = definition(&mut module.main.body, &self.function) {
             let marker = |site| Stmt { line, site: Some(site), kind: StmtKind::Pass };
             let (body, finally) = (std::mem::take(&mut function.body), vec![marker(entering + 1)]);
-            let kind = StmtKind::Try { body, handlers: vec![], otherwise: vec![], finally };
-            function.body = vec![marker(entering), Stmt { line, site: None, kind }];
+            // The interpreter has no `yield` beside a `finally`.
+            let rest = if function.is_generator {
+                [body, finally].concat()
+            } else {
+                vec![Stmt {
+                    line,
+                    site: None,
+                    kind: StmtKind::Try { body, handlers: vec![], otherwise: vec![], finally },
+                }]
+            };
+            function.body = [vec![marker(entering)], rest].concat();
         }
         module
     }
@@ -84,6 +93,8 @@ struct Call {
     path: Path,
     /// Whether the last node has ended without raising.
     is_done: bool,
+    /// The first node of each `finally` that an exception was the last to enter.
+    unwinding: Vec<usize>,
 }
 
 impl Call {
@@ -96,24 +107,32 @@ impl Call {
     fn go(&mut self, flow: &Flow, to: Option<usize>) {
         let (last, end) = (self.last(), flow.nodes.len() - 1);
         let to = to.or((flow.nodes[end].kind == Kind::End).then_some(end));
-        let leads_there = |from: usize| to.is_some_and(|to| flow.graph.has_edge(from, to));
-        if !(self.is_done && leads_there(last)) {
-            let header = flow.graph.next[last].iter().copied().rfind(|&next| next < last);
-            let mut next = match (self.is_done, flow.nodes[last].reraises_to) {
-                (false, _) => flow.nodes[last].raises_to,
-                (true, Some(handler)) => Some(handler),
-                (true, None) => header.and_then(|header| {
-                    self.path.push(header);
-                    flow.nodes[header].raises_to
-                }),
+        let (node, branch) = (&flow.nodes[last], |from: usize| flow.branches.get(&(from, to?)).copied());
+        let held = node.closes.iter().position(|first| self.unwinding.contains(first));
+        let held = held.filter(|_| self.is_done && branch(last) != Some(Branch::True));
+        if self.is_done && held.is_none() && branch(last).is_some_and(|branch| branch != Branch::Raises) {
+            self.unwinding.retain(|&first| Some(first) != to || first <= last);
+        } else {
+            let mut next = match held {
+                Some(held) => node.reraises_to.get(held).copied().or(to),
+                None if self.is_done => {
+                    flow.graph.next[last].iter().rfind(|&&next| next < last).and_then(|&header| {
+                        self.path.push(header);
+                        flow.nodes[header].raises_to
+                    })
+                }
+                None => node.raises_to,
             };
+            let mut is_caught = false;
             while let Some(handler) = next.filter(|&node| flow.nodes[node].kind == Kind::Handler) {
                 self.path.push(handler);
-                next = if leads_there(handler) { to } else { flow.nodes[handler].raises_to };
+                is_caught = branch(handler) == Some(Branch::True);
+                next = if is_caught { to } else { flow.nodes[handler].raises_to };
             }
             if next != to {
                 return;
             }
+            self.unwinding.extend(to.filter(|to| !is_caught && !self.unwinding.contains(to)));
         }
         self.path.extend(to);
         self.is_done = false;
@@ -136,7 +155,7 @@ impl Tracer for Recorder<'_> {
         }
         if site == self.entering {
             self.calls += 1;
-            self.open.push(Call { number: self.calls, path: vec![0], is_done: true });
+            self.open.push(Call { number: self.calls, path: vec![0], is_done: true, unwinding: vec![] });
         } else if site == self.entering + 1 {
             self.go(None);
             let Some(Call { number, path, .. }) = self.open.pop() else { return };

@@ -2,7 +2,6 @@
 
 pub mod code;
 pub mod evolution;
-#[allow(dead_code)]
 pub mod flow;
 #[allow(dead_code)]
 pub mod kills;

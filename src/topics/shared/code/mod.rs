@@ -35,6 +35,13 @@ pub struct CodeKeys {
     max_steps: Option<u64>,
 }
 
+/// The keys of a kind that may have no code.
+pub fn optional_keys() -> schemars::Schema {
+    let mut schema = crate::notation::document::schema_of::<CodeKeys>();
+    schema.remove("required");
+    schema
+}
+
 pub struct Code {
     pub text: String,
     pub module: Module,
@@ -46,6 +53,15 @@ pub struct Code {
 
 impl Code {
     pub fn read(reading: &Reading) -> Result<Self, Fault> {
+        let none = || {
+            Fault::new("there are no tests", "add calls under [tests], such as T1 = \"f(1) -> 2\"")
+                .at(key!["tests"])
+        };
+        Some(Self::read_untested(reading)?).filter(|code| !code.tests.is_empty()).ok_or_else(none)
+    }
+
+    /// The same, for a kind that can do without tests.
+    pub fn read_untested(reading: &Reading) -> Result<Self, Fault> {
         let keys: CodeKeys = reading.document.read()?;
         let listing = python::Listing::new(&keys.code).map_err(refused)?;
         if python::tokens(listing.text()).into_iter().all(|token| &listing.text()[token.span] != "def") {
@@ -63,13 +79,6 @@ impl Code {
                 format!("give a number from 1 to {MOST_STEPS}"),
             )
             .at(key!["max_steps"]));
-        }
-        if keys.tests.is_empty() {
-            return Err(Fault::new(
-                "there are no tests",
-                "add calls under [tests], such as T1 = \"f(1) -> 2\"",
-            )
-            .at(key!["tests"]));
         }
         let mut code = Self {
             lines: highlight(listing.text(), &[]),

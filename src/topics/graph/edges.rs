@@ -1,0 +1,75 @@
+//! Reading a graph's edges as people write them: `1-2 1-5`, `1 -> 2 -> 3`, `(1, 2)` or a pair on each line.
+
+use crate::notation::fault::Fault;
+use crate::notation::names::Names;
+use indexmap::IndexSet;
+
+pub const MOST_NODES: usize = 5_000;
+const MOST_EDGES: usize = 20_000;
+const EXAMPLE: &str = "write edges as 1-2 2-3, or as one pair of nodes on each line";
+
+/// The nodes, by number or else as they first appear, and the edges between them.
+pub fn read(text: &str) -> Result<(Names, Vec<(usize, usize)>), Fault> {
+    let mut written = vec![];
+    for (number, line) in (1..).zip(text.lines()) {
+        let line = line.split('#').next().unwrap_or("");
+        written.extend(pairs(line).map_err(|cause| Fault::new(cause, EXAMPLE).on_line(number))?);
+    }
+    let mut nodes: IndexSet<&str> = written.iter().flatten().copied().collect();
+    if nodes.is_empty() {
+        return Err(Fault::new("there are no edges", EXAMPLE));
+    }
+    if nodes.len() > MOST_NODES || written.len() > MOST_EDGES {
+        let cause = format!("the graph has more than {MOST_NODES} nodes or {MOST_EDGES} edges");
+        return Err(Fault::new(cause, "use a smaller graph"));
+    }
+    if nodes.iter().all(|name| numbered(name).is_some()) {
+        nodes.sort_by_cached_key(|name| numbered(name));
+    }
+    let index = |name: &str| nodes.get_index_of(name).unwrap_or(0);
+    Ok((Names::new(&nodes), written.iter().map(|[from, to]| (index(from), index(to))).collect()))
+}
+
+fn numbered(name: &str) -> Option<(&str, u64)> {
+    let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    Some((prefix, name[prefix.len()..].parse().ok()?))
+}
+
+fn pairs(line: &str) -> Result<Vec<[&str; 2]>, String> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut chains, mut rest) = (Vec::<Vec<&str>>::new(), line);
+    loop {
+        let (gap, after) = rest.split_at(rest.find(is_word).unwrap_or(rest.len()));
+        let sign = gap.replace(|c: char| c.is_whitespace() || ",;()[]{}\"'".contains(c), "");
+        let word;
+        (word, rest) = after.split_at(after.find(|c| !is_word(c)).unwrap_or(after.len()));
+        let is_arrow =
+            matches!(sign.as_str(), "-" | "--" | "–" | "—" | "−" | "->" | "-->" | "=>" | ">" | "→");
+        match chains.last_mut() {
+            _ if sign.is_empty() && word.is_empty() => break,
+            _ if sign.is_empty() => chains.push(vec![word]),
+            Some(chain) if is_arrow && !word.is_empty() => chain.push(word),
+            _ if is_arrow => return Err(format!("`{sign}` needs a node on each side")),
+            _ => {
+                return Err(format!(
+                    "`{}` is neither a node nor an arrow",
+                    crate::base::words::shorten(&sign, 20)
+                ));
+            }
+        }
+    }
+    let is_bracketed = line.contains(['(', '[', ',', ';']);
+    match chains.iter().find(|chain| chain.len() == 1) {
+        None => Ok(chains.iter().flat_map(|chain| chain.windows(2)).map(|pair| [pair[0], pair[1]]).collect()),
+        Some(_)
+            if chains.iter().all(|chain| chain.len() == 1)
+                && (chains.len() == 2 || is_bracketed && chains.len() % 2 == 0) =>
+        {
+            Ok(chains.chunks(2).map(|pair| [pair[0][0], pair[1][0]]).collect())
+        }
+        Some(lone) => Err(format!(
+            "it is not clear which edge `{}` belongs to",
+            crate::base::words::shorten(lone[0], 40)
+        )),
+    }
+}
