@@ -63,7 +63,7 @@ fn layered(graph: &Graph, layers: &Layers, flow: Heading, gaps: (usize, usize)) 
     let mut reaches = vec![(0, 0); columns];
     for (index, node) in graph.nodes.iter().enumerate() {
         let (width, reach) = (outline(node).text.width(), &mut reaches[cell_of(index).0]);
-        let note = if node.note.text.is_empty() { 0 } else { node.note.text.width() + 1 };
+        let note = if node.note.text.is_empty() { 0 } else { node.note.text.width() + 2 };
         let left = (width - 1) / 2;
         *reach = (reach.0.max(left + usize::from(node.is_initial)), reach.1.max(width - left + note));
     }
@@ -85,7 +85,11 @@ fn layered(graph: &Graph, layers: &Layers, flow: Heading, gaps: (usize, usize)) 
     for (index, node) in graph.nodes.iter().enumerate() {
         let (column, row) = cell_of(index);
         let axis = Spot { x: axes[column], y: margin.1 + row * (gaps.1 + 1) };
-        let note = Cell::new(format!(" {}", node.note.text).trim_end(), node.note.role);
+        let note = if node.note.text.is_empty() {
+            Cell::default()
+        } else {
+            Cell::new(format!(" {} ", node.note.text), node.note.role)
+        };
         board.place(axis, &outline(node), &note, node.is_initial.then_some(Heading::Right));
     }
     let length = |edge: &Edge| {

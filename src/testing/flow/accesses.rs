@@ -1,7 +1,7 @@
 //! What one statement does to the local variables, and whether it can raise.
 
 use super::{Access, Action};
-use crate::python::tree::{Arguments, Expr, Handler, StmtKind, Target, Test};
+use crate::python::tree::{Expr, Function, Handler, StmtKind, Target, Test};
 
 #[derive(Default)]
 pub struct Effects {
@@ -15,9 +15,11 @@ impl Effects {
     pub fn of(statement: &StmtKind) -> Self {
         let mut effects = Self::default();
         match statement {
-            StmtKind::Expr(value) | StmtKind::Return(value) | StmtKind::Raise(Some(value)) => {
-                effects.read(value, Action::CUse)
-            }
+            StmtKind::Expr(value)
+            | StmtKind::Return(value)
+            | StmtKind::Yield(value)
+            | StmtKind::YieldFrom(value)
+            | StmtKind::Raise(Some(value)) => effects.read(value, Action::CUse),
             StmtKind::Assign(targets, value) => {
                 effects.read(value, Action::CUse);
                 targets.iter().for_each(|target| effects.write(target, Action::Define));
@@ -31,7 +33,11 @@ impl Effects {
                 targets.iter().for_each(|target| effects.write(target, Action::Kill))
             }
             StmtKind::Define(target, function) => {
-                function.defaults.iter().flatten().for_each(|default| effects.read(default, Action::CUse));
+                effects.enclose(function, Action::CUse);
+                effects.write(target, Action::Define);
+            }
+            StmtKind::Class { target, base, .. } => {
+                base.iter().for_each(|base| effects.read(base, Action::CUse));
                 effects.write(target, Action::Define);
             }
             StmtKind::If { test, .. } | StmtKind::While { test, .. } => effects.decide(&test.test),
@@ -47,7 +53,12 @@ impl Effects {
         }
         effects.can_raise |= matches!(
             statement,
-            StmtKind::Update(..) | StmtKind::Delete(_) | StmtKind::For { .. } | StmtKind::Assert(..)
+            StmtKind::Class { .. }
+                | StmtKind::YieldFrom(_)
+                | StmtKind::Update(..)
+                | StmtKind::Delete(_)
+                | StmtKind::For { .. }
+                | StmtKind::Assert(..)
         );
         effects
     }
@@ -60,13 +71,13 @@ impl Effects {
     }
 
     fn decide(&mut self, test: &Test) {
-        match test {
-            Test::Condition(_, condition) => self.read(condition, Action::PUse),
-            Test::Not(inner) => self.decide(inner),
-            Test::And(operands) | Test::Or(operands) => {
-                operands.iter().for_each(|operand| self.decide(operand))
-            }
-        }
+        test.conditions().into_iter().for_each(|condition| self.read(condition, Action::PUse));
+    }
+
+    /// An inner function uses the variables that it mentions where it is made.
+    fn enclose(&mut self, function: &Function, action: Action) {
+        function.evaluated_when_defined().for_each(|value| self.read(value, action));
+        self.accesses.extend(function.captures.iter().map(|&(slot, _)| Access { slot, action }));
     }
 
     fn read(&mut self, value: &Expr, action: Action) {
@@ -77,50 +88,19 @@ impl Effects {
                 self.decide(&parts.0.test);
                 [&parts.1, &parts.2].into_iter().for_each(|part| self.read(part, action));
             }
-            _ => children(value).into_iter().for_each(|child| self.read(child, action)),
+            Expr::Lambda(function) => self.enclose(function, action),
+            Expr::Named(target, value) => {
+                self.read(value, action);
+                self.write(target, Action::Define);
+            }
+            _ => value.children().into_iter().for_each(|child| self.read(child, action)),
         }
     }
 
     /// Changing an item uses the list, and does not define it.
     fn write(&mut self, target: &Target, action: Action) {
         self.can_raise |= !matches!(target, Target::Local(_) | Target::Global(_));
-        match target {
-            Target::Local(slot) => self.accesses.push(Access { slot: *slot, action }),
-            Target::Unpack(targets) => targets.iter().for_each(|target| self.write(target, action)),
-            Target::Item(container, index) => {
-                [container, index].into_iter().for_each(|part| self.read(part, Action::CUse))
-            }
-            Target::Slice(container, bounds) => {
-                bounds.iter().chain([container]).for_each(|part| self.read(part, Action::CUse))
-            }
-            _ => {}
-        }
-    }
-}
-
-fn children(value: &Expr) -> Vec<&Expr> {
-    fn call<'a>(first: &'a Expr, arguments: &'a Arguments) -> Vec<&'a Expr> {
-        let keywords = arguments.keywords.iter().map(|(_, value)| value);
-        [first].into_iter().chain(&arguments.positional).chain(keywords).collect()
-    }
-    match value {
-        Expr::Unary(_, operand) => vec![operand],
-        Expr::Binary(left, _, right)
-        | Expr::Item(left, right)
-        | Expr::Format { value: left, spec: right, .. } => vec![left, right],
-        Expr::Compare(first, rest) => {
-            [&**first].into_iter().chain(rest.iter().map(|(_, next)| next)).collect()
-        }
-        Expr::ShortCircuit { operands: items, .. }
-        | Expr::List(items)
-        | Expr::Tuple(items)
-        | Expr::Join(items) => items.iter().collect(),
-        Expr::Slice(container, bounds) => [&**container].into_iter().chain(bounds.iter()).collect(),
-        Expr::Call(first, arguments) | Expr::Method(first, _, arguments) => call(first, arguments),
-        Expr::Comprehension(parts) => {
-            let loops = parts.loops.iter().flat_map(|(_, items, tests)| [items].into_iter().chain(tests));
-            loops.chain([&parts.element]).collect()
-        }
-        _ => vec![],
+        target.children().into_iter().for_each(|part| self.read(part, Action::CUse));
+        self.accesses.extend(target.locals().into_iter().map(|slot| Access { slot, action }));
     }
 }

@@ -35,7 +35,12 @@ impl Flow {
     /// In order of line. A name that starts with `_` says that its value is not wanted.
     pub fn anomalies(&self) -> Vec<Anomaly> {
         let mut found = vec![];
-        for (slot, name) in self.locals.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+        for (slot, name) in self
+            .locals
+            .iter()
+            .enumerate()
+            .filter(|(slot, name)| !name.is_empty() && !self.shared.contains(slot))
+        {
             let own = self.out_of_order(slot).into_iter().chain(self.never_used(slot));
             let is_wasteful = |pattern| matches!(pattern, Pattern::DefinedTwice | Pattern::KilledUnused);
             found.extend(own.filter(|anomaly| !(name.starts_with('_') && is_wasteful(anomaly.pattern))));

@@ -45,7 +45,10 @@ pub fn flow(function: &Function, line: usize, text: &str) -> Flow {
         exits: vec![],
         dead_lines: vec![],
     };
-    let parameters = (0..function.defaults.len()).map(|slot| Access { slot, action: Action::Define });
+    let captured = function.captures.iter().map(|&(_, own)| own);
+    let count =
+        function.defaults.len() + usize::from(function.has_rest) + usize::from(function.has_named_rest);
+    let parameters = (0..count).chain(captured.clone()).map(|slot| Access { slot, action: Action::Define });
     let entry = builder.add(Some(line), Kind::Plain, parameters.collect());
     let ends = builder.block(&function.body, vec![(entry, Branch::Next)]);
     builder.jump(Jump::Return, ends);
@@ -58,6 +61,8 @@ pub fn flow(function: &Function, line: usize, text: &str) -> Flow {
         graph,
         branches,
         locals: function.locals.clone(),
+        shared: function.shared.iter().copied().chain(captured).collect(),
+        is_generator: function.is_generator,
         dead_lines,
     }
 }

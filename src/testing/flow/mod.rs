@@ -27,6 +27,9 @@ pub struct Flow {
     pub locals: Vec<String>,
     /// The lines of statements that no path leads to, which have no node.
     pub dead_lines: Vec<usize>,
+    /// The slots that another function can read or set at any time.
+    shared: Vec<usize>,
+    is_generator: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -176,6 +179,7 @@ fn definition<'a>(body: &'a mut [Stmt], name: &str) -> Option<(usize, &'a mut Fu
                 true => return Some((statement.line, &mut **function)),
                 false => vec![&mut function.body],
             },
+            StmtKind::Class { body, .. } => vec![body],
             StmtKind::If { then: body, otherwise, .. }
             | StmtKind::While { body, otherwise, .. }
             | StmtKind::For { body, otherwise, .. } => vec![otherwise, body],

@@ -16,7 +16,7 @@ pub struct Trace {
     /// The distinct paths, in the order of their calls. One that an exception cuts short ends where
     /// that was raised. A test that runs out of steps has none.
     pub paths: Vec<Path>,
-    /// False where the paths are too long to keep.
+    /// False where the paths are too long to keep, or calls of a generator take turns.
     pub is_whole: bool,
 }
 
@@ -43,6 +43,10 @@ impl Flow {
                 room: Some(room),
             };
             let result = runner.run(&module, &program, test, runner.max_steps, Some(&mut recorder))?;
+            // A generator may be left at a `yield`.
+            for Call { number, path, .. } in recorder.open {
+                recorder.paths.entry(path).or_insert(number);
+            }
             let is_endless = result.ending == Ending::TimedOut;
             let left = recorder.room.filter(|_| !is_endless);
             room = left.unwrap_or(room);
@@ -114,7 +118,7 @@ impl Call {
             self.unwinding.retain(|&first| Some(first) != to || first <= last);
         } else {
             let mut next = match held {
-                Some(held) => node.reraises_to.get(held).copied().or(to),
+                Some(held) => node.reraises_to.get(held).copied().or(to.filter(|_| branch(last).is_some())),
                 None if self.is_done => {
                     flow.graph.next[last].iter().rfind(|&&next| next < last).and_then(|&header| {
                         self.path.push(header);
@@ -154,6 +158,7 @@ impl Tracer for Recorder<'_> {
             return;
         }
         if site == self.entering {
+            self.room = self.room.filter(|_| !self.flow.is_generator || self.open.is_empty());
             self.calls += 1;
             self.open.push(Call { number: self.calls, path: vec![0], is_done: true, unwinding: vec![] });
         } else if site == self.entering + 1 {

@@ -97,6 +97,7 @@ impl Given {
             sheet.open(|| {
                 Step::new("What each line does to the variables")
                     .figure(Self::annotated_listing(program, 0, |_| true))
+                    .figures(self.plain())
                     .figure(self.def_use_table().spare())
                     .say(
                         "d defines a variable and k kills it. p is a use in a decision, and c a use \

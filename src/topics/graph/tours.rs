@@ -86,8 +86,12 @@ impl Given {
                 && (tour != Some(Touring::Detour)
                     || !crate::testing::graph::contains(path, &[path[pair[0]], path[pair[1]]]))
         });
+        let by_a_self_loop = positions
+            .windows(2)
+            .find(|pair| tour == Some(Touring::Sidetrip) && path[pair[0]] == path[pair[1]]);
         let aside = aside
             .or(positions.windows(2).find(|pair| pair[1] > pair[0] + 1))
+            .or(by_a_self_loop)
             .map_or(&[][..], |pair| &path[pair[0]..=pair[1]]);
         let figure = self.drawn("Graph", |picture| {
             picture.light(aside, Role::ParentB);
