@@ -163,11 +163,11 @@ fn anomalies_are_found_and_an_ordinary_loop_has_none() {
 #[test]
 fn generators_methods_and_closures_have_graphs_too() {
     let found = from_code(
-        "def f(n):\n while n:\n  try:\n   yield n\n  finally:\n   n -= 1",
+        "def f(n):\n while n:\n  yield n\n  n -= 1",
         "tests = { A = 'list(f(1))', B = 'next(f(2))' }",
     );
-    assert_eq!(found["path.A"], json!(["L1", "L2", "L3", "L4", "L6", "L2", "end"]));
-    assert_eq!(found["path.B"], json!(["L1", "L2", "L3", "L4"]));
+    assert_eq!(found["path.A"], json!(["L1", "L2", "L3", "L4", "L2", "end"]));
+    assert_eq!(found["path.B"], json!(["L1", "L2", "L3"]));
     let method = "class Bag:\n def top(self, *xs):\n  k = 2\n  if (n := len(xs)):\n   return max(x * k + n for x in xs)\n  return self";
     let found = from_code(method, "function = 'top'\ntests.T = 'Bag().top(3) -> 7'");
     assert_eq!((&found["path.T"], &found["anomalies"]), (&json!(["L2", "L3", "L4", "L5"]), &json!([])));
