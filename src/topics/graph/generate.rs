@@ -21,7 +21,7 @@ struct Loops {
 }
 
 pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
-    if style % 5 == 0 {
+    if style.is_multiple_of(5) {
         return draft_code(dice, difficulty, style / 5);
     }
     let nodes = difficulty.pick(4, 6, 7) + dice.below(2);

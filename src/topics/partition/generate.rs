@@ -33,7 +33,7 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
         ([low, high], splits)
     };
     let (range, splits) = input(style, difficulty.pick(1, 2, 3), dice);
-    let has_code = difficulty != Difficulty::Easy && style / 8 % 3 != 0;
+    let has_code = difficulty != Difficulty::Easy && !(style / 8).is_multiple_of(3);
     if difficulty == Difficulty::Hard && !has_code {
         input(style % 8 + 1, 1, dice);
     }
