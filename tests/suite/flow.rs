@@ -38,8 +38,8 @@ fn block(lines: &mut Vec<String>, depth: usize, in_loop: bool, dice: &mut Dice) 
         let parts = match dice.below(if depth < 4 { 12 } else { 6 }) {
             0 => vec![("return @", None)],
             1 => vec![("raise KeyError(@)", None)],
-            2 if in_loop => vec![(*dice.pick(&["break", "continue"]), None)],
-            0..6 => vec![("@", None)],
+            2 => vec![(if in_loop { *dice.pick(&["break", "continue"]) } else { "@" }, None)],
+            3..=5 => vec![("@", None)],
             6 | 7 => vec![("if @:", own), ("elif @:", own), ("else:", own)],
             8 | 9 => vec![("while @:", Some(true)), ("else:", own)],
             10 => vec![("try:", own), ("finally:", own)],
