@@ -124,7 +124,12 @@ impl Section {
                 };
                 // A long answer is cut short where it is shown.
                 let whole = if question.shown.contains('…') { &question.written } else { &question.shown };
+                let is_free =
+                    |id: &str| lesson.results[id].question.is_free && lesson.asked().any(|asked| asked == id);
                 let others = match () {
+                    () if task.id.iter().flat_map(|id| lesson.sources(id)).any(is_free) => {
+                        " (or what follows from the student's own choice)".into()
+                    }
                     () if !question.ties.is_empty() => format!(" (or {})", words::or(&question.ties)),
                     () if question.has_rule => " (or any answer that is as good)".into(),
                     () => String::new(),

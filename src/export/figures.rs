@@ -47,7 +47,8 @@ impl Facts {
             Body::Chart(chart) => {
                 for series in &chart.series {
                     let points = series.points.iter().map(|point| format!("{} {}", point.x, point.y));
-                    points.for_each(|point| add(&series.name, &chart.y.label, &point.into()));
+                    let name = format!("{} {:?}", series.name, series.stroke);
+                    points.for_each(|point| add(&name, &chart.y.label, &point.into()));
                 }
             }
             Body::Grid(grid) => {

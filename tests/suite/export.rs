@@ -198,8 +198,7 @@ fn no_question_paper_holds_an_answer() {
             );
         }
         assert!(
-            !html.contains("<!--") && !html.contains("hidden")
-                || worked.paper(Layout::Markdown).contains("hidden")
+            !["<!--", "class=\"step", "class=\"passing", "class=\"answer"].iter().any(|it| html.contains(it))
         );
         found_in_solutions += usize::from(!worked.answers_in(&worked.solutions(Layout::Markdown)).is_empty());
     }

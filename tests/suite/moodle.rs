@@ -173,6 +173,15 @@ fn numbers_have_our_tolerance_and_mistakes_their_feedback() {
 }
 
 #[test]
+fn the_type_of_a_question_does_not_tell_whether_its_answer_is_infinite() {
+    let (quiz, _) = bank(&Worked::new(load("crowding-distance")), false);
+    let [inner, end] = ["crowding distance of A", "crowding distance of B"].map(|words| asking(&quiz, words));
+    assert_eq!(inner.attribute("type"), end.attribute("type"));
+    assert_eq!(["0.7", "0.700", "1", "inf"].map(|given| inner.mark(given).0), [1.0, 1.0, 0.0, 0.0]);
+    assert_eq!(end.mark("inf").0, 1.0);
+}
+
+#[test]
 fn orders_are_short_answers_and_sets_are_ticked() {
     let worked = Worked::new(load("order-crossover"));
     let child = &worked.lesson.results["child.1"].question.written;

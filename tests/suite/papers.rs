@@ -196,6 +196,22 @@ fn papers_differ_and_are_equally_hard_and_a_late_student_changes_none() {
 }
 
 #[test]
+fn work_is_marked_from_the_students_own_choice() {
+    let office = Office::new();
+    let offspring = "[offspring]\nO1 = { operator = 'swap', parents = ['P1'], genes = ['T2', 'T4'] }";
+    let asks = "free_offspring = true\nask = ['order.O1', 'early_coverage.O1']\n[orders]\nP1 = 'T1 T2 T3 T4'";
+    office.put("orders.toml", format!("{MATRIX}{asks}\n{offspring}"));
+    office.put("paper.toml", "[[questions]]\nexercise = 'orders.toml'\nvary = false");
+    office.does("papers paper.toml --class class.csv -o set");
+    // T4 T2 T1 T3 covers 3, 5, 5 and 5 of the 5 statements.
+    office.put("answers.csv", "id,Q1.1,Q1.2\n0101,T4 T2 T1 T3,0.9\n0102,T4 T2 T1 T3,0.15\n0105,,0.9\n");
+    office.does("grade set answers.csv -o marks --format markdown");
+    assert_eq!(column(&office.sheet("marks/marks.csv"), "Q1.2"), ["1", "0", "", "", ""]);
+    assert!(office.read("marks/feedback/002-0102-Ada.md").contains("A right answer: **0.9**"));
+    assert!(office.sheet("marks/review.csv")[0]["why"].contains("left blank"));
+}
+
+#[test]
 fn a_question_that_cannot_differ_is_reported() {
     let office = Office::new();
     office.put("paper.toml", "[[questions]]\nexercise = 'orders.toml'\nvary = false");

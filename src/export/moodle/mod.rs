@@ -4,6 +4,7 @@
 //! question paper.
 
 mod rules;
+mod spelling;
 mod xml;
 
 pub use rules::Marker;

@@ -1,11 +1,11 @@
 //! Which of Moodle's types can mark a question as we do. Every answer is put to our own marker first.
 
-use super::super::document::Block;
-use crate::base::ratio::{self, Ratio, power_of_ten, whole};
+use super::spelling::{number, spellings, tolerance};
+use crate::base::ratio::{self, Ratio};
 use crate::base::words::join;
+use crate::export::document::Block;
 use crate::lesson::{Answers, Lesson, Mark, Question, Value};
 use indexmap::IndexSet;
-use num_traits::{One, Signed, Zero};
 
 /// Moodle knows the shares from a half to a tenth of a mark.
 const MOST_RIGHT_CHOICES: usize = 10;
@@ -13,6 +13,7 @@ const MOST_CHOICES: usize = 24;
 const MOST_SETS_TRIED: usize = 130;
 const MOST_POSITIONS: usize = 12;
 const MOST_TYPED: usize = 80;
+const DECIMAL: &str = "a decimal, exact or to three significant digits";
 const MANY_ANSWERS: &str = "many answers are right";
 const MANY_SPELLINGS: &str = "its answer can be written in too many ways";
 
@@ -65,6 +66,11 @@ pub fn of(lesson: &Lesson, id: &str, marker: Marker) -> Ruling {
         Value::Text(_) if is_listed => Ok(asked.one_of(&names)),
         Value::Set(members) if is_listed => asked.several_of(&names, members),
         _ if entry.question.has_rule || !entry.is_whole => Err(MANY_ANSWERS),
+        // A numerical question refuses `inf`, and so would tell whether that is the answer.
+        Value::Exact(_) | Value::Real(_) if asked.wanted().contains("inf") => {
+            let typed = |item: Item| Item { note: format!("Give {DECIMAL}, or inf for infinity."), ..item };
+            asked.short(&entry.value).map(|items| items.into_iter().map(typed).collect())
+        }
         Value::Sequence(items)
             if items.iter().any(|item| number(item).is_some_and(|it| !it.is_integer())) =>
         {
@@ -76,6 +82,10 @@ pub fn of(lesson: &Lesson, id: &str, marker: Marker) -> Ruling {
 }
 
 impl Asked<'_> {
+    fn wanted(&self) -> String {
+        self.question.reader.as_ref().map(|reader| reader.describe()).unwrap_or_default()
+    }
+
     fn judge(&self, text: &str) -> Answer {
         let mark = (self.marker)(&Answers::from([(self.id.into(), text.into())]), self.id);
         Answer {
@@ -187,11 +197,7 @@ impl Asked<'_> {
             (Answer { text: ratio::float(&number).to_string(), ..answer }, ratio::float(&tolerance(&number)))
         };
         // The same words whatever the value, which they must not betray.
-        let form = if reader.describe() == "a whole number" {
-            "a whole number"
-        } else {
-            "a decimal, exact or to three significant digits"
-        };
+        let form = if reader.describe() == "a whole number" { "a whole number" } else { DECIMAL };
         let note = match (value, position) {
             (Value::Sequence(items), Some(at)) => {
                 format!("Give only number {} of the {}, as {form}.", at + 1, items.len())
@@ -217,7 +223,7 @@ impl Asked<'_> {
             let others = reader.value_of(&wrong.text).and_then(|value| spellings(&value)).unwrap_or_default();
             let fresh = [wrong.text.clone()]
                 .into_iter()
-                .chain(others.into_iter().take(2))
+                .chain(others.into_iter().filter(|text| self.judge(text).feedback == wrong.feedback).take(4))
                 .filter(|text| texts.insert(text.clone()));
             answers.extend(fresh.map(|text| Answer {
                 text,
@@ -234,58 +240,4 @@ impl Asked<'_> {
         };
         Ok(vec![Item { note, rule: Rule::Short(answers) }])
     }
-}
-
-fn number(value: &Value) -> Option<Ratio> {
-    match value {
-        Value::Exact(exact) => Some(exact.clone()),
-        Value::Real(real) => Ratio::from_float(*real),
-        _ => None,
-    }
-}
-
-/// How far the roughest rounding that we accept lies from the value: three digits, or two below 1.
-fn tolerance(value: &Ratio) -> Ratio {
-    if value.is_integer() {
-        return Ratio::zero();
-    }
-    let least = whole(if value.abs() < Ratio::one() { 10 } else { 100 });
-    let scale =
-        (0..400).map(power_of_ten).find(|scale| value.abs() * scale >= least).unwrap_or_else(Ratio::one);
-    let gap = ((value * &scale).round() / &scale - value).abs();
-    // Rounded up, as Moodle compares floats.
-    let fine = scale * whole(1000);
-    (gap * &fine).ceil() / fine
-}
-
-/// The usual ways to type a value, unless they are too many to list.
-fn spellings(value: &Value) -> Option<Vec<String>> {
-    let (orders, brackets): (Vec<Vec<&Value>>, _) = match value {
-        Value::Set(items) if items.is_empty() => return Some(vec!["none".into(), "{}".into()]),
-        Value::Set(items) if items.len() <= 3 => {
-            let turned = |by: usize| items.iter().cycle().skip(by).take(items.len()).collect::<Vec<_>>();
-            (
-                (0..items.len())
-                    .map(turned)
-                    .flat_map(|order| [order.clone(), order.into_iter().rev().collect()])
-                    .collect(),
-                ('{', '}'),
-            )
-        }
-        Value::Set(_) => return None,
-        Value::Sequence(items) => (vec![items.iter().collect()], ('[', ']')),
-        Value::Real(real) if *real == f64::INFINITY => {
-            return Some(["inf", "infinity", "∞"].map(String::from).into());
-        }
-        _ => return Some(vec![]),
-    };
-    if orders.iter().flatten().any(|item| matches!(item, Value::Sequence(_) | Value::Set(_))) {
-        return None;
-    }
-    let spell = |order: Vec<&Value>| {
-        let joined = [", ", " ", ",", "", " -> "].map(|separator| join(&order, separator));
-        let bracketed = format!("{}{}{}", brackets.0, joined[0], brackets.1);
-        joined.into_iter().chain([bracketed])
-    };
-    Some(orders.into_iter().flat_map(spell).collect())
 }

@@ -51,18 +51,33 @@ impl<'a> Examiner<'a> {
         self.key.iter().zip(&self.is_confirmed).any(|(key, is_confirmed)| key.id.is_some() && !is_confirmed)
     }
 
-    /// One finding for each task.
-    pub fn mark(&self, written: &[String]) -> Vec<Finding> {
+    /// For each task, what became of its answer, and what is right after this student's valid choices.
+    pub fn mark(&self, written: &[String]) -> Vec<(Finding, String)> {
         let answers = self.by_id(written.iter());
         let marks = self.marks(&answers);
-        let mut findings: Vec<Finding> =
-            (0..written.len()).map(|task| self.find(task, &written[task], &answers, &marks)).collect();
+        let has_slips =
+            marks.values().any(|mark| mark.verdict != Verdict::Correct) || marks.len() < written.len();
+        let worked = self.exercise.as_ref().filter(|_| has_slips && !answers.is_empty());
+        let own = worked.map(|(exercise, _)| exercise.lesson(Depth::Questions, &answers));
+        let find =
+            |(task, text): (usize, &String)| self.find(task, text, &marks, self.value(task, own.as_ref()));
+        let mut findings: Vec<Finding> = written.iter().enumerate().map(find).collect();
         let upsets: Vec<Option<String>> =
             (0..findings.len()).map(|task| self.upset(task, &findings)).collect();
         for (finding, why) in findings.iter_mut().zip(upsets) {
             why.into_iter().for_each(|why| *finding = Finding::Referred(why));
         }
-        findings
+        let expected = self.key.iter().enumerate().map(|(task, key)| {
+            let model = self.value(task, self.exercise.as_ref().map(|(_, lesson)| lesson));
+            let other =
+                self.value(task, own.as_ref()).filter(|&own| self.is_confirmed[task] && Some(own) != model);
+            other.map_or_else(|| key.answer.clone(), Value::to_string)
+        });
+        findings.into_iter().zip(expected).collect()
+    }
+
+    fn value<'l>(&self, task: usize, lesson: Option<&'l Lesson>) -> Option<&'l Value> {
+        Some(&lesson?.results.get(self.key[task].id.as_ref()?)?.value)
     }
 
     fn by_id<'t>(&self, written: impl Iterator<Item = &'t String>) -> Answers {
@@ -77,7 +92,13 @@ impl<'a> Examiner<'a> {
             .unwrap_or_default()
     }
 
-    fn find(&self, task: usize, text: &str, answers: &Answers, marks: &IndexMap<String, Mark>) -> Finding {
+    fn find(
+        &self,
+        task: usize,
+        text: &str,
+        marks: &IndexMap<String, Mark>,
+        right: Option<&Value>,
+    ) -> Finding {
         let key = &self.key[task];
         let refer = |why: &str| Finding::Referred(why.into());
         let id = match &key.id {
@@ -97,20 +118,13 @@ impl<'a> Examiner<'a> {
         match mark.verdict {
             Verdict::Correct | Verdict::FollowThrough => Finding::Marked(mark, whole(1)),
             Verdict::Unreadable | Verdict::Pending => refer(&format!("It cannot be read. {}", mark.feedback)),
-            Verdict::Wrong => {
-                // The right value after this student's own valid choices.
-                let lesson =
-                    self.exercise.as_ref().map(|(exercise, _)| exercise.lesson(Depth::Questions, answers));
-                let right =
-                    lesson.as_ref().and_then(|lesson| lesson.results.get(id)).map(|entry| &entry.value);
-                match damage(text, &key.answer, right) {
-                    Some(damage) => refer(&format!("A spreadsheet may have {damage}.")),
-                    None => Finding::Marked(
-                        mark,
-                        right.and_then(|right| share_right(text, right)).unwrap_or_default(),
-                    ),
-                }
-            }
+            Verdict::Wrong => match damage(text, &key.answer, right) {
+                Some(damage) => refer(&format!("A spreadsheet may have {damage}.")),
+                None => Finding::Marked(
+                    mark,
+                    right.and_then(|right| share_right(text, right)).unwrap_or_default(),
+                ),
+            },
         }
     }
 

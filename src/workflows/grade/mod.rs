@@ -37,6 +37,8 @@ pub struct Outcome<'a> {
     pub key: &'a Key,
     pub written: String,
     pub finding: Finding,
+    /// The key's answer, or what follows from the student's own valid choices.
+    pub expected: String,
     pub decision: Option<Decision>,
 }
 
@@ -68,10 +70,11 @@ pub fn grade<'a>(
             rest = later;
         }
         watch(done.fetch_add(1, Relaxed) + 1, record.papers.len());
-        let outcome = |(task, ((key, written), finding))| Outcome {
+        let outcome = |(task, ((key, written), (finding, expected)))| Outcome {
             key,
             written,
             finding,
+            expected,
             decision: decisions.get(&(index, task)).cloned(),
         };
         Script {

@@ -235,7 +235,7 @@ impl Grades<'_> {
 
 /// What a student is told about one answer.
 fn remarks((task, outcome): (&SetTask, &Outcome)) -> Vec<Block> {
-    let Outcome { key, written, finding, decision } = outcome;
+    let Outcome { key, written, finding, expected, decision } = outcome;
     let earned = outcome.earned(task);
     let note = match &earned {
         Some(earned) => format!("({} of {})", figure_of(earned), figure_of(&task.marks)),
@@ -258,10 +258,10 @@ fn remarks((task, outcome): (&SetTask, &Outcome)) -> Vec<Block> {
         Block::Task { name: task.name.clone(), prompt: key.label.clone(), note, options: vec![] },
         Block::text(format!("{quoted} {verdict}").trim()),
     ];
-    if earned.is_some() && !is_correct && !key.answer.is_empty() {
+    if earned.is_some() && !is_correct && !expected.is_empty() {
         blocks.push(match key.id {
-            Some(_) => Block::Answer { label: "The key has".into(), text: key.answer.clone() },
-            None => Block::text(format!("A model answer: {}", key.answer)),
+            Some(_) => Block::Answer { label: "A right answer".into(), text: expected.clone() },
+            None => Block::text(format!("A model answer: {expected}")),
         });
     }
     blocks

@@ -81,7 +81,7 @@ pub fn write(grades: &Grades) -> String {
     let mut rows = vec![HEADER.map(String::from).to_vec()];
     for (at, task) in grades.record.tasks().enumerate() {
         for script in &grades.scripts {
-            let Outcome { key, written, finding, decision } = &script.outcomes[at];
+            let Outcome { key, written, finding, expected, decision } = &script.outcomes[at];
             if finding.referral().is_none() && decision.is_none() {
                 continue;
             }
@@ -105,7 +105,7 @@ pub fn write(grades: &Grades) -> String {
                 figure_of(&task.marks),
                 comment,
                 finding.referral().unwrap_or_default().into(),
-                (key.answer.clone() + &words::join(rubric, "")).trim().into(),
+                (expected.clone() + &words::join(rubric, "")).trim().into(),
             ]);
         }
     }
