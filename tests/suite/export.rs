@@ -69,7 +69,13 @@ impl Worked {
         let prose = self.lesson.parts.iter().flat_map(|part| part.rubric.iter().chain([&part.why]));
         let given = self.exercise.source.text().lines().take_while(|line| !line.starts_with("[[parts]]"));
         let options = self.handout.tasks().flat_map(|task| &task.options).map(|(_, text)| text.as_str());
-        let given = given.chain(options).chain(tasks().map(|task| task.wanted.as_str()));
+        // A table that lists every name does not say which of them are the answer.
+        let readers = self.lesson.asked().filter_map(|id| self.lesson.results[id].question.reader.as_ref());
+        let names: Vec<String> = readers.flat_map(|reader| reader.names()).collect();
+        let given = given
+            .chain(names.iter().map(String::as_str))
+            .chain(options)
+            .chain(tasks().map(|task| task.wanted.as_str()));
         let (given, text) = (tokens(&given.collect::<Vec<_>>().join(" ")).replace(' ', ""), tokens(text));
         // Short answers such as "1" or "T2" are on any page by chance.
         let is_telling = |answer: &String| {

@@ -270,7 +270,7 @@ fn what_a_spreadsheet_may_have_spoiled_goes_to_a_person() {
         "kind = 'selection'\nmethod = 'roulette'\nfitness = { A = 19, B = 8 }\nask = ['probability.A']",
     );
     office.does("papers paper.toml --class class.csv -o set");
-    office.put("answers.csv", "id,Q1.1\n0101,0.70\n0102,0.7\n0103,2027-03-05\n0104,3월 5일\n0105,0.6\n");
+    office.put("answers.csv", "id,Q1.1\n0101,０.７０\n0102,0.7\n0103,2027-03-05\n0104,3월 5일\n0105,0.6\n");
     office.does("grade set answers.csv -o marks");
     assert_eq!(column(&office.sheet("marks/marks.csv"), "Q1.1"), ["1", "", "", "", "0"]);
 }

@@ -69,7 +69,7 @@ pub fn read(source: &Source) -> Result<Vec<Student>, InputError> {
         None => [first(GIVEN_NAMES), first(FAMILY_NAMES)].into_iter().flatten().collect(),
     };
     let (id, mut lines, mut students) = (first(IDS), HashMap::new(), vec![]);
-    for row in &table.rows {
+    for row in table.rows.iter().filter(|row| !plain(&row.cells.concat()).is_empty()) {
         let name = words::join(name.iter().flat_map(|&column| row.cell(column).split_whitespace()), " ");
         let student = Student { id: id.map_or(name.clone(), |column| row.cell(column).into()), name };
         if student.id.is_empty() {

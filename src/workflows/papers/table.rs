@@ -120,5 +120,14 @@ fn unguarded(cell: &str) -> String {
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
     let after_apostrophe = cell.strip_prefix('\'').filter(|rest| !rest.contains('\''));
     let in_formula = || cell.strip_prefix("=\"")?.strip_suffix('"');
-    after_apostrophe.or_else(in_formula).unwrap_or(cell).replace('\u{a0}', " ")
+    after_apostrophe.or_else(in_formula).unwrap_or(cell).chars().map(narrow).collect()
+}
+
+/// An input method may type full-width digits and letters.
+fn narrow(character: char) -> char {
+    match character {
+        '\u{a0}' | '\u{3000}' => ' ',
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(character) - 0xfee0) as u8),
+        _ => character,
+    }
 }
