@@ -4,7 +4,7 @@ use super::{Anchor, Drawing, Pen, Place, arc, between, distance, width};
 use crate::export::palette::{self, GREY, INK, WHITE};
 use crate::lesson::figure::{Edge, Graph, Node, Role};
 use crate::lesson::layers::Layers;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 const NODE_HEIGHT: f64 = 20.0;
 const LAYER_HEIGHT: f64 = 42.0;
@@ -21,15 +21,18 @@ struct Pill {
 
 struct Layout {
     pills: Vec<Pill>,
-    /// The nodes of each layer.
+    /// The nodes of each layer, and after them in `pills` the room that their loops take.
     rows: Vec<Vec<usize>>,
 }
 
 pub fn draw(graph: &Graph) -> Drawing {
     let (mut drawing, layers) = (Drawing::default(), Layers::of(graph));
     let layout = Layout::new(graph, &layers);
-    let (mut taken, mut loops, mut labels) = (HashSet::new(), HashMap::new(), vec![]);
-    for (edge, &goes_back) in graph.edges.iter().zip(&layers.goes_back) {
+    let (mut taken, mut loops, mut labels) = (vec![], HashMap::new(), vec![]);
+    // The short edges choose first, so that longer ones pass outside them.
+    let mut edges: Vec<(&Edge, &bool)> = graph.edges.iter().zip(&layers.goes_back).collect();
+    edges.sort_by_key(|(edge, _)| layers.places[edge.from].layer.abs_diff(layers.places[edge.to].layer));
+    for (edge, &goes_back) in edges {
         let points = if edge.from == edge.to {
             let earlier: &mut u32 = loops.entry(edge.from).or_default();
             *earlier += 1;
@@ -70,20 +73,32 @@ impl Layout {
             centre: (columns[place.column], place.layer as f64 * LAYER_HEIGHT),
             wide: wide(node),
         });
-        Self { pills: pills.collect(), rows }
+        let mut pills: Vec<Pill> = pills.collect();
+        for edge in graph.edges.iter().filter(|edge| edge.from == edge.to) {
+            let Pill { centre: (x, y), wide } = pills[edge.from];
+            rows[layers.places[edge.from].layer].push(pills.len());
+            pills.push(Pill { centre: (x + wide / 2.0 + 4.0, y), wide: NODE_HEIGHT });
+        }
+        Self { pills, rows }
     }
 
-    /// The straightest curve that is clear, and that no other edge between the same nodes has taken.
-    fn route(&self, edge: &Edge, goes_back: bool, taken: &mut HashSet<(usize, usize, i32)>) -> Vec<Place> {
-        let key = |bow: i32| (edge.from.min(edge.to), edge.from.max(edge.to), bow);
+    /// The straightest curve that is clear of the nodes, and runs along no other edge.
+    fn route(&self, edge: &Edge, goes_back: bool, taken: &mut Vec<([Place; 2], i32)>) -> Vec<Place> {
+        let mut ends = [edge.from, edge.to].map(|node| self.pills[node].centre);
+        ends.sort_by(|one, other| one.1.total_cmp(&other.1));
+        let is_alongside = |[top, bottom]: [Place; 2]| {
+            (top.0, bottom.0) == (ends[0].0, ends[1].0) && top.1 < ends[1].1 && ends[0].1 < bottom.1
+        };
+        let used: Vec<i32> =
+            taken.iter().filter(|(other, _)| is_alongside(*other)).map(|&(_, bow)| bow).collect();
         // Loops close on the left, and shortcuts pass on the right, where they can.
         let side = if goes_back { -1 } else { 1 };
         let bows = (i32::from(goes_back)..=MOST_BOWS).flat_map(|size| [side * size, -side * size]);
-        let mut free = bows.filter(|&bow| !taken.contains(&key(bow)));
+        let mut free = bows.filter(|bow| !used.contains(bow));
         let clashes = |&bow: &i32| self.curve(edge, bow).filter(|&at| self.is_blocked(edge, at)).count();
         let fewest = free.clone();
         let bow = free.find(|bow| clashes(bow) == 0).or_else(|| fewest.min_by_key(clashes)).unwrap_or(0);
-        taken.insert(key(bow));
+        taken.push((ends, bow));
         let (from, to) = (self.pills[edge.from], self.pills[edge.to]);
         self.curve(edge, bow).filter(|&at| !from.holds(at, 0.0) && !to.holds(at, 0.0)).collect()
     }
@@ -103,7 +118,9 @@ impl Layout {
 
     fn is_blocked(&self, edge: &Edge, at: Place) -> bool {
         let mut row = self.rows.get((at.1 / LAYER_HEIGHT).round() as usize).into_iter().flatten();
-        row.any(|&node| node != edge.from && node != edge.to && self.pills[node].holds(at, CLEARANCE))
+        let is_near_an_end = [edge.from, edge.to].iter().any(|&end| self.pills[end].holds(at, CLEARANCE));
+        let is_other = |node: usize| node != edge.from && node != edge.to;
+        !is_near_an_end && row.any(|&node| is_other(node) && self.pills[node].holds(at, CLEARANCE))
     }
 }
 

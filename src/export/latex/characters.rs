@@ -2,6 +2,9 @@
 
 use crate::base::words::printable;
 
+/// A longer run without a space, such as a genotype, may break at the end of a line.
+const LONGEST_WORD: usize = 30;
+
 /// Symbols that Latin Modern's text fonts lack, each with the mathematics that stands for it.
 const SYMBOLS: &str = r"− - · \cdot ✓ \checkmark ✗ \times ● \bigbullet ○ \bigcircle ◆ \blacklozenge ◇ \lozenge
     ▲ \blacktriangle △ \vartriangle ▼ \blacktriangledown ■ \blacksquare □ \square ★ \bigstar ♛ \mathbf{Q}
@@ -22,7 +25,12 @@ pub fn is_korean(character: char) -> bool {
 
 pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
+    let mut run = 0;
     for character in printable(text).chars() {
+        run = if character == ' ' { 0 } else { run + 1 };
+        if run % LONGEST_WORD == 0 && run > 0 {
+            escaped += "\\allowbreak{}";
+        }
         match character {
             '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped.extend(['\\', character]),
             '\\' => escaped += "\\textbackslash{}",
