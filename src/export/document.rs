@@ -131,7 +131,9 @@ impl Section {
                         " (or what follows from the student's own choice)".into()
                     }
                     () if !question.ties.is_empty() => format!(" (or {})", words::or(&question.ties)),
-                    () if question.has_rule => " (or any answer that is as good)".into(),
+                    () if question.has_rule && task.options.is_empty() => {
+                        " (or any answer that is as good)".into()
+                    }
                     () => String::new(),
                 };
                 vec![Block::Answer {

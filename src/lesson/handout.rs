@@ -4,7 +4,7 @@
 //! is worked again with wrong answers carried forward, and whatever changes stays off the paper.
 
 use super::figure::Figure;
-use super::{Answers, Known, Lesson, Part, Prose, Question, View};
+use super::{Answers, Known, Lesson, Part, Prose, Question, Value, View};
 use crate::base::ratio::{self, Ratio, share, whole};
 use num_traits::Zero;
 use std::collections::HashSet;
@@ -83,6 +83,8 @@ struct Setter<'a> {
     lesson: &'a Lesson,
     known: Known,
     asked: HashSet<&'a str>,
+    /// The results that other questions give away.
+    disclosed: HashSet<&'a str>,
     /// The lesson as it goes after wrong answers.
     astray: Vec<Lesson>,
 }
@@ -104,14 +106,14 @@ impl<'a> Setter<'a> {
             |question| rotated(&question.written),
         ];
         let astray = slips.into_iter().filter_map(go_astray).collect();
-        Self { lesson, known: Known::new(lesson, [], None), asked, astray }
+        let disclosed = asked.iter().flat_map(|id| disclosed_by(lesson, id)).collect();
+        Self { lesson, known: Known::new(lesson, [], None), asked, disclosed, astray }
     }
 
     /// A part's marks are shared equally among its questions and the points of its rubric.
     fn part(&self, part: &Part) -> HandoutPart {
         // An author's own parts are set as they were written.
-        let disclosed = || self.asked.iter().flat_map(|id| &self.lesson.results[*id].question.discloses);
-        let is_for_paper = |id: &&String| !part.label.is_empty() || disclosed().all(|shown| shown != *id);
+        let is_for_paper = |id: &&String| !part.label.is_empty() || !self.disclosed.contains(id.as_str());
         let mut tasks: Vec<Task> = part.asks.iter().filter(is_for_paper).map(|id| self.task(id)).collect();
         let points = part.rubric.len().max(usize::from(part.asks.is_empty() && !part.prompt.is_empty()));
         let items = (tasks.len() + points).max(1);
@@ -184,6 +186,14 @@ impl<'a> Setter<'a> {
         let spellings = [words(&entry.value.to_string()), words(&entry.question.written)];
         spellings.iter().any(|spelling| spelling.len() > 1 && text.contains(spelling))
     }
+}
+
+/// Beyond what a question declares, asking about a member of a set that it builds on names that member.
+fn disclosed_by<'a>(lesson: &'a Lesson, id: &str) -> Vec<&'a str> {
+    let is_subject = |member: &Value| id.split('.').skip(1).any(|subject| subject == member.to_string());
+    let is_named = |source: &&str| matches!(&lesson.results[*source].value, Value::Set(members) if members.iter().any(is_subject));
+    let declared = lesson.results[id].question.discloses.iter().map(String::as_str);
+    declared.chain(lesson.sources(id).into_iter().filter(is_named)).collect()
 }
 
 /// A list with its first item moved to the end.

@@ -246,6 +246,14 @@ fn a_later_question_does_not_show_an_earlier_answer() {
 }
 
 #[test]
+fn a_key_lists_every_choice_that_is_accepted() {
+    let Worked { lesson, handout, .. } = Worked::new(load("exam-2-shipping-fee"));
+    assert!(
+        write(Layout::Markdown, &Section::key(1, &lesson, &handout)).contains("**elitism (or gradual)**")
+    );
+}
+
+#[test]
 fn an_authors_text_stays_text() {
     let worked = Worked::new(load(HOSTILE));
     for html in [worked.paper(Layout::Html), worked.solutions(Layout::Html)] {

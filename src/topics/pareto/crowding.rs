@@ -117,7 +117,6 @@ impl Pareto {
                     .filter(|other| *other != models[point]);
                 self.tutor_crowding(q.ties(tied), point, &terms, &models[point])
                     .uses([front_id(rank.min(self.fronts.len() - 1))])
-                    .discloses([front_id(rank)])
             });
             if usual.contains(&&point) {
                 sheet.usually_ask(&id);
