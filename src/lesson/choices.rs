@@ -35,6 +35,7 @@ impl Choices<'_> {
             sheet.ask(id, Choice::offered(&self.names), self.right[0], |q| {
                 self.describe(q, label, |wrong| wrong)
                     .prompt("Choose one.")
+                    .ties(self.right.iter().copied())
                     .accept(|&given| self.slip(given, "").map_or(Ok(()), Err))
             });
         }

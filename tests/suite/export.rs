@@ -5,7 +5,8 @@ use crate::support::*;
 use evotutor::base::work::Progress;
 use evotutor::catalogue;
 use evotutor::export::Layout;
-use evotutor::export::document::{Document, Reader, Section};
+use evotutor::export::document::{Block, Document, Reader, Section};
+use evotutor::lesson::figure::{Edge, Figure, Graph, Node};
 use evotutor::lesson::handout::Handout;
 use evotutor::lesson::{Answers, Depth, Lesson};
 use evotutor::topics::variant::{Difficulty, generate};
@@ -243,6 +244,31 @@ fn a_later_question_does_not_show_an_earlier_answer() {
 
     // The cells of the one MC/DC pair are as blank as the rest.
     assert!(!Worked::new(load("exam-3-coverage")).paper(Layout::Markdown).contains("| F |"));
+}
+
+#[test]
+fn no_edge_of_a_graph_runs_through_a_node() {
+    let edges =
+        [(0, 1), (0, 2), (1, 1), (1, 2), (2, 1), (2, 3), (2, 3), (3, 1), (0, 4), (3, 4), (2, 5), (5, 0)];
+    let nodes = (0..6).map(|node| Node::new(node.to_string()));
+    let graph = Graph::new(nodes, edges.map(|(from, to)| Edge::new(from, to, "")));
+    let preface = vec![Block::Figures(vec![Figure::new("Graph", graph)])];
+    let svg =
+        Layout::Html.body(&Document { title: "".into(), reader: Reader::Anyone, preface, sections: vec![] });
+    let numbers = |after: &str| -> Vec<Vec<f64>> {
+        let values = svg.split(after).skip(1).map(|rest| rest.split('"').next().unwrap());
+        values.map(|value| value.split([' ', ',']).map(|number| number.parse().unwrap()).collect()).collect()
+    };
+    let (lines, xs, ys) =
+        (numbers("<polyline points=\""), numbers(" cx=\"").concat(), numbers(" cy=\"").concat());
+    assert_eq!((lines.len(), xs.len()), (edges.len(), 6));
+    for (at, line) in lines.iter().enumerate() {
+        assert!(!lines[..at].contains(line));
+        assert!(
+            line.chunks(2)
+                .all(|point| xs.iter().zip(&ys).all(|(x, y)| (point[0] - x).hypot(point[1] - y) > 9.5))
+        );
+    }
 }
 
 #[test]

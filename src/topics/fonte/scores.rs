@@ -143,6 +143,7 @@ impl Fonte {
             ),
         };
         q.prompt(format!("What is the score of {}, {convention}?", self.commits[commit]))
+            .discloses([super::space::SEARCH_SPACE])
             .hint(format!("Find the voters that {} changed.", self.commits[commit]))
             .hint(rule)
             .hint(terms.unwrap_or_else(|| "No voter votes for it.".into()))
