@@ -39,6 +39,11 @@ impl Listing {
         &self.shown
     }
 
+    /// The same lines as plain Python.
+    pub fn plain(&self) -> &str {
+        &self.runnable
+    }
+
     /// Where these bytes of the runnable text stand in the shown one.
     pub(super) fn shown(&self, span: std::ops::Range<usize>) -> std::ops::Range<usize> {
         let lead = |at: usize| {

@@ -12,6 +12,7 @@ mod lower;
 mod numeric;
 pub mod outline;
 mod program;
+pub mod rewrites;
 mod runtime;
 pub mod spots;
 mod tokens;

@@ -23,6 +23,7 @@ pub struct TestResult {
     /// An exception's message.
     pub message: String,
     pub printed: String,
+    pub steps: u64,
     pub ending: Ending,
     pub passes: bool,
 }
@@ -75,7 +76,7 @@ impl Runner {
         let Run { outcome, steps, printed } =
             program.call(&prepare(&test.written.call)?, steps, tracer).map_err(Trouble::Code)?;
         // Parsing and compiling cost about as much as this many steps.
-        self.spent.fetch_add(steps + 1000, Relaxed);
+        self.charge(steps + 1000);
         let returns = outcome.to_string();
         let passes = match (&test.written.expected, &outcome) {
             (Expected::Anything, _) => matches!(outcome, Outcome::Returned(_)),
@@ -102,7 +103,12 @@ impl Runner {
             Outcome::Raised { message, .. } => (Ending::Raised, message.clone()),
             Outcome::OutOfSteps => (Ending::TimedOut, String::new()),
         };
-        Ok(TestResult { returns, message, printed, ending, passes })
+        Ok(TestResult { returns, message, printed, steps, ending, passes })
+    }
+
+    /// Counts other work against the budget.
+    pub fn charge(&self, steps: u64) {
+        self.spent.fetch_add(steps, Relaxed);
     }
 
     pub fn run_all(&self, module: &Module, tests: &[Test]) -> Result<Vec<TestResult>, Trouble> {

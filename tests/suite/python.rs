@@ -14,31 +14,59 @@ fn outcome(code: &str, call: &str) -> String {
         .to_string()
 }
 
-#[test]
-fn calls_give_what_cpython_gives() {
-    let module = parse(include_str!("../fixtures/python/programs.py")).unwrap();
-    let (program, mut differences, mut refused) = (Program::new(&module), vec![], 0);
-    let recorded: Vec<_> = include_str!("../fixtures/python/outcomes.tsv")
-        .lines()
-        .map(|line| line.split_once('\t').unwrap())
-        .collect();
-    for (call, expected) in &recorded {
-        match program.run(
-            &module.expression(call).unwrap_or_else(|refusal| panic!("{call}: {refusal:?}")),
-            10_000_000,
-            None,
-        ) {
-            Ok(run) if run.outcome.to_string() == *expected => {}
+/// Runs what was recorded for one file, and gives how many calls there were and how many were refused.
+fn compare_with_cpython(file: &str, source: &str) -> (usize, usize) {
+    let module = parse(source).unwrap();
+    let (program, mut differences, mut calls, mut refused) = (Program::new(&module), vec![], 0, 0);
+    for line in include_str!("../fixtures/python/outcomes.tsv").lines() {
+        let Some((call, expected)) = line.strip_prefix(file).and_then(|rest| rest[1..].split_once('\t')) else { continue };
+        calls += 1;
+        match program.run(&module.expression(call).unwrap_or_else(|refusal| panic!("{call}: {refusal:?}")), 10_000_000, None) {
+            Ok(run) if run.outcome.to_string() == expected => {}
             Ok(run) => differences.push(format!("{call} gives {}, and not {expected}", run.outcome)),
             Err(_) => refused += 1,
         }
     }
     assert!(differences.is_empty(), "{}", differences.join("\n"));
-    assert!(
-        recorded.len() > 3000 && refused * 40 < recorded.len(),
-        "{refused} of {} were refused",
-        recorded.len()
-    );
+    (calls, refused)
+}
+
+#[test]
+fn classic_algorithms_give_what_cpython_gives() {
+    let (calls, refused) = compare_with_cpython("algorithms", include_str!("../fixtures/python/algorithms.py"));
+    assert!(calls > 90 && refused == 0, "{refused} of {calls} were refused");
+}
+
+#[test]
+fn generated_programs_give_what_cpython_gives() {
+    assert_eq!(compare_with_cpython("generated", include_str!("../fixtures/python/generated.py")), (240, 0));
+}
+
+#[test]
+fn expressions_give_what_cpython_gives() {
+    let (calls, refused) = compare_with_cpython("programs", include_str!("../fixtures/python/programs.py"));
+    assert!(calls > 6000 && refused * 40 < calls, "{refused} of {calls} were refused");
+}
+
+#[test]
+fn tests_can_expect_instances_and_own_exceptions_and_printing_is_shown() {
+    let file = "kind = 'coverage'
+code = '''
+class Empty(KeyError): pass
+class Box:
+    def __init__(self, size): self.size = size
+    def __eq__(self, other): return isinstance(other, Box) and self.size == other.size
+def f(size):
+    print('size', size, sep='=')
+    if not size: raise Empty
+    return Box(size)
+'''
+tests = { A = '(2) -> Box(2)', B = '(2) -> Box(3)', C = '(0) -> raises Empty', D = '(0) -> raises LookupError' }";
+    let results = results(file);
+    assert_eq!(["A", "B", "C", "D"].map(|test| results[&format!("passes.{test}")] == true), [true, false, true, true]);
+    assert_eq!((&results["returns.A"], &results["returns.C"]), (&json!("<Box size=2>"), &json!("raises Empty")));
+    let module = parse(file.split("'''").nth(1).unwrap()).unwrap();
+    assert_eq!(Program::new(&module).run(&module.expression("f(2)").unwrap(), 100, None).unwrap().printed, "size=2\n");
 }
 
 #[test]
@@ -54,6 +82,12 @@ fn budgets_end_runaway_programs() {
         ("s = 'x'\n while True: s += s", "raises MemoryError"),
         ("a = []\n while True: a.append('x' * 10**6)", "raises MemoryError"),
         ("a = []\n for i in range(10**6): a = [a]\n return len(a)", "1"),
+        ("a = 0\n for i in range(10**5): a = {1: lambda a=a: (x for x in [a])}\n return len(a)", "1"),
+        ("a = [1]\n for i in range(10**4): a = map(abs, a)\n return list(a)", "raises RecursionError"),
+        ("import itertools\n return max(itertools.count())", "timeout"),
+        ("import math\n return math.factorial(10**9)", "timeout"),
+        ("d = {}\n while True: d[len(d)] = 'x' * 10**6", "raises MemoryError"),
+        ("return '%9999999999s' % 1", "raises MemoryError"),
         ("a = []\n for i in range(5000): a = [a]\n return str(a)", "raises RecursionError"),
         ("a = [1]\n for i in range(99): a = [a, a]\n return str(a)", "timeout"),
     ] {

@@ -133,5 +133,5 @@ pub fn is_missing_attribute(owner: &Value, name: &str) -> bool {
         Value::Builtin(_) | Value::Class(_) | Value::Type(_) | Value::Callable(_) => return true,
         _ => "",
     };
-    name.starts_with("__") || others.split(' ').any(|known| known == name)
+    name.starts_with("__") && name.ends_with("__") || others.split(' ').any(|known| known == name)
 }

@@ -56,7 +56,7 @@ named! { Builtin {
     Object "object" Oct "oct" Ord "ord" Pow "pow" Print "print" Property "property" Range "range" Repr "repr"
     Reversed "reversed" Round "round" Set "set" Sorted "sorted" Staticmethod "staticmethod" Str "str" Sum "sum"
     Tuple "tuple" Type "type" Zip "zip"
-    Fromkeys "dict.fromkeys" NoneType "types.NoneType"
+    Fromkeys "dict.fromkeys" NoneType ".NoneType"
     Counter "collections.Counter" Defaultdict "collections.defaultdict" Deque "collections.deque"
     Namedtuple "collections.namedtuple" OrderedDict "collections.OrderedDict"
     Heapify "heapq.heapify" Heappop "heapq.heappop" Heappush "heapq.heappush" Heappushpop "heapq.heappushpop"

@@ -1,5 +1,6 @@
 //! CPython's hashes and its order of probing, on which the order of a set's items depends.
 
+use super::dict::Part;
 use super::exception::{Fallible, type_error};
 use super::machine::Machine;
 use super::meter;
@@ -44,7 +45,7 @@ fn general(m: &mut Machine, value: &Value) -> Fallible<i64> {
                 number => integer(&number.integer()?),
             },
         },
-        Value::List(_) | Value::Dict(_) | Value::View(..) | Value::Set(_) | Value::Deque(_) => {
+        Value::List(_) | Value::Dict(_) | Value::View(Part::Keys | Part::Items, _) | Value::Set(_) | Value::Deque(_) => {
             return unhashable(value);
         }
         // CPython takes these from addresses, so any number will do.

@@ -87,7 +87,7 @@ fn delegate(m: &mut Machine, method: &str, arguments: &[Value], change: &str) ->
 pub fn slice(container: &Value, bounds: &[Value; 3]) -> Fallible<Value> {
     let length = match container {
         Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Range(_) => container.length().unwrap_or(0),
-        _ if container.class().is_some() => return unsupported("slicing an instance"),
+        Value::Object(_) | Value::Builtin(_) => return unsupported("slicing an instance or a type"),
         _ => return not_subscriptable(container),
     };
     let picked = resolve(bounds, length)?;

@@ -25,10 +25,10 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
         ),
         style,
     );
-    try_draft(&program, difficulty, dice).unwrap_or_default()
+    try_draft(&program, difficulty == Difficulty::Hard && style % 5 == 2, difficulty, dice).unwrap_or_default()
 }
 
-fn try_draft(program: &Program, difficulty: Difficulty, dice: &mut Dice) -> Option<String> {
+fn try_draft(program: &Program, is_free: bool, difficulty: Difficulty, dice: &mut Dice) -> Option<String> {
     let mut sites = sites(&program.code, difficulty.pick(6, 4, 4));
     dice.shuffle(&mut sites);
     let mut sites = sites.get(..difficulty.pick(1, 2, 2))?.to_vec();
@@ -93,12 +93,19 @@ fn try_draft(program: &Program, difficulty: Difficulty, dice: &mut Dice) -> Opti
     } else {
         format!("\n# Tests that the search never sees.\n[held_out]\n{}", numbered_lines("H", held_out))
     };
+    let genotypes = if is_free {
+        "# With no `genes`, the search makes its own edits.".into()
+    } else {
+        format!(
+            "# A gene is a place in the code, and the texts that may stand there.\n\
+             genes = [\n{}]\ncandidates = {{ {} }}",
+            join(genes.genes.iter().zip(&spans).map(gene), ""),
+            join((1..).zip(&candidates).map(candidate), ", ")
+        )
+    };
     Some(format!(
-        "max_steps = {MAX_STEPS}\n\ncode = '''\n{code}'''\n\n# A gene is a place in the code, and the texts \
-         that may stand there.\ngenes = [\n{}]\ncandidates = {{ {} }}\n\n# A call, and after -> what it \
-         should return.\n[tests]\n{}{held_out}",
-        join(genes.genes.iter().zip(&spans).map(gene), ""),
-        join((1..).zip(&candidates).map(candidate), ", "),
+        "max_steps = {MAX_STEPS}\n\ncode = '''\n{code}'''\n\n{genotypes}\n\n\
+         # A call, and after -> what it should return.\n[tests]\n{}{held_out}",
         numbered_lines("T", tests)
     ))
 }
@@ -135,12 +142,7 @@ fn sites(code: &str, most: usize) -> Vec<Gene> {
 
 /// Other inputs, with the values on which every sound patch agrees.
 pub fn vary(repair: &Repair, dice: &mut Dice) -> Vec<Edit> {
-    let references: Vec<Module> = repair
-        .sound()
-        .into_iter()
-        .take(8)
-        .filter_map(|genotype| suite::parse(&repair.patches.0.genes.express(genotype).0).ok())
-        .collect();
+    let references: Vec<Module> = repair.references().iter().filter_map(|source| suite::parse(source).ok()).collect();
     let references: Vec<&Module> = references.iter().collect();
     let vary = |test: &Test| {
         Some(Edit::set(

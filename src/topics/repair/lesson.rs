@@ -1,82 +1,35 @@
-//! Genotype, patched line, test results, fitness; then the whole search space.
+//! The problem, and each candidate's genotype, patched line, test results and fitness.
 
-use super::load::MOST_GENOTYPES;
-use super::patches::Genotypes;
-use super::{Candidate, Census, Repair, passed};
+use super::{Candidate, Repair, Search, edits, genes, passed};
 use crate::base::ratio::{self, share, whole};
-use crate::base::words::{self, agree, count};
+use crate::base::words::{self, count};
 use crate::key;
-use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
-use crate::lesson::forms::{Members, Number, Text, YesNo};
+use crate::lesson::figure::Figure;
+use crate::lesson::forms::{Members, Number};
 use crate::lesson::knob::{Control, Knob};
 use crate::lesson::{Sheet, Slip, Step};
 use crate::notation::names::Names;
-use crate::search::Genome;
-use crate::testing::repair::is_plausible;
+use crate::testing::repair::try_out;
 use crate::testing::suite::{Runner, TestResult};
 use crate::topics::shared::code::{self, result_cells, tests_table, verdict};
-use crate::topics::shared::evolution::{Subject, run_step};
-use crate::topics::shared::{first_rows, tick};
-use num_bigint::BigInt;
 
 /// A larger search space is not one to go through by hand, and more tests are not stepped through.
-const MOST_BY_HAND: usize = 12;
+pub const MOST_BY_HAND: usize = 12;
 
 pub fn teach(repair: &Repair, sheet: &mut Sheet) {
     let tests = &repair.code.tests;
     sheet.open(|| {
-        let lead = "Automated repair treats mending a program as a search. A few places in it may change, \
-                    and the tests say what it should do.";
+        let lead = "Automated repair treats mending a program as a search. It tries small changes, \
+                    and the tests say what the program should do.";
         Step::new("The problem")
             .lead(lead)
             .figures([repair.code.figure(), Figure::new("Tests", tests_table(tests, None, &[], |_| vec![]))])
     });
     repair.candidates.iter().for_each(|candidate| ask_candidate(repair, sheet, candidate));
-    let size = ask_search_space(repair, sheet);
-    let found = repair
-        .evolution
-        .iter()
-        .map(|evolution| &evolution.history().ledger.best)
-        .find(|best| best.fitness == 1.0)
-        .map(|best| best.genome.clone());
-    let plausible = match &repair.census {
-        Some(census) => Some(ask_census(repair, sheet, census, size <= BigInt::from(MOST_BY_HAND))),
-        None => {
-            sheet.omit(format!(
-                "The plausible patches are listed only where there are at most {MOST_GENOTYPES} genotypes, \
-                 and quick ones."
-            ));
-            found.clone().map(|genotype| vec![genotype])
-        }
-    };
-    if let Some(plausible) = plausible {
-        let witness = repair
-            .sound()
-            .first()
-            .copied()
-            .or(repair.census.iter().flat_map(|census| &census.plausible).next())
-            .or(found.as_ref());
-        ask_patch(repair, sheet, !plausible.is_empty(), witness);
+    match &repair.search {
+        Search::Genes { census, evolution } => genes::teach(repair, census.as_ref(), evolution, sheet),
+        Search::Edits(search) => edits::teach(repair, search, sheet),
     }
-    match &repair.evolution {
-        Ok(evolution) => sheet.close(|| run_step("A search for the patch", evolution.clone())),
-        Err(why) => sheet.omit(format!("There is no run of the GA: {why}.")),
-    }
-    sheet.close(|| {
-        let shown = repair.sound().first().map(|genotype| {
-            Figure::new(
-                "A repair",
-                code::listing(&repair.patches.lines(genotype), repair.patches.genes()[0].line, |_| {}),
-            )
-        });
-        Step::new("What to remember")
-            .figures([shown.unwrap_or_else(|| repair.code.figure()), repair.patches.table(None)])
-            .point(
-                "The genotype is the choices. The phenotype is the patched program, and only it can be run.",
-            )
-            .point("A search finds only what its genes can express.")
-            .point("Passing every test makes a patch plausible, not correct. Weak tests let it overfit.")
-    });
     sheet.knobs(|| {
         let genotypes = repair.candidates.iter().filter_map(|candidate| {
             Some((
@@ -99,12 +52,15 @@ pub fn teach(repair: &Repair, sheet: &mut Sheet) {
             .into_iter()
             .chain(programs)
             .chain(candidates)
-            .chain(repair.evolution.iter().flat_map(|evolution| evolution.knobs()))
+            .chain(match &repair.search {
+ Search::Genes { evolution, .. } => evolution.iter().flat_map(|evolution| evolution.knobs()).collect::<Vec<_>>(),
+ Search::Edits(search) => search.knobs().collect(),
+ })
             .collect::<Vec<_>>()
     });
 }
 
-fn failing(results: &[TestResult]) -> Vec<usize> {
+pub fn failing(results: &[TestResult]) -> Vec<usize> {
     (0..results.len()).filter(|&test| !results[test].passes).collect()
 }
 
@@ -174,7 +130,7 @@ fn ask_candidate(repair: &Repair, sheet: &mut Sheet, candidate: &Candidate) {
     let program = || {
         Figure::new(
             format!("The program of {name}"),
-            code::listing(&lines, repair.patches.genes()[0].line, |line| {
+            code::listing(&lines, repair.patches.genes().first().map_or(0, |gene| gene.line), |line| {
                 line.is_focus = is_patched(line.number)
             }),
         )
@@ -226,208 +182,13 @@ fn ask_candidate(repair: &Repair, sheet: &mut Sheet, candidate: &Candidate) {
     });
 }
 
-fn ask_search_space(repair: &Repair, sheet: &mut Sheet) -> BigInt {
-    let sizes = || repair.patches.genes().iter().map(|gene| gene.choices.len());
-    let size: BigInt = sizes().map(BigInt::from).product();
-    sheet.ask("search_space", Number::Count, whole(size.clone()), |q| {
-        q.label("The size of the search space")
-            .prompt("How many genotypes are there?")
-            .hint("A genotype makes one choice for every gene.")
-            .hint("The choices are independent, so their counts multiply.")
-            .hint(format!(
-                "The {} {}.",
-                agree(sizes().len(), "gene's choices number", "genes' choices number"),
-                words::and(sizes())
-            ))
-            .mistake(
-                "added-not-multiplied",
-                whole(sizes().sum::<usize>()),
-                "That adds the choices. Every choice of one gene goes with every choice of another.",
-            )
-    });
-    if sizes().len() > 1 {
-        sheet.usually_ask("search_space");
-    }
-    sheet.explain("search_space", || {
-        Step::new("The search space")
-            .figures([repair.patches.table(None), repair.code.figure()])
-            .say("A genotype makes one choice for every gene.")
-            .formula(format!("{} = {size}", words::chain(sizes(), " × ")))
-    });
-    size
-}
-
-/// Returns the plausible genotypes.
-fn ask_census(repair: &Repair, sheet: &mut Sheet, census: &Census, is_by_hand: bool) -> Vec<Genome> {
-    let (patches, form) = (&repair.patches, || Genotypes(repair.patches.clone()));
-    let failed_before =
-        words::and(failing(&repair.original).into_iter().map(|test| &repair.code.tests[test].name));
-    let plausible = sheet.ask("plausible", form(), census.plausible.clone(), |q| {
-        q.label("The plausible genotypes")
-            .prompt("Which genotypes pass every test?")
-            .hint("Start with a test that the original fails. Which choices would pass it?")
-            .hint("Cross out each genotype at the first test that it fails.")
-            .hint(format!(
-                "The original fails {failed_before}. {} of the genotypes {} everything.",
-                census.plausible.len(),
-                agree(census.plausible.len(), "passes", "pass")
-            ))
-            .mistake(
-                "held-out-used",
-                repair.sound().into_iter().cloned().collect(),
-                "That uses the held-out tests too. The search never sees those.",
-            )
-    });
-    let grid = |id: &'static str| {
-        let row = |genotype: &Genome| {
-            let results = patches.0.results(genotype).unwrap_or_default();
-            let ticks =
-                results.iter().take(MOST_BY_HAND).map(|result| tick(result.passes).after("plausible"));
-            let verdict = match (census.plausible.contains(genotype), census.overfitting.contains(genotype)) {
-                (true, true) if id == "overfitting" => {
-                    Cell::new("overfits", Role::Bad).until(id, "plausible")
-                }
-                (true, _) if id == "overfitting" => Cell::new("holds", Role::Good).until(id, "plausible"),
-                (true, _) => Cell::new("plausible", Role::Good).until(id, ""),
-                (false, _) => Cell::default(),
-            };
-            Row::new([Cell::from(patches.spell(genotype))].into_iter().chain(ticks).chain([verdict]))
-        };
-        let is_whole = is_by_hand && id == "plausible";
-        let genotypes: Vec<Genome> =
-            if is_whole { patches.0.genes.all().collect() } else { census.plausible.clone() };
-        let header = [""]
-            .into_iter()
-            .chain(repair.code.tests.iter().take(MOST_BY_HAND).map(|test| test.name.as_str()))
-            .chain([""]);
-        Figure::new(
-            if is_whole { "Every genotype" } else { "The plausible genotypes" },
-            Table::new(header, first_rows(genotypes.iter().map(row))),
-        )
-        .after("plausible")
-    };
-    sheet.explain("plausible", || {
-        let givens = [
-            repair.code.figure(),
-            Figure::new("Tests", tests_table(&repair.code.tests, None, &[], |_| vec![])),
-            patches.table(None),
-        ];
-        Step::new("Plausible patches").figures([grid("plausible")].into_iter().chain(givens)).say(
-            match census.plausible.len() {
-                0 => "No genotype passes every test: the fix lies outside what these genes can say.".into(),
-                many => format!(
-                    "{} every test. Such a patch is called plausible.",
-                    if many == 1 { "One genotype passes".into() } else { format!("{many} genotypes pass") }
-                ),
-            },
-        )
-    });
-    if is_by_hand {
-        sheet.usually_ask("plausible");
-    }
-    if !repair.held_out.is_empty() {
-        let overfits = |genotype: &&Genome| match census.plausible.contains(genotype) {
-            true => census.overfitting.contains(genotype),
-            false => {
-                is_plausible(&patches.0.genes.express(genotype).0, &repair.held_out, &runner(repair))
-                    == Ok(false)
-            }
-        };
-        sheet.ask("overfitting", form(), plausible.iter().filter(overfits).cloned().collect(), |q| {
-            q.label("The overfitting genotypes")
-                .prompt("Which of the plausible genotypes fail a held-out test?")
-                .uses(["plausible"])
-                .hint("Only the plausible genotypes are in question.")
-                .hint("Run the held-out tests on each of them.")
-                .hint(format!(
-                    "Try {}.",
-                    words::and(plausible.iter().map(|genotype| patches.spell(genotype)))
-                ))
-                .mistake(
-                    "wrong-direction",
-                    repair.sound().into_iter().cloned().collect(),
-                    "Those are the ones that pass the held-out tests too.",
-                )
-        });
-        if is_by_hand {
-            sheet.usually_ask("overfitting");
-        }
-        sheet.explain("overfitting", || {
-            Step::new("Overfitting")
-                .lead("The held-out tests were kept from the search.")
-                .figures([
-                    grid("overfitting"),
-                    repair.code.figure(),
-                    Figure::new("Held-out tests", tests_table(&repair.held_out, None, &[], |_| vec![])),
-                ])
-                .say(format!(
-                    "{} of the {} plausible {}. Fitness cannot tell them apart: each scores 1.",
-                    census.overfitting.len(),
-                    census.plausible.len(),
-                    agree(census.overfitting.len(), "patches is wrong", "patches are wrong")
-                ))
-        });
-    }
-    plausible
-}
-
-fn runner(repair: &Repair) -> Runner {
+pub fn runner(repair: &Repair) -> Runner {
     Runner::new(repair.code.max_steps, &Default::default())
 }
 
-fn ask_patch(repair: &Repair, sheet: &mut Sheet, is_repaired: bool, witness: Option<&Genome>) {
-    let patches = &repair.patches;
-    sheet.ask("repaired", YesNo, is_repaired, |q| {
-        q.label("Whether it can be repaired")
-            .prompt("Does any genotype pass every test?")
-            .uses(["plausible"])
-            .hint("A search finds only what its genes can express.")
-            .hint("Look for a choice that mends a failing test and breaks no other.")
-            .hint(format!(
-                "The original passes {} of the {}.",
-                passed(&repair.original),
-                count(repair.original.len(), "test")
-            ))
-    });
-    let Some(witness) = witness else { return };
-    let as_genotype = |text: &str| {
-        patches.read(text).ok().filter(|genes| genes.len() == witness.len() && !text.contains("def "))
-    };
-    let chosen = sheet.ask(
-        "patch",
-        Text("a choice for each gene, or the whole repaired program"),
-        patches.0.genes.express(witness).0,
-        |q| {
-            q.label("A repair")
-                .prompt("Give a patch that passes every test.")
-                .uses(["repaired"])
-                .hint("Start with a test that the original fails.")
-                .hint("Change one gene at a time, and run the tests again.")
-                .hint(format!("Look at line {}.", patches.genes()[0].line))
-                .accept(|given| {
-                    let source = as_genotype(given)
-                        .map_or(given.clone(), |genotype| patches.0.genes.express(&genotype).0);
-                    let results =
-                        crate::testing::repair::try_out(&source, &repair.code.tests, &runner(repair))
-                            .map_err(|_| Slip::plain("The tests cannot be run on that."))?;
-                    failing(&results).first().map_or(Ok(()), |&test| {
-                        Err(Slip::plain(format!(
-                            "With that, {}",
-                            verdict(&repair.code.tests[test], &results[test])
-                        )))
-                    })
-                })
-        },
-    );
-    sheet.explain("patch", || {
-        let genotype = as_genotype(&chosen).unwrap_or(witness.clone());
-        let patched = Figure::new(
-            "Repaired",
-            code::listing(&patches.lines(&genotype), patches.genes()[0].line, |_| {}),
-        )
-        .after("patch");
-        Step::new("A repair")
-            .figures([patched, repair.code.figure(), patches.table(None)])
-            .say(format!("The genotype {} passes every test.", patches.spell(&genotype)))
-    });
+/// Accepts any program that passes every test.
+pub fn check_patch(repair: &Repair, source: &str) -> Result<(), Slip> {
+    let results = try_out(source, &repair.code.tests, &runner(repair)).map_err(|_| Slip::plain("The tests cannot be run on that."))?;
+    let verdict = |test: usize| verdict(&repair.code.tests[test], &results[test]);
+    failing(&results).first().map_or(Ok(()), |&test| Err(Slip::plain(format!("With that, {}", verdict(test)))))
 }

@@ -1,7 +1,7 @@
 //! Reading the genes and the candidates, and trying every genotype.
 
 use super::patches::Patches;
-use super::{Candidate, Census, Repair};
+use super::{Candidate, Census, Repair, Search, edits};
 use crate::base::words::{self, count};
 use crate::key;
 use crate::notation::call::split_outside_brackets;
@@ -24,7 +24,8 @@ pub const MOST_GENOTYPES: usize = 20_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Keys {
-    /// The places that a patch may change, each with its choices.
+    /// The places that a patch may change, each with its choices. Without them the search makes its own edits.
+    #[serde(default)]
     genes: Vec<GeneKeys>,
     /// A choice, or its number from 1, for each gene; or a whole program.
     #[serde(default)]
@@ -63,40 +64,44 @@ pub fn load(reading: &Reading) -> Loaded {
         .iter()
         .map(|(name, written)| candidate(name, written, &keys.genes, &patches, &runner));
     let candidates = candidates.collect::<Result<_, _>>()?;
-    let census = match census(&patches, &held_out, &code.runner(reading)) {
+    let algorithm = keys.algorithm.as_ref();
+    let search = if keys.genes.is_empty() {
+        Search::Edits(edits::Search::run(reading, &code, &held_out, &algorithm.cloned().unwrap_or_default())?)
+    } else {
+        search_genes(reading, &code, &patches, &held_out, algorithm)?
+    };
+    reading.progress.check()?;
+    Ok(Box::new(Repair { code, patches, candidates, held_out, original, search }))
+}
+
+fn search_genes(reading: &Reading, code: &Code, patches: &Arc<Patches>, held_out: &[Test], algorithm: Option<&AlgorithmKeys>) -> Result<Search, Fault> {
+    let census = match census(patches, held_out, &code.runner(reading)) {
         Err(Trouble::OverBudget) => None,
         result => result.map_err(|trouble| troubled(trouble, "tests"))?,
     };
     // As in GenProg, the search starts from copies of the buggy program.
     let initial = patches.0.genes.original().map_or(vec![], |genotype| vec![genotype; 1000]);
     let defaults = Defaults {
-        population: Some(4 + 2 * keys.genes.len().min(8)),
+        population: Some(4 + 2 * patches.genes().len().min(8)),
         generations: Some(30),
         target: Some(1.0),
         initial,
     };
     let plan = Plan::read(
-        &keys.algorithm.clone().unwrap_or_default(),
+        &algorithm.cloned().unwrap_or_default(),
         key!["algorithm"],
         None,
-        &*patches,
+        &**patches,
         &defaults,
     )?;
     let evolution = match plan.film(patches.clone(), reading) {
-        Err(fault) if keys.algorithm.is_some() => return Err(fault),
+        Err(fault) if algorithm.is_some() => return Err(fault),
         result => result.map(|film| film.screening()).map_err(|fault| fault.cause),
     };
-    reading.progress.check()?;
-    Ok(Box::new(Repair { code, patches, candidates, held_out, original, census, evolution }))
+    Ok(Search::Genes { census, evolution })
 }
 
 fn genes(written: &[GeneKeys], code: &str) -> Result<Genes, Fault> {
-    if written.is_empty() {
-        return Err(Fault::new(
-            "there are no genes",
-            "add one such as { line = 2, replace = \"<\", with = [\"<\", \"<=\"] }",
-        ));
-    }
     let mut genes: Vec<Gene> = vec![];
     for (index, GeneKeys { line, replace, occurrence, with }) in written.iter().enumerate() {
         let refuse = |cause: String, remedy: String| Err(Fault::new(cause, remedy).at(key![index]));
@@ -167,6 +172,9 @@ fn candidate(
                 crate::python::Listing::new(&word.text)
                     .map_or(word.text.clone(), |listing| listing.text().into()),
             )
+        }
+        _ if genes.is_empty() => {
+            return Err(here(Fault::new(format!("{name} is not a program, and there are no genes to choose for"), "give the whole program, or add `genes`")));
         }
         _ => {
             let genotype = numbered(written, genes, patches)

@@ -1,6 +1,8 @@
-//! `repair`: patching a program with genes, and scoring the patches by their tests.
+//! `repair`: patching a program, with genes or with edits of its own code, and scoring the patches by their tests.
 
+mod edits;
 mod generate;
+mod genes;
 mod lesson;
 mod load;
 mod patches;
@@ -31,7 +33,7 @@ pub const TOPIC: Topic = Topic {
         ),
         Field::new("Tests, one call a line", "tests", Style::Lines("T"), "fee(5) -> 0\nfee(6) -> 10"),
         Field::new(
-            "Genes: line, text and its choices",
+            "Genes: line, text and its choices (none: search all edits)",
             "genes",
             Style::Custom(load::read_genes),
             "line 2: < -> <, <=, >, >=",
@@ -50,10 +52,17 @@ struct Repair {
     held_out: Vec<Test>,
     /// How the program fares as it is.
     original: Vec<TestResult>,
-    /// `None` where there are too many genotypes, or too slow ones, to try them all.
-    census: Option<Census>,
-    /// The GA's run, or why there is none.
-    evolution: Result<Arc<dyn Screening>, String>,
+    search: Search,
+}
+
+enum Search {
+    Genes {
+        /// `None` where there are too many genotypes, or too slow ones, to try them all.
+        census: Option<Census>,
+        /// The GA's run, or why there is none.
+        evolution: Result<Arc<dyn Screening>, String>,
+    },
+    Edits(edits::Search),
 }
 
 struct Candidate {
@@ -77,12 +86,16 @@ fn passed(results: &[TestResult]) -> usize {
 impl Repair {
     /// The plausible genotypes that nothing shows to be wrong.
     fn sound(&self) -> Vec<&Genome> {
-        self.census
-            .iter()
-            .flat_map(|census| {
-                census.plausible.iter().filter(|genotype| !census.overfitting.contains(genotype))
-            })
-            .collect()
+        let Search::Genes { census: Some(census), .. } = &self.search else { return vec![] };
+        census.plausible.iter().filter(|genotype| !census.overfitting.contains(genotype)).collect()
+    }
+
+    /// Repaired programs that nothing shows to be wrong.
+    fn references(&self) -> Vec<String> {
+        match &self.search {
+            Search::Genes { .. } => self.sound().into_iter().take(8).map(|genotype| self.patches.0.genes.express(genotype).0).collect(),
+            Search::Edits(search) => search.fix.iter().map(|fix| fix.source.clone()).collect(),
+        }
     }
 }
 
@@ -94,12 +107,14 @@ impl Problem for Repair {
     /// There is a real bug that some tests miss, the genes can mend it, and the candidates differ.
     fn is_instructive(&self) -> bool {
         let has_bug = (1..self.original.len()).contains(&passed(&self.original));
-        let overfits = self.held_out.is_empty()
-            || self.census.as_ref().is_some_and(|census| !census.overfitting.is_empty());
+        let overfits = match &self.search {
+            Search::Genes { census, .. } => self.held_out.is_empty() || census.as_ref().is_some_and(|census| !census.overfitting.is_empty()),
+            Search::Edits(_) => true,
+        };
         let candidates_differ =
             super::shared::are_distinct(self.candidates.iter().map(|candidate| passed(&candidate.results)));
         let calls_differ = super::shared::are_distinct(self.code.tests.iter().map(|test| &test.written.call));
-        has_bug && overfits && candidates_differ && calls_differ && (1..=2).contains(&self.sound().len())
+        has_bug && overfits && candidates_differ && calls_differ && (1..=2).contains(&self.references().len())
     }
 
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
