@@ -52,14 +52,23 @@ pub struct EditSearch {
 
 impl EditSearch {
     pub fn new(code: &str, module: &Module, tests: &[Test], runner: Runner) -> Result<Self, Trouble> {
-        let (listing, coverage) = (Listing::new(code).map_err(Trouble::Code)?, Coverage::measure(module, tests, &runner)?);
+        let (listing, coverage) =
+            (Listing::new(code).map_err(Trouble::Code)?, Coverage::measure(module, tests, &runner)?);
         let results: Vec<&TestResult> = coverage.traces.iter().map(|trace| &trace.result).collect();
         let suspects = suspects(module, &coverage);
         let mut aimed: Vec<&Suspect> = suspects.iter().filter(|suspect| suspect.spectrum.ef > 0).collect();
         aimed.sort_by_key(|suspect| std::cmp::Reverse(suspect.ochiai));
-        let aim: HashMap<usize, f64> = aimed.iter().take(MOST_LINES_AIMED_AT).map(|suspect| (suspect.line, suspect.ochiai.float())).collect();
+        let aim: HashMap<usize, f64> = aimed
+            .iter()
+            .take(MOST_LINES_AIMED_AT)
+            .map(|suspect| (suspect.line, suspect.ochiai.float()))
+            .collect();
         let (edits, ticket_ends) = lottery(rewrites(&listing, &|line| aim.contains_key(&line)), &aim);
-        let longest = results.iter().filter(|result| result.ending != suite::Ending::TimedOut).map(|result| result.steps).max();
+        let longest = results
+            .iter()
+            .filter(|result| result.ending != suite::Ending::TimedOut)
+            .map(|result| result.steps)
+            .max();
         let drawn = ticket_ends.last().map_or(0, |end| *end as usize);
         Ok(Self {
             code: listing.plain().into(),
@@ -83,7 +92,9 @@ impl EditSearch {
     /// The genotype of one edit alone, standing at `position`.
     pub fn genotype(&self, edit: usize, position: usize) -> Genome {
         let blank = self.ticket_ends[self.edits.len() - 1];
-        (0..EDITS_IN_A_PATCH).map(|at| if at == position % EDITS_IN_A_PATCH { self.ticket_ends[edit] - 1 } else { blank }).collect()
+        (0..EDITS_IN_A_PATCH)
+            .map(|at| if at == position % EDITS_IN_A_PATCH { self.ticket_ends[edit] - 1 } else { blank })
+            .collect()
     }
 
     /// The edits that take effect, in source order. One that overlaps an earlier gene's does not.
@@ -91,7 +102,10 @@ impl EditSearch {
         let mut patch: Vec<usize> = vec![];
         for edit in genotype.iter().filter_map(|allele| self.edit(*allele)) {
             let own = &self.edits[edit].span;
-            let overlaps = |other: &usize| *other == edit || self.edits[*other].span.start < own.end && own.start < self.edits[*other].span.end;
+            let overlaps = |other: &usize| {
+                *other == edit
+                    || self.edits[*other].span.start < own.end && own.start < self.edits[*other].span.end
+            };
             patch.extend((!patch.iter().any(overlaps)).then_some(edit));
         }
         patch.sort_by_key(|edit| (self.edits[*edit].span.start, self.edits[*edit].span.end));
@@ -100,7 +114,11 @@ impl EditSearch {
 
     pub fn apply(&self, patch: &[usize]) -> String {
         let mut code = self.code.clone();
-        patch.iter().rev().map(|edit| &self.edits[*edit]).for_each(|edit| code.replace_range(edit.span.clone(), &edit.text));
+        patch
+            .iter()
+            .rev()
+            .map(|edit| &self.edits[*edit])
+            .for_each(|edit| code.replace_range(edit.span.clone(), &edit.text));
         code
     }
 
@@ -118,7 +136,9 @@ impl EditSearch {
     /// pass a test which the original fails, the best first, and how many were tried.
     pub fn sweep(&self) -> Result<(Vec<usize>, usize), Trouble> {
         let (mut promising, mut tried) = (vec![], 0);
-        while tried < self.edits.len() && promising.last().is_none_or(|(_, passed)| *passed < self.tests.len()) {
+        while tried < self.edits.len()
+            && promising.last().is_none_or(|(_, passed)| *passed < self.tests.len())
+        {
             self.runner.progress.report(tried, self.edits.len()).map_err(|_| Trouble::Cancelled)?;
             if self.count_passing(&[tried], self.failing.iter().copied())? > 0 {
                 promising.push((tried, self.passed(&[tried])?));
@@ -145,10 +165,11 @@ impl EditSearch {
         self.runner.charge(self.code.len() as u64 * 4);
         let Ok(module) = suite::parse(&self.apply(patch)) else { return Ok(0) };
         let program = Program::new(&module);
-        let passes = |test: usize| match self.runner.run(&module, &program, &self.tests[test], self.steps, None) {
-            Err(Trouble::Code(_) | Trouble::Test { .. }) => Ok(0),
-            result => result.map(|result| usize::from(result.passes)),
-        };
+        let passes =
+            |test: usize| match self.runner.run(&module, &program, &self.tests[test], self.steps, None) {
+                Err(Trouble::Code(_) | Trouble::Test { .. }) => Ok(0),
+                result => result.map(|result| usize::from(result.passes)),
+            };
         tests.map(passes).sum()
     }
 }
@@ -159,7 +180,8 @@ impl Problem for EditSearch {
     }
 
     fn fitness(&self, genotype: &[u32]) -> Result<f64, String> {
-        let passed = self.passed(&self.patch(genotype)).map_err(|_| "its variants take too many steps".to_string())?;
+        let passed =
+            self.passed(&self.patch(genotype)).map_err(|_| "its variants take too many steps".to_string())?;
         Ok(passed as f64 / self.tests.len() as f64)
     }
 }
@@ -170,7 +192,11 @@ fn suspects(module: &Module, coverage: &Coverage) -> Vec<Suspect> {
     lines.dedup();
     let mut matrix = BitMatrix::new(coverage.traces.len(), lines.len());
     for (test, trace) in coverage.traces.iter().enumerate() {
-        trace.lines.iter().filter_map(|line| lines.binary_search(line).ok()).for_each(|column| matrix.set(test, column, true));
+        trace
+            .lines
+            .iter()
+            .filter_map(|line| lines.binary_search(line).ok())
+            .for_each(|column| matrix.set(test, column, true));
     }
     let fails: Vec<bool> = coverage.traces.iter().map(|trace| !trace.result.passes).collect();
     let suspect = |(line, spectrum)| Suspect { line, spectrum, ochiai: Formula::Ochiai.score(spectrum) };
@@ -179,7 +205,9 @@ fn suspects(module: &Module, coverage: &Coverage) -> Vec<Suspect> {
 
 /// The edits of one kind on one line share a stake, which is larger for a smaller kind of change.
 fn lottery(mut edits: Vec<Rewrite>, aim: &HashMap<usize, f64>) -> (Vec<Rewrite>, Vec<u32>) {
-    edits.sort_by(|a, b| (a.span.start, a.span.end, &a.text, a.change).cmp(&(b.span.start, b.span.end, &b.text, b.change)));
+    edits.sort_by(|a, b| {
+        (a.span.start, a.span.end, &a.text, a.change).cmp(&(b.span.start, b.span.end, &b.text, b.change))
+    });
     edits.dedup_by(|a, b| (&a.span, &a.text) == (&b.span, &b.text));
     let mut sharers: HashMap<(usize, Change), f64> = HashMap::new();
     edits.iter().for_each(|edit| *sharers.entry((edit.line, edit.change)).or_default() += 1.0);
@@ -189,7 +217,8 @@ fn lottery(mut edits: Vec<Rewrite>, aim: &HashMap<usize, f64>) -> (Vec<Rewrite>,
         Change::Reorder | Change::Insert | Change::Expression => 1.0,
         Change::Simplify | Change::Indent | Change::Delete | Change::Swap | Change::Replace => 0.5,
     };
-    let weight = |edit: &Rewrite| aim[&edit.line].powi(2) * stake(edit.change) / sharers[&(edit.line, edit.change)];
+    let weight =
+        |edit: &Rewrite| aim[&edit.line].powi(2) * stake(edit.change) / sharers[&(edit.line, edit.change)];
     edits.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
     let total: f64 = edits.iter().map(weight).sum();
     let ends = edits.iter().scan(0, |end, edit| {

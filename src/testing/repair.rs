@@ -107,7 +107,7 @@ pub fn try_out(code: &str, tests: &[Test], runner: &Runner) -> Result<Vec<TestRe
         returns: "raises SyntaxError".into(),
         message: String::new(),
         printed: String::new(),
- steps: 0,
+        steps: 0,
         ending: suite::Ending::Raised,
         passes: false,
     };

@@ -19,9 +19,16 @@ fn compare_with_cpython(file: &str, source: &str) -> (usize, usize) {
     let module = parse(source).unwrap();
     let (program, mut differences, mut calls, mut refused) = (Program::new(&module), vec![], 0, 0);
     for line in include_str!("../fixtures/python/outcomes.tsv").lines() {
-        let Some((call, expected)) = line.strip_prefix(file).and_then(|rest| rest[1..].split_once('\t')) else { continue };
+        let Some((call, expected)) = line.strip_prefix(file).and_then(|rest| rest[1..].split_once('\t'))
+        else {
+            continue;
+        };
         calls += 1;
-        match program.run(&module.expression(call).unwrap_or_else(|refusal| panic!("{call}: {refusal:?}")), 10_000_000, None) {
+        match program.run(
+            &module.expression(call).unwrap_or_else(|refusal| panic!("{call}: {refusal:?}")),
+            10_000_000,
+            None,
+        ) {
             Ok(run) if run.outcome.to_string() == expected => {}
             Ok(run) => differences.push(format!("{call} gives {}, and not {expected}", run.outcome)),
             Err(_) => refused += 1,
@@ -33,7 +40,8 @@ fn compare_with_cpython(file: &str, source: &str) -> (usize, usize) {
 
 #[test]
 fn classic_algorithms_give_what_cpython_gives() {
-    let (calls, refused) = compare_with_cpython("algorithms", include_str!("../fixtures/python/algorithms.py"));
+    let (calls, refused) =
+        compare_with_cpython("algorithms", include_str!("../fixtures/python/algorithms.py"));
     assert!(calls > 90 && refused == 0, "{refused} of {calls} were refused");
 }
 
@@ -63,10 +71,19 @@ def f(size):
 '''
 tests = { A = '(2) -> Box(2)', B = '(2) -> Box(3)', C = '(0) -> raises Empty', D = '(0) -> raises LookupError' }";
     let results = results(file);
-    assert_eq!(["A", "B", "C", "D"].map(|test| results[&format!("passes.{test}")] == true), [true, false, true, true]);
-    assert_eq!((&results["returns.A"], &results["returns.C"]), (&json!("<Box size=2>"), &json!("raises Empty")));
+    assert_eq!(
+        ["A", "B", "C", "D"].map(|test| results[&format!("passes.{test}")] == true),
+        [true, false, true, true]
+    );
+    assert_eq!(
+        (&results["returns.A"], &results["returns.C"]),
+        (&json!("<Box size=2>"), &json!("raises Empty"))
+    );
     let module = parse(file.split("'''").nth(1).unwrap()).unwrap();
-    assert_eq!(Program::new(&module).run(&module.expression("f(2)").unwrap(), 100, None).unwrap().printed, "size=2\n");
+    assert_eq!(
+        Program::new(&module).run(&module.expression("f(2)").unwrap(), 100, None).unwrap().printed,
+        "size=2\n"
+    );
 }
 
 #[test]

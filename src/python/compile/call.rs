@@ -38,6 +38,16 @@ impl Compiler<'_> {
             Expr::Constant(Constant::Builtin(builtin)) => {
                 Box::new(move |m| arguments.pass(m, |m, values, keywords| builtin.call(m, values, keywords)))
             }
+            Expr::Global(slot, _) => {
+                let callee = self.operand(callee);
+                Box::new(move |m| match &m.globals[slot] {
+                    Value::Function(function) => {
+                        let function = function.clone();
+                        arguments.start(m, &function, None)
+                    }
+                    _ => callee.get(m).and_then(|callee| arguments.call(m, &callee)),
+                })
+            }
             _ => {
                 let callee = self.operand(callee);
                 Box::new(move |m| callee.get(m).and_then(|callee| arguments.call(m, &callee)))
@@ -94,7 +104,7 @@ impl Arguments {
     }
 
     /// Evaluates them straight into the function's variables.
-    #[inline]
+    #[inline(always)]
     fn start(&self, m: &mut Machine, function: &Function, owner: Option<Value>) -> Fallible<Value> {
         let start = m.stack.len();
         if !self.is_plain {
@@ -106,8 +116,15 @@ impl Arguments {
             m.stack.push(owner);
         }
         for (argument, _) in &self.positional.0 {
-            let value = argument.get(m).inspect_err(|_| m.cut_stack(start))?;
-            m.stack.push(value);
+            match argument.quickly(m) {
+                Some(number) => m.stack.push(Value::Int(number)),
+                None => {
+                    argument.get(m).map(|value| m.stack.push(value)).inspect_err(|_| m.cut_stack(start))?
+                }
+            }
+        }
+        if function.code.takes_just == Some(m.stack.len() - start) {
+            return m.run_at(&function.code, start);
         }
         m.start(function, start, vec![])
     }
@@ -119,17 +136,15 @@ impl Arguments {
         callee: impl FnOnce(&mut Machine, &[Value], Keywords) -> Fallible<Value>,
     ) -> Fallible<Value> {
         let count = self.positional.0.len();
-        if !self.is_plain || count > 2 {
+        if !self.is_plain || count > 3 {
             let (values, keywords) = (self.positional.values(m)?, self.keywords(m)?);
             return callee(m, &values, keywords);
         }
         let mut get =
             |at: usize| self.positional.0.get(at).map_or(Ok(Value::Unbound), |(argument, _)| argument.get(m));
-        let values = [get(0)?, get(1)?];
+        let values = [get(0)?, get(1)?, get(2)?];
         let result = callee(m, &values[..count], vec![]);
-        let [first, second] = values;
-        discard(first);
-        discard(second);
+        let [(), (), ()] = values.map(discard);
         result
     }
 

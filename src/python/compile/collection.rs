@@ -151,7 +151,7 @@ impl Builder {
         'items: while let Some(item) = cursor.advance(m)? {
             place.assign(m, item)?;
             for filter in filters {
-                if !filter(m)? {
+                if !filter.get(m)? {
                     continue 'items;
                 }
             }

@@ -46,7 +46,10 @@ impl Compiler<'_> {
                 let (index, first) = (*index, self.operand(first));
                 let links: Vec<_> =
                     links.iter().map(|(operator, right)| (*operator, self.operand(right))).collect();
-                Node::Condition(1 << index, Box::new(move |m| measure(m, index, &first, &links)))
+                Node::Condition(
+                    1 << index,
+                    Truth { shortcut: None, evaluate: Box::new(move |m| measure(m, index, &first, &links)) },
+                )
             }
             Test::Condition(index, condition) => Node::Condition(1 << index, self.truth(condition)),
             Test::Not(inner) => Node::Not(Box::new(self.node(inner))),
@@ -61,7 +64,7 @@ impl Choice {
     pub fn decide(&self, m: &mut Machine) -> Fallible<bool> {
         let evaluation = match &self.root {
             Node::Condition(_, only) if !self.measures && self.header != Some(m.replaced.0) => {
-                let outcome = only(m)?;
+                let outcome = only.get(m)?;
                 Evaluation { evaluated: 1, known: 1, values: outcome.into(), outcome }
             }
             _ => self.evaluate(m)?,
@@ -91,17 +94,20 @@ impl Choice {
 }
 
 impl Node {
-    #[inline]
+    #[inline(always)]
     fn evaluate(&self, m: &mut Machine, record: &mut Evaluation) -> Fallible<bool> {
+        let Self::Condition(bit, condition) = self else { return self.combine(m, record) };
+        let truth = condition.get(m)?;
+        if record.evaluated & bit == 0 {
+            record.evaluated |= bit;
+            note(record, *bit, truth);
+        }
+        Ok(truth)
+    }
+
+    fn combine(&self, m: &mut Machine, record: &mut Evaluation) -> Fallible<bool> {
         match self {
-            Self::Condition(bit, condition) => {
-                let truth = condition(m)?;
-                if record.evaluated & bit == 0 {
-                    record.evaluated |= bit;
-                    note(record, *bit, truth);
-                }
-                Ok(truth)
-            }
+            Self::Condition(..) => self.evaluate(m, record),
             Self::Not(inner) => Ok(!inner.evaluate(m, record)?),
             Self::Chain { stop_at, operands } => {
                 for (position, operand) in operands.iter().enumerate() {
@@ -120,9 +126,11 @@ impl Node {
     fn probe(&self, m: &mut Machine, record: &mut Evaluation) {
         match self {
             Self::Condition(bit, _) if record.known & bit != 0 => {}
-            Self::Condition(bit, condition) => {
-                m.probe(condition).into_iter().for_each(|truth| note(record, *bit, truth))
-            }
+            Self::Condition(bit, condition) => condition
+                .quickly(m)
+                .or_else(|| m.probe(&condition.evaluate))
+                .into_iter()
+                .for_each(|truth| note(record, *bit, truth)),
             Self::Not(inner) => inner.probe(m, record),
             Self::Chain { operands, .. } => operands.iter().for_each(|operand| operand.probe(m, record)),
         }

@@ -1,6 +1,7 @@
 //! Compiling expressions.
 
-use super::{Compiler, Evaluate, Truth};
+use super::shortcut::Shortcut;
+use super::{Compiler, Evaluate};
 use crate::python::runtime::exception::{Class, Fallible, raise};
 use crate::python::runtime::machine::{Machine, discard};
 use crate::python::runtime::value::Value;
@@ -15,9 +16,41 @@ pub(super) enum Operand {
     Int(i64),
     Constant(Value),
     Computed(Evaluate),
+    Quick(Shortcut<i64>, Evaluate),
+}
+
+/// An expression that is wanted only for its truth.
+pub(super) struct Truth {
+    pub shortcut: Option<Shortcut<bool>>,
+    pub evaluate: Test,
+}
+
+type Test = Box<dyn Fn(&mut Machine) -> Fallible<bool>>;
+
+impl Truth {
+    #[inline(always)]
+    pub fn quickly(&self, m: &Machine) -> Option<bool> {
+        self.shortcut.as_ref()?.take(m)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, m: &mut Machine) -> Fallible<bool> {
+        self.quickly(m).map_or_else(|| (self.evaluate)(m), Ok)
+    }
 }
 
 impl Operand {
+    /// The value, if it is a machine integer that can be had with no effect.
+    #[inline(always)]
+    pub fn quickly(&self, m: &Machine) -> Option<i64> {
+        match self {
+            Self::Local(slot, _) if let Value::Int(number) = m.stack[m.base + slot] => Some(number),
+            Self::Int(number) => Some(*number),
+            Self::Quick(shortcut, _) => shortcut.take(m),
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     pub fn get(&self, m: &mut Machine) -> Fallible<Value> {
         match self {
@@ -30,6 +63,9 @@ impl Operand {
             Self::Int(number) => Ok(Value::Int(*number)),
             Self::Constant(value) => Ok(value.clone()),
             Self::Computed(evaluate) => evaluate(m),
+            Self::Quick(shortcut, evaluate) => {
+                shortcut.take(m).map_or_else(|| evaluate(m), |number| Ok(Value::Int(number)))
+            }
         }
     }
 }
@@ -78,6 +114,32 @@ macro_rules! specialise {
 
 impl Compiler<'_> {
     pub(super) fn operand(&self, expression: &Expr) -> Operand {
+        match self.with_shortcut(expression, Self::number_shortcut, Self::ordinary_operand) {
+            (Some(shortcut), Operand::Computed(evaluate)) => Operand::Quick(shortcut, evaluate),
+            (_, operand) => operand,
+        }
+    }
+
+    pub(super) fn truth(&self, expression: &Expr) -> Truth {
+        let (shortcut, evaluate) = self.with_shortcut(expression, Self::truth_shortcut, Self::ordinary_truth);
+        Truth { shortcut, evaluate }
+    }
+
+    fn with_shortcut<S, T>(
+        &self,
+        expression: &Expr,
+        shortcut: fn(&Self, &Expr) -> Option<S>,
+        ordinary: fn(&Self, &Expr) -> T,
+    ) -> (Option<S>, T) {
+        let was_fallback = self.is_fallback.get();
+        let shortcut = if was_fallback { None } else { shortcut(self, expression) };
+        self.is_fallback.set(was_fallback || shortcut.is_some());
+        let compiled = ordinary(self, expression);
+        self.is_fallback.set(was_fallback);
+        (shortcut, compiled)
+    }
+
+    fn ordinary_operand(&self, expression: &Expr) -> Operand {
         let evaluate: Evaluate = match expression {
             Expr::Constant(constant) => return fixed(constant),
             Expr::Unary(UnaryOp::USub, inner) if let Expr::Constant(Constant::Int(number)) = &**inner => {
@@ -108,7 +170,7 @@ impl Compiler<'_> {
             }
             Expr::Compare(..) => {
                 let truth = self.truth(expression);
-                Box::new(move |m| truth(m).map(Value::Bool))
+                Box::new(move |m| truth.get(m).map(Value::Bool))
             }
             Expr::ShortCircuit { stop_at, operands } => {
                 let (stop_at, operands) = (*stop_at, self.operands(operands));
@@ -185,7 +247,7 @@ impl Compiler<'_> {
         Operand::Computed(evaluate)
     }
 
-    pub(super) fn truth(&self, expression: &Expr) -> Truth {
+    fn ordinary_truth(&self, expression: &Expr) -> Test {
         let Expr::Compare(first, links) = expression else {
             let operand = self.operand(expression);
             return Box::new(move |m| operand.get(m).and_then(|value| m.truth(&value)));

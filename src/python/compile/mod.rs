@@ -7,6 +7,7 @@ mod definition;
 mod expression;
 mod generator;
 mod handler;
+mod shortcut;
 mod statement;
 mod target;
 
@@ -15,12 +16,11 @@ use super::runtime::exception::Fallible;
 use super::runtime::machine::Machine;
 use super::runtime::value::Value;
 use super::tree::{Function, Module, Patch, StmtKind};
-use expression::Operand;
+use expression::{Operand, Truth};
 use std::sync::Arc;
 
 pub type Execute = Box<dyn Fn(&mut Machine) -> Fallible<Flow>>;
 type Evaluate = Box<dyn Fn(&mut Machine) -> Fallible<Value>>;
-type Truth = Box<dyn Fn(&mut Machine) -> Fallible<bool>>;
 
 /// How a statement ended. A returned or yielded value waits in the machine.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +42,8 @@ pub struct Compiler<'a> {
     is_generator: bool,
     /// Whether decisions report what they compare.
     measures: bool,
+    /// Set while compiling what a shortcut falls back on, which needs none of its own.
+    is_fallback: std::cell::Cell<bool>,
 }
 
 /// What runs in place of a simple statement, or of the expression in a header.
@@ -62,6 +64,7 @@ impl<'a> Compiler<'a> {
             globals,
             is_generator: function.is_generator,
             measures,
+            is_fallback: false.into(),
         };
         Code {
             name: function.name.clone(),
@@ -73,6 +76,11 @@ impl<'a> Compiler<'a> {
             has_rest: function.has_rest,
             has_named_rest: function.has_named_rest,
             shared: function.shared.clone(),
+            takes_just: Some(function.positional).filter(|count| {
+                *count == function.defaults.len()
+                    && function.captures.is_empty()
+                    && !(function.has_rest || function.has_named_rest || function.is_generator)
+            }),
             captured: compiler.captured,
             is_generator: function.is_generator,
         }
@@ -91,6 +99,8 @@ impl Replacement {
             globals: &module.globals,
             is_generator: false,
             measures: false,
+            // A patch runs too few times to repay them.
+            is_fallback: true.into(),
         };
         Self(stacker::maybe_grow(1 << 20, 4 << 20, || match &patch.statement.kind {
             StmtKind::Expr(header) if site.is_header => Part::Header(compiler.operand(header)),

@@ -115,7 +115,7 @@ impl Compiler<'_> {
             StmtKind::Assert(claim, message) => {
                 let (claim, message) = (self.truth(claim), self.elements(message.as_slice()));
                 self.simple(statement, Flow::Next, move |m| {
-                    if claim(m)? { Ok(()) } else { raise_with(Class::AssertionError, message.values(m)?) }
+                    if claim.get(m)? { Ok(()) } else { raise_with(Class::AssertionError, message.values(m)?) }
                 })
             }
             StmtKind::If { test, then, otherwise } => {
@@ -183,14 +183,20 @@ impl Compiler<'_> {
                 let (first, second, a, b) =
                     (self.place(first), self.place(second), self.operand(a), self.operand(b));
                 self.simple(statement, Flow::Next, move |m| {
+                    if let Some(a) = a.quickly(m)
+                        && let Some(b) = b.quickly(m)
+                    {
+                        return first.assign_number(m, a).and_then(|()| second.assign_number(m, b));
+                    }
                     let (a, b) = (a.get(m)?, b.get(m)?);
                     first.assign(m, a).and_then(|()| second.assign(m, b))
                 })
             }
             ([only], _) => {
                 let (place, value) = (self.place(only), self.operand(value));
-                self.simple(statement, Flow::Next, move |m| {
-                    value.get(m).and_then(|value| place.assign(m, value))
+                self.simple(statement, Flow::Next, move |m| match value.quickly(m) {
+                    Some(number) => place.assign_number(m, number),
+                    None => value.get(m).and_then(|value| place.assign(m, value)),
                 })
             }
             _ => {
@@ -246,7 +252,12 @@ impl Each {
     /// Assigns the next item, if there is one.
     #[inline(always)]
     pub fn take(&self, m: &mut Machine, cursor: &mut Cursor) -> Fallible<bool> {
-        let outcome = cursor.advance(m)?.map(|item| self.place.assign(m, item)).transpose()?.is_some();
+        let outcome = match cursor.count() {
+            Some(number) => {
+                meter::spend(1).and_then(|()| self.place.assign_number(m, number)).map(|()| true)?
+            }
+            None => cursor.advance(m)?.map(|item| self.place.assign(m, item)).transpose()?.is_some(),
+        };
         if let Some(site) = self.decision {
             m.trace(&self.names, |tracer, frame| {
                 tracer.decision(site, Evaluation { outcome, ..Evaluation::default() }, frame)

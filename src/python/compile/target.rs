@@ -59,6 +59,19 @@ impl Place {
         self.assign_elsewhere(m, value)
     }
 
+    /// One number over another builds no value.
+    #[inline(always)]
+    pub fn assign_number(&self, m: &mut Machine, number: i64) -> Fallible<()> {
+        match self {
+            Self::Local(slot, _) if let Value::Int(held) = &mut m.stack[m.base + slot] => *held = number,
+            Self::Item(Operand::Local(slot, _), index)
+                if let (Value::List(items), Some(index)) = (&m.stack[m.base + slot], index.quickly(m))
+                    && items.overwrite(index as usize, number) => {}
+            _ => self.assign_elsewhere(m, Value::Int(number))?,
+        }
+        Ok(())
+    }
+
     fn assign_elsewhere(&self, m: &mut Machine, value: Value) -> Fallible<()> {
         match self {
             Self::Local(..) => self.assign(m, value),
@@ -99,13 +112,12 @@ impl Place {
     #[inline(always)]
     pub fn update(&self, m: &mut Machine, operator: Operator, change: &Operand) -> Fallible<()> {
         let Self::Local(slot, current) = self else { return self.update_elsewhere(m, operator, change) };
-        let (current, change) = (current.get(m)?, change.get(m)?);
-        if let (Value::Int(a), Value::Int(b)) = (&current, &change)
-            && let Some(result) = arithmetic::small(*a, operator, *b)
+        if let Some(result) =
+            current.quickly(m).and_then(|current| arithmetic::small(current, operator, change.quickly(m)?))
         {
-            std::mem::forget((current, change));
-            return self.assign(m, Value::Int(result));
+            return self.assign_number(m, result);
         }
+        let (current, change) = (current.get(m)?, change.get(m)?);
         update_local(m, *slot, current, operator, &change)
     }
 
@@ -168,7 +180,8 @@ fn update_local(
         drop(current);
         return Rc::get_mut(held).map_or(Ok(()), |held| held.append(more));
     }
-    arithmetic::update(m, &current, operator, change).map(|value| m.stack[m.base + slot] = value)
+    arithmetic::update(m, &current, operator, change)
+        .map(|value| discard(std::mem::replace(&mut m.stack[m.base + slot], value)))
 }
 
 fn unpack(m: &mut Machine, iterable: &Value, places: usize, starred: Option<usize>) -> Fallible<Vec<Value>> {

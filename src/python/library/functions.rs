@@ -22,6 +22,7 @@ impl Builtin {
         let name = self.path();
         match self {
             B::Min | B::Max => self.extreme(m, arguments, keywords),
+            B::Heappush | B::Heappop => sorting::heap(m, self, arguments, keywords),
             B::Print => print(m, arguments, keywords),
             B::Dict | B::Defaultdict | B::Counter | B::OrderedDict | B::Fromkeys => {
                 dicts::make(m, self, arguments, keywords)
@@ -148,8 +149,13 @@ impl Builtin {
 
     fn extreme(self, m: &mut Machine, arguments: &[Value], keywords: Keywords) -> Fallible<Value> {
         let beats = if self == Self::Min { CmpOp::Lt } else { CmpOp::Gt };
-        if let ([a, b], true) = (arguments, keywords.is_empty()) {
-            return Ok(if compare::compare(m, b, beats, a)? { b } else { a }.clone());
+        if let ([first, rest @ ..], true) = (arguments, keywords.is_empty() && arguments.len() > 1) {
+            return rest
+                .iter()
+                .try_fold(first, |best, next| {
+                    Ok(if compare::compare(m, next, beats, best)? { next } else { best })
+                })
+                .cloned();
         }
         let [key, default] = arrange(self.path(), &[], keywords, ["*key", "*default"], 0)?;
         let cursor = match (arguments, default.is_bound()) {

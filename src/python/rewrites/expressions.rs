@@ -43,7 +43,10 @@ impl<'n> Visitor<'n> for Parts<'n> {
 impl Rewriter<'_> {
     pub(super) fn expressions_of(&mut self, statement: &Stmt) {
         let tests: Vec<&Expr> = match statement {
-            Stmt::If(branch) => [&*branch.test].into_iter().chain(branch.elif_else_clauses.iter().flat_map(|clause| &clause.test)).collect(),
+            Stmt::If(branch) => [&*branch.test]
+                .into_iter()
+                .chain(branch.elif_else_clauses.iter().flat_map(|clause| &clause.test))
+                .collect(),
             Stmt::While(repeat) => vec![&repeat.test],
             _ => vec![],
         };
@@ -72,20 +75,37 @@ impl Rewriter<'_> {
         let (span, text) = (node.range(), self.text(node));
         let fitted = |text: &str| if is_operand { format!("({text})") } else { text.into() };
         let is_read = !matches!(node, Expr::Name(name) if name.ctx.is_store());
-        let is_value = is_read && matches!(node, Expr::Name(_) | Expr::Call(_) | Expr::Subscript(_) | Expr::BinOp(_) | Expr::Attribute(_) | Expr::NumberLiteral(_));
+        let is_value = is_read
+            && matches!(
+                node,
+                Expr::Name(_)
+                    | Expr::Call(_)
+                    | Expr::Subscript(_)
+                    | Expr::BinOp(_)
+                    | Expr::Attribute(_)
+                    | Expr::NumberLiteral(_)
+            );
         let mut parts = Parts::default();
         walk_expr(&mut parts, node);
         match node {
             Expr::FString(_) => return,
             Expr::BooleanLiteral(_) => self.relatives(span, Change::Constant),
             Expr::NumberLiteral(number) => {
-                let whole = if let Number::Int(whole) = &number.value { whole.as_i32().map(i64::from) } else { None };
-                let near: std::collections::BTreeSet<i64> = whole.into_iter().flat_map(|whole| [whole - 1, whole + 1, -whole]).chain([0, 1]).collect();
+                let whole =
+                    if let Number::Int(whole) = &number.value { whole.as_i32().map(i64::from) } else { None };
+                let near: std::collections::BTreeSet<i64> = whole
+                    .into_iter()
+                    .flat_map(|whole| [whole - 1, whole + 1, -whole])
+                    .chain([0, 1])
+                    .collect();
                 near.into_iter().for_each(|number| self.add(Change::Constant, span, number.to_string()));
             }
             Expr::Call(call) => {
                 let method = call.func.as_attribute_expr();
-                self.relatives(method.map_or(call.func.range(), |method| method.attr.range), Change::Operator);
+                self.relatives(
+                    method.map_or(call.func.range(), |method| method.attr.range),
+                    Change::Operator,
+                );
                 parts.0.retain(|part| part.range() != call.func.range());
                 self.reorder(&parts.0);
                 parts.0.extend(method.map(|method| &*method.value));
@@ -98,14 +118,29 @@ impl Rewriter<'_> {
             Expr::If(choice) => self.reorder(&[&choice.body, &choice.orelse]),
             _ => {}
         }
-        if matches!(node, Expr::BinOp(_) | Expr::BoolOp(_) | Expr::UnaryOp(_) | Expr::Call(_) | Expr::Subscript(_)) {
+        if matches!(
+            node,
+            Expr::BinOp(_) | Expr::BoolOp(_) | Expr::UnaryOp(_) | Expr::Call(_) | Expr::Subscript(_)
+        ) {
             let kept = parts.0.iter().filter(|part| !part.is_slice_expr());
-            kept.for_each(|part| self.add(Change::Simplify, span, if is_operand { self.operand(part) } else { self.text(part).into() }));
+            kept.for_each(|part| {
+                self.add(
+                    Change::Simplify,
+                    span,
+                    if is_operand { self.operand(part) } else { self.text(part).into() },
+                )
+            });
         }
         if matches!(node, Expr::NumberLiteral(_) | Expr::StringLiteral(_)) {
-            self.material.constants.clone().into_iter().for_each(|constant| self.add(Change::Constant, span, constant));
+            self.material
+                .constants
+                .clone()
+                .into_iter()
+                .for_each(|constant| self.add(Change::Constant, span, constant));
         } else if is_value {
-            ["+", "-"].into_iter().for_each(|sign| self.add(Change::OffByOne, span, fitted(&format!("{text} {sign} 1"))));
+            ["+", "-"]
+                .into_iter()
+                .for_each(|sign| self.add(Change::OffByOne, span, fitted(&format!("{text} {sign} 1"))));
         }
         let is_variable = matches!(node, Expr::Name(_) | Expr::Attribute(_));
         if is_value || is_variable || node.is_compare_expr() {
@@ -114,16 +149,31 @@ impl Rewriter<'_> {
         }
         if is_value || node.is_compare_expr() {
             let donors = self.material.expressions.clone().into_iter().chain(["0", "1"]);
-            donors.for_each(|donor| self.add(Change::Expression, span, if donor.contains(' ') { fitted(donor) } else { donor.into() }));
+            donors.for_each(|donor| {
+                self.add(
+                    Change::Expression,
+                    span,
+                    if donor.contains(' ') { fitted(donor) } else { donor.into() },
+                )
+            });
         }
         for part in parts.0 {
-            let opens_it = part.start() == node.start() && matches!(node, Expr::Call(_) | Expr::Subscript(_) | Expr::Attribute(_));
+            let opens_it = part.start() == node.start()
+                && matches!(node, Expr::Call(_) | Expr::Subscript(_) | Expr::Attribute(_));
             self.expression(part, opens_it || matches!(node, Expr::BinOp(_) | Expr::UnaryOp(_)));
         }
     }
 
     fn operand(&self, node: &Expr) -> String {
-        let is_loose = matches!(node, Expr::BinOp(_) | Expr::BoolOp(_) | Expr::Compare(_) | Expr::If(_) | Expr::UnaryOp(_) | Expr::Named(_));
+        let is_loose = matches!(
+            node,
+            Expr::BinOp(_)
+                | Expr::BoolOp(_)
+                | Expr::Compare(_)
+                | Expr::If(_)
+                | Expr::UnaryOp(_)
+                | Expr::Named(_)
+        );
         if is_loose { format!("({})", self.text(node)) } else { self.text(node).into() }
     }
 
@@ -131,8 +181,12 @@ impl Rewriter<'_> {
     fn between(&mut self, left: &Expr, right: &Expr) {
         let is_padding = |c: char| c.is_whitespace() || "()\\".contains(c);
         let gap = self.text(TextRange::new(left.end(), right.start()));
-        let start = left.end() + ruff_text_size::TextSize::of(&gap[..gap.len() - gap.trim_start_matches(is_padding).len()]);
-        self.relatives(TextRange::at(start, ruff_text_size::TextSize::of(gap.trim_matches(is_padding))), Change::Operator);
+        let start = left.end()
+            + ruff_text_size::TextSize::of(&gap[..gap.len() - gap.trim_start_matches(is_padding).len()]);
+        self.relatives(
+            TextRange::at(start, ruff_text_size::TextSize::of(gap.trim_matches(is_padding))),
+            Change::Operator,
+        );
     }
 
     fn relatives(&mut self, span: TextRange, change: Change) {
@@ -143,7 +197,9 @@ impl Rewriter<'_> {
     fn reorder(&mut self, parts: &[&Expr]) {
         for (at, second) in parts.iter().enumerate().take(5) {
             for first in parts[..at].iter().filter(|first| first.end() <= second.start()) {
-                let text = [second.range(), TextRange::new(first.end(), second.start()), first.range()].map(|part| self.text(part)).concat();
+                let text = [second.range(), TextRange::new(first.end(), second.start()), first.range()]
+                    .map(|part| self.text(part))
+                    .concat();
                 self.add(Change::Reorder, first.range().cover(second.range()), text);
             }
         }

@@ -66,8 +66,11 @@ struct Rewriter<'a> {
 pub fn rewrites(listing: &Listing, is_wanted: &dyn Fn(usize) -> bool) -> Vec<Rewrite> {
     let code = listing.plain();
     let line_starts = std::iter::once(0).chain(code.match_indices('\n').map(|(at, _)| at + 1)).collect();
-    let mut rewriter = Rewriter { code, line_starts, is_wanted, material: Material::default(), line: 0, found: vec![] };
-    with_room_to_parse(code, || ruff_python_parser::parse_module(code).iter().for_each(|parsed| rewriter.definitions(parsed.suite())));
+    let mut rewriter =
+        Rewriter { code, line_starts, is_wanted, material: Material::default(), line: 0, found: vec![] };
+    with_room_to_parse(code, || {
+        ruff_python_parser::parse_module(code).iter().for_each(|parsed| rewriter.definitions(parsed.suite()))
+    });
     rewriter.found
 }
 
@@ -113,7 +116,10 @@ fn keep<T: PartialEq>(donors: &mut Vec<T>, donor: T, length: usize) {
 impl Visitor<'_> for Material<'_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         if let Stmt::FunctionDef(function) = statement {
-            function.parameters.iter().for_each(|parameter| keep(&mut self.names, &self.code[parameter.name().range], 0));
+            function
+                .parameters
+                .iter()
+                .for_each(|parameter| keep(&mut self.names, &self.code[parameter.name().range], 0));
         } else if statements::can_move(statement) {
             keep(&mut self.statements, statement.range(), statement.range().len().into());
         }
@@ -127,8 +133,12 @@ impl Visitor<'_> for Material<'_> {
         match expression {
             Expr::Name(name) if name.ctx.is_store() => keep(&mut self.names, text, 0),
             Expr::Attribute(field) if field.ctx.is_store() => keep(&mut self.names, text, text.len()),
-            Expr::NumberLiteral(_) | Expr::StringLiteral(_) if !text.contains('\n') => keep(&mut self.constants, text, 10 * text.len()),
-            Expr::BinOp(_) | Expr::Call(_) | Expr::Subscript(_) | Expr::Compare(_) => keep(&mut self.expressions, text, 5 * text.len()),
+            Expr::NumberLiteral(_) | Expr::StringLiteral(_) if !text.contains('\n') => {
+                keep(&mut self.constants, text, 10 * text.len())
+            }
+            Expr::BinOp(_) | Expr::Call(_) | Expr::Subscript(_) | Expr::Compare(_) => {
+                keep(&mut self.expressions, text, 5 * text.len())
+            }
             _ => {}
         }
         walk_expr(self, expression);

@@ -54,7 +54,12 @@ pub fn binary(m: &mut Machine, left: &Value, operator: Operator, right: &Value) 
     {
         return Ok(Value::Int(result));
     }
-    general(m, left, operator, right)
+    match (left, operator, right) {
+        (Value::Float(a), Operator::Add | Operator::Sub | Operator::Mult, Value::Float(b)) => {
+            floats(*a, operator, *b).map(Value::Float)
+        }
+        _ => general(m, left, operator, right),
+    }
 }
 
 /// `left op= right`, which changes a container in place.
@@ -84,6 +89,12 @@ pub fn small(a: i64, operator: Operator, b: i64) -> Option<i64> {
         Operator::Add => a.checked_add(b),
         Operator::Sub => a.checked_sub(b),
         Operator::Mult => a.checked_mul(b),
+        // Narrow division is several times faster on many processors.
+        Operator::FloorDiv | Operator::Mod
+            if let (Ok(a), Ok(b @ 1..)) = (u32::try_from(a), u32::try_from(b)) =>
+        {
+            Some(if operator == Operator::Mod { a % b } else { a / b }.into())
+        }
         Operator::FloorDiv if b > 0 => Some(a.div_euclid(b)),
         Operator::Mod if b > 0 => Some(a.rem_euclid(b)),
         Operator::Pow => a.checked_pow(u32::try_from(b).ok()?),
@@ -98,6 +109,11 @@ pub fn small(a: i64, operator: Operator, b: i64) -> Option<i64> {
 
 fn general(m: &mut Machine, left: &Value, operator: Operator, right: &Value) -> Fallible<Value> {
     use Operator::{Add, BitAnd, BitOr, BitXor, LShift, Mod, Mult, RShift};
+    if let (Value::Int(a), Value::Bool(b)) = (left, right)
+        && let Some(result) = small(*a, operator, i64::from(*b))
+    {
+        return Ok(Value::Int(result));
+    }
     let is_bitwise = matches!(operator, BitAnd | BitOr | BitXor | LShift | RShift);
     match (left, operator, right) {
         (Value::Bool(a), BitAnd, Value::Bool(b)) => Ok(Value::Bool(a & b)),
@@ -248,6 +264,7 @@ fn divide(a: &BigInt, b: &BigInt) -> Fallible<Value> {
     }
 }
 
+#[inline(always)]
 fn floats(a: f64, operator: Operator, b: f64) -> Fallible<f64> {
     match operator {
         Operator::Add => Ok(a + b),

@@ -28,6 +28,8 @@ pub struct Code {
     /// The slots of the variables that it takes from the function around it.
     pub captured: Vec<usize>,
     pub is_generator: bool,
+    /// The number of arguments with which it can be run at once, with nothing to bind or capture.
+    pub takes_just: Option<usize>,
     pub body: Execute,
 }
 
@@ -137,7 +139,6 @@ impl Machine<'_> {
     }
 
     /// Calls with the positional arguments that lie on the stack from `start`, and removes them.
-    #[inline]
     pub fn start(&mut self, function: &Function, start: usize, keywords: Keywords) -> Fallible<Value> {
         let code = &function.code;
         let is_bound = self.stack.len() - start == code.positional
@@ -153,7 +154,7 @@ impl Machine<'_> {
                 let generator = Generator::new(code.clone(), self.stack.split_off(start));
                 return Cursor::Generator(Box::new(generator)).share("generator");
             }
-            self.finish(code, start)
+            self.enter(code, start).map(|flow| self.result(flow))
         });
         self.cut_stack(start);
         result
@@ -161,13 +162,19 @@ impl Machine<'_> {
 
     /// Runs code that stands in no function, with any parameters already on the stack.
     pub fn run_script(&mut self, code: &Code) -> Fallible<Value> {
-        self.open_frame(code, 0);
-        let result = self.finish(code, 0);
-        self.cut_stack(0);
-        result
+        self.run_at(code, 0)
     }
 
-    #[inline]
+    /// Runs code whose parameters lie bound on the stack from `start`, and removes them.
+    #[inline(always)]
+    pub fn run_at(&mut self, code: &Code, start: usize) -> Fallible<Value> {
+        self.open_frame(code, start);
+        let flow = self.enter(code, start);
+        self.cut_stack(start);
+        Ok(self.result(flow?))
+    }
+
+    #[inline(always)]
     fn open_frame(&mut self, code: &Code, start: usize) {
         while self.stack.len() < start + code.locals.len() {
             self.stack.push(Value::Unbound);
@@ -178,13 +185,16 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
-    fn finish(&mut self, code: &Code, start: usize) -> Fallible<Value> {
-        Ok(if self.enter(code, start)? == Flow::Return {
-            std::mem::take(&mut self.returned)
-        } else {
-            Value::None
-        })
+    #[inline(always)]
+    fn result(&mut self, flow: Flow) -> Value {
+        match self.returned {
+            _ if flow != Flow::Return => Value::None,
+            Value::Int(number) => {
+                std::mem::forget(std::mem::take(&mut self.returned));
+                Value::Int(number)
+            }
+            _ => std::mem::take(&mut self.returned),
+        }
     }
 
     fn bind(&mut self, function: &Function, start: usize, keywords: Keywords) -> Fallible<()> {

@@ -53,6 +53,9 @@ pub fn same_or_equal(m: &mut Machine, left: &Value, right: &Value) -> Fallible<b
 }
 
 fn general(m: &mut Machine, left: &Value, operator: CmpOp, right: &Value) -> Fallible<bool> {
+    if let (Value::Str(_), CmpOp::Eq | CmpOp::NotEq, Value::Str(_)) = (left, operator, right) {
+        return Ok((left.str()? == right.str()?) == (operator == CmpOp::Eq));
+    }
     Ok(match operator {
         CmpOp::Eq => equal(m, left, right)?,
         CmpOp::NotEq => match overloaded(m, left, operator, right)? {
@@ -229,6 +232,7 @@ fn is_ordered(m: &mut Machine, left: &Value, operator: CmpOp, right: &Value, dep
         (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
             let (a, b) = (a.read(), b.read());
             match first_difference(m, a.iter().zip(b.iter()), depth)? {
+                Some((Value::Int(a), Value::Int(b))) => Ok(holds(a.cmp(b))),
                 Some((a, b)) => m.nested(|m| is_ordered(m, a, operator, b, depth - 1)),
                 None => Ok(holds(a.len().cmp(&b.len()))),
             }

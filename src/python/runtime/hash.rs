@@ -45,7 +45,11 @@ fn general(m: &mut Machine, value: &Value) -> Fallible<i64> {
                 number => integer(&number.integer()?),
             },
         },
-        Value::List(_) | Value::Dict(_) | Value::View(Part::Keys | Part::Items, _) | Value::Set(_) | Value::Deque(_) => {
+        Value::List(_)
+        | Value::Dict(_)
+        | Value::View(Part::Keys | Part::Items, _)
+        | Value::Set(_)
+        | Value::Deque(_) => {
             return unhashable(value);
         }
         // CPython takes these from addresses, so any number will do.

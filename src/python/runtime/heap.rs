@@ -4,6 +4,7 @@
 use super::exception::{Fallible, unsupported};
 use super::meter;
 use super::object::UserClass;
+use super::value::Value;
 use std::any::Any;
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::{Rc, Weak};
@@ -93,6 +94,19 @@ impl<T: Contents> Heap<T> {
         let result = edit(&mut contents);
         drop(self.change(|home| Ok(std::mem::replace(home, contents)))?);
         result
+    }
+}
+
+impl Heap<Vec<Value>> {
+    /// Puts a number in place of another, which changes no size and closes no cycle. Says whether it did.
+    #[inline(always)]
+    pub fn overwrite(&self, at: usize, number: i64) -> bool {
+        let Ok(mut values) = self.contents.try_borrow_mut() else { return false };
+        let Some(Value::Int(held)) = values.get_mut(at).filter(|_| !meter::is_probing()) else {
+            return false;
+        };
+        *held = number;
+        true
     }
 }
 

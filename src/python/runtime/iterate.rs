@@ -166,15 +166,19 @@ impl Cursor {
         Ok(())
     }
 
+    /// The next number of a range, which costs no step.
+    #[inline(always)]
+    pub fn count(&mut self) -> Option<i64> {
+        let Self::Count { next, step, left: left @ 1.. } = self else { return None };
+        *left -= 1;
+        Some(std::mem::replace(next, next.wrapping_add(*step)))
+    }
+
     #[inline(always)]
     pub fn advance(&mut self, m: &mut Machine) -> Fallible<Option<Value>> {
         meter::spend(1)?;
         match self {
-            Self::Count { left: 0, .. } => Ok(None),
-            Self::Count { next, step, left } => {
-                *left -= 1;
-                Ok(Some(Value::Int(std::mem::replace(next, next.wrapping_add(*step)))))
-            }
+            Self::Count { .. } => Ok(self.count().map(Value::Int)),
             Self::Items(items, position) => {
                 let value = items.read().get(*position).cloned();
                 // An exhausted iterator stays so, even if the list grows.

@@ -93,7 +93,7 @@ impl<'t> Machine<'t> {
     }
 
     /// Runs code whose variables lie on the stack from `start`.
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, code: &Code, start: usize) -> Fallible<Flow> {
         if self.depth > MAX_DEPTH {
             return raise(Class::RecursionError, "maximum recursion depth exceeded");
@@ -176,11 +176,13 @@ impl<'t> Machine<'t> {
 
 #[inline(always)]
 fn with_stack<T>(depth: usize, work: impl FnOnce() -> T) -> T {
-    if depth % CALLS_PER_CHECK == 1 {
-        stacker::maybe_grow(CALLS_PER_CHECK * STACK_PER_CALL, 16 << 20, work)
-    } else {
-        work()
-    }
+    if depth % CALLS_PER_CHECK == 1 { with_more_stack(work) } else { work() }
+}
+
+#[cold]
+#[inline(never)]
+fn with_more_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(CALLS_PER_CHECK * STACK_PER_CALL, 16 << 20, work)
 }
 
 /// Drops a value, at no cost if it is not on the heap.

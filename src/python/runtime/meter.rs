@@ -44,11 +44,13 @@ fn out_of_steps() -> Fallible<()> {
     Err(Box::new(Stop::OutOfSteps))
 }
 
+#[inline]
 pub fn scan(bytes: usize) -> Fallible<()> {
     spend((bytes / BYTES_PER_STEP) as u64)
 }
 
 /// Call before allocating.
+#[inline]
 pub fn reserve(bytes: usize) -> Fallible<()> {
     if LIVE_BYTES.get().saturating_add(bytes) > CEILING.get() {
         return raise(Class::MemoryError, "");
@@ -56,14 +58,22 @@ pub fn reserve(bytes: usize) -> Fallible<()> {
     scan(bytes)
 }
 
+#[inline]
 pub fn hold(bytes: usize) {
     LIVE_BYTES.set(LIVE_BYTES.get() + bytes);
 }
 
+#[inline]
 pub fn release(bytes: usize) {
     LIVE_BYTES.set(LIVE_BYTES.get() - bytes);
 }
 
+#[inline]
+pub fn is_probing() -> bool {
+    PROBING.get()
+}
+
+#[inline]
 pub fn epoch() -> u64 {
     EPOCH.get()
 }
@@ -81,7 +91,7 @@ pub fn probe<T>(steps: u64, work: impl FnOnce() -> T) -> (T, u64) {
 /// Call before changing an object made in the epoch `born`.
 #[inline]
 pub fn change(born: u64) -> Fallible<()> {
-    if born == EPOCH.get() { Ok(()) } else { effect() }
+    if is_probing() && born != EPOCH.get() { effect() } else { Ok(()) }
 }
 
 /// Call before anything else that would outlast a probe.

@@ -95,7 +95,9 @@ impl Writer<'_, '_> {
             Value::Range(range) => format!("range({}, {}, {})", range.start, range.stop, range.step),
             Value::Iterator(_) | Value::Callable(_) => format!("<{} object>", value.type_name()),
             Value::Function(function) => format!("<function {}>", function.code.name),
-            Value::Builtin(builtin) if builtin.is_type() => format!("<class '{}'>", builtin.path().trim_start_matches('.')),
+            Value::Builtin(builtin) if builtin.is_type() => {
+                format!("<class '{}'>", builtin.path().trim_start_matches('.'))
+            }
             Value::Builtin(builtin) => format!("<built-in function {}>", builtin.name()),
             Value::Math(function) => format!("<built-in function {}>", function.name()),
             Value::Class(class) => format!("<class '{}'>", class.name()),

@@ -26,6 +26,7 @@ thread_local! {
 }
 
 #[derive(Clone, Default)]
+#[repr(u32)]
 pub enum Value {
     /// The content of a variable that has not been assigned. Programs never see it.
     #[default]
@@ -216,6 +217,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn str(&self) -> Fallible<&str> {
         match self {
             Self::Str(text) => meter::scan(text.string.len()).map(|()| &text.string[..]),

@@ -25,7 +25,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
         ),
         style,
     );
-    try_draft(&program, difficulty == Difficulty::Hard && style % 5 == 2, difficulty, dice).unwrap_or_default()
+    try_draft(&program, difficulty == Difficulty::Hard && style % 5 == 2, difficulty, dice)
+        .unwrap_or_default()
 }
 
 fn try_draft(program: &Program, is_free: bool, difficulty: Difficulty, dice: &mut Dice) -> Option<String> {
@@ -142,7 +143,8 @@ fn sites(code: &str, most: usize) -> Vec<Gene> {
 
 /// Other inputs, with the values on which every sound patch agrees.
 pub fn vary(repair: &Repair, dice: &mut Dice) -> Vec<Edit> {
-    let references: Vec<Module> = repair.references().iter().filter_map(|source| suite::parse(source).ok()).collect();
+    let references: Vec<Module> =
+        repair.references().iter().filter_map(|source| suite::parse(source).ok()).collect();
     let references: Vec<&Module> = references.iter().collect();
     let vary = |test: &Test| {
         Some(Edit::set(

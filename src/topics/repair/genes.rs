@@ -17,7 +17,12 @@ use crate::topics::shared::{first_rows, tick};
 use num_bigint::BigInt;
 use std::sync::Arc;
 
-pub fn teach(repair: &Repair, census: Option<&Census>, evolution: &Result<Arc<dyn Screening>, String>, sheet: &mut Sheet) {
+pub fn teach(
+    repair: &Repair,
+    census: Option<&Census>,
+    evolution: &Result<Arc<dyn Screening>, String>,
+    sheet: &mut Sheet,
+) {
     let size = ask_search_space(repair, sheet);
     let found = evolution
         .iter()
@@ -241,7 +246,7 @@ fn ask_patch(repair: &Repair, sheet: &mut Sheet, is_repaired: bool, witness: Opt
                 .accept(|given| {
                     let source = as_genotype(given)
                         .map_or(given.clone(), |genotype| patches.0.genes.express(&genotype).0);
-check_patch(repair, &source)
+                    check_patch(repair, &source)
                 })
         },
     );

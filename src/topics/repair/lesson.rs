@@ -53,9 +53,11 @@ pub fn teach(repair: &Repair, sheet: &mut Sheet) {
             .chain(programs)
             .chain(candidates)
             .chain(match &repair.search {
- Search::Genes { evolution, .. } => evolution.iter().flat_map(|evolution| evolution.knobs()).collect::<Vec<_>>(),
- Search::Edits(search) => search.knobs().collect(),
- })
+                Search::Genes { evolution, .. } => {
+                    evolution.iter().flat_map(|evolution| evolution.knobs()).collect::<Vec<_>>()
+                }
+                Search::Edits(search) => search.knobs().collect(),
+            })
             .collect::<Vec<_>>()
     });
 }
@@ -188,7 +190,10 @@ pub fn runner(repair: &Repair) -> Runner {
 
 /// Accepts any program that passes every test.
 pub fn check_patch(repair: &Repair, source: &str) -> Result<(), Slip> {
-    let results = try_out(source, &repair.code.tests, &runner(repair)).map_err(|_| Slip::plain("The tests cannot be run on that."))?;
+    let results = try_out(source, &repair.code.tests, &runner(repair))
+        .map_err(|_| Slip::plain("The tests cannot be run on that."))?;
     let verdict = |test: usize| verdict(&repair.code.tests[test], &results[test]);
-    failing(&results).first().map_or(Ok(()), |&test| Err(Slip::plain(format!("With that, {}", verdict(test)))))
+    failing(&results)
+        .first()
+        .map_or(Ok(()), |&test| Err(Slip::plain(format!("With that, {}", verdict(test)))))
 }

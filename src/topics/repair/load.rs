@@ -74,7 +74,13 @@ pub fn load(reading: &Reading) -> Loaded {
     Ok(Box::new(Repair { code, patches, candidates, held_out, original, search }))
 }
 
-fn search_genes(reading: &Reading, code: &Code, patches: &Arc<Patches>, held_out: &[Test], algorithm: Option<&AlgorithmKeys>) -> Result<Search, Fault> {
+fn search_genes(
+    reading: &Reading,
+    code: &Code,
+    patches: &Arc<Patches>,
+    held_out: &[Test],
+    algorithm: Option<&AlgorithmKeys>,
+) -> Result<Search, Fault> {
     let census = match census(patches, held_out, &code.runner(reading)) {
         Err(Trouble::OverBudget) => None,
         result => result.map_err(|trouble| troubled(trouble, "tests"))?,
@@ -87,13 +93,8 @@ fn search_genes(reading: &Reading, code: &Code, patches: &Arc<Patches>, held_out
         target: Some(1.0),
         initial,
     };
-    let plan = Plan::read(
-        &algorithm.cloned().unwrap_or_default(),
-        key!["algorithm"],
-        None,
-        &**patches,
-        &defaults,
-    )?;
+    let plan =
+        Plan::read(&algorithm.cloned().unwrap_or_default(), key!["algorithm"], None, &**patches, &defaults)?;
     let evolution = match plan.film(patches.clone(), reading) {
         Err(fault) if algorithm.is_some() => return Err(fault),
         result => result.map(|film| film.screening()).map_err(|fault| fault.cause),
@@ -174,7 +175,10 @@ fn candidate(
             )
         }
         _ if genes.is_empty() => {
-            return Err(here(Fault::new(format!("{name} is not a program, and there are no genes to choose for"), "give the whole program, or add `genes`")));
+            return Err(here(Fault::new(
+                format!("{name} is not a program, and there are no genes to choose for"),
+                "give the whole program, or add `genes`",
+            )));
         }
         _ => {
             let genotype = numbered(written, genes, patches)

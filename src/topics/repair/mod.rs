@@ -93,7 +93,12 @@ impl Repair {
     /// Repaired programs that nothing shows to be wrong.
     fn references(&self) -> Vec<String> {
         match &self.search {
-            Search::Genes { .. } => self.sound().into_iter().take(8).map(|genotype| self.patches.0.genes.express(genotype).0).collect(),
+            Search::Genes { .. } => self
+                .sound()
+                .into_iter()
+                .take(8)
+                .map(|genotype| self.patches.0.genes.express(genotype).0)
+                .collect(),
             Search::Edits(search) => search.fix.iter().map(|fix| fix.source.clone()).collect(),
         }
     }
@@ -108,7 +113,10 @@ impl Problem for Repair {
     fn is_instructive(&self) -> bool {
         let has_bug = (1..self.original.len()).contains(&passed(&self.original));
         let overfits = match &self.search {
-            Search::Genes { census, .. } => self.held_out.is_empty() || census.as_ref().is_some_and(|census| !census.overfitting.is_empty()),
+            Search::Genes { census, .. } => {
+                self.held_out.is_empty()
+                    || census.as_ref().is_some_and(|census| !census.overfitting.is_empty())
+            }
             Search::Edits(_) => true,
         };
         let candidates_differ =

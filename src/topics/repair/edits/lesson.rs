@@ -48,7 +48,8 @@ pub fn teach(repair: &Repair, search: &Search, sheet: &mut Sheet) {
         }
     }
     sheet.close(|| {
-        let shown = search.fix.as_ref().map(|fix| Figure::new("The patch", diff(&search.problem.code, &fix.source)));
+        let shown =
+            search.fix.as_ref().map(|fix| Figure::new("The patch", diff(&search.problem.code, &fix.source)));
         Step::new("What to remember")
             .figures([shown.unwrap_or_else(|| repair.code.figure())])
             .point("The tests are used twice: to aim the edits, and to score them.")
@@ -65,17 +66,35 @@ fn ask_symptoms(repair: &Repair, sheet: &mut Sheet) {
             .prompt("Which tests does the program fail as it stands?")
             .hint("Run each call by hand.")
             .hint("A test fails when what the program gives is not what the test expects.")
-            .hint(format!("The calls give {}.", words::chain(results.iter().map(|result| code::brief(&result.returns)), ", ")))
-            .mistake("wrong-direction", (0..tests.len()).filter(|&test| results[test].passes).collect(), "Those are the tests that it passes.")
+            .hint(format!(
+                "The calls give {}.",
+                words::chain(results.iter().map(|result| code::brief(&result.returns)), ", ")
+            ))
+            .mistake(
+                "wrong-direction",
+                (0..tests.len()).filter(|&test| results[test].passes).collect(),
+                "Those are the tests that it passes.",
+            )
     });
     sheet.usually_ask("symptoms");
     sheet.explain("symptoms", || {
-        let outcome = |test: usize| result_cells(&results[test]).into_iter().map(|cell| cell.after("symptoms")).collect();
+        let outcome = |test: usize| {
+            result_cells(&results[test]).into_iter().map(|cell| cell.after("symptoms")).collect()
+        };
         Step::new("The symptoms")
-            .figures([repair.code.figure(), Figure::new("Tests", tests_table(tests, None, &["got", ""], outcome))])
-            .say(failing(results).first().map_or("Every test passes, so there is nothing to repair.".into(), |&test| {
-                format!("{} Failing tests say what to mend, and passing ones what to keep.", verdict(&tests[test], &results[test]))
-            }))
+            .figures([
+                repair.code.figure(),
+                Figure::new("Tests", tests_table(tests, None, &["got", ""], outcome)),
+            ])
+            .say(failing(results).first().map_or(
+                "Every test passes, so there is nothing to repair.".into(),
+                |&test| {
+                    format!(
+                        "{} Failing tests say what to mend, and passing ones what to keep.",
+                        verdict(&tests[test], &results[test])
+                    )
+                },
+            ))
     });
 }
 
@@ -99,14 +118,27 @@ fn ask_suspects(repair: &Repair, search: &Search, sheet: &mut Sheet) {
     sheet.usually_ask("suspects");
     sheet.explain("suspects", || {
         let listing = repair.code.listing(first.line, |line| {
-            let Some(Suspect { spectrum, ochiai, .. }) = suspects.iter().find(|suspect| suspect.line == line.number) else { return };
-            let (counts, role) = (format!("{} {}", spectrum.ef, spectrum.ep), if *ochiai == first.ochiai { Role::Bad } else { Role::Muted });
+            let Some(Suspect { spectrum, ochiai, .. }) =
+                suspects.iter().find(|suspect| suspect.line == line.number)
+            else {
+                return;
+            };
+            let (counts, role) = (
+                format!("{} {}", spectrum.ef, spectrum.ep),
+                if *ochiai == first.ochiai { Role::Bad } else { Role::Muted },
+            );
             line.note = Cell::new(format!("{counts}  {:.2}", ochiai.float()), role).until("suspects", counts);
         });
         Step::new("Localise")
             .lead("Beside each line stand the failing tests that run it, ef, and the passing ones, ep.")
             .figures([Figure::new("Code, with ef, ep and Ochiai", listing)])
-            .formula(format!("line {}: {} / √({failures} × ({1} + {})) = {}", first.line, first.spectrum.ef, first.spectrum.ep, approximate(first.ochiai.float())))
+            .formula(format!(
+                "line {}: {} / √({failures} × ({1} + {})) = {}",
+                first.line,
+                first.spectrum.ef,
+                first.spectrum.ep,
+                approximate(first.ochiai.float())
+            ))
             .say("A higher score draws more edits. A line that no failing test runs is left alone.")
     });
 }
@@ -146,7 +178,8 @@ fn show_search(search: &Search, id: &str, sheet: &mut Sheet) {
 fn patched(code: &str, given: &str) -> String {
     let mut lines: Vec<String> = code.lines().map(Into::into).collect();
     let replace = |written: &str| {
-        let (number, text) = written.trim().trim_start_matches(|c: char| c.is_alphabetic() || c == ' ').split_once(':')?;
+        let (number, text) =
+            written.trim().trim_start_matches(|c: char| c.is_alphabetic() || c == ' ').split_once(':')?;
         let line = lines.get_mut(number.trim().parse::<usize>().ok()?.checked_sub(1)?)?;
         line.replace_range(line.len() - line.trim_start().len().., text.trim());
         Some(())
@@ -156,17 +189,27 @@ fn patched(code: &str, given: &str) -> String {
 
 fn ask_patch(repair: &Repair, search: &Search, fix: &Fix, sheet: &mut Sheet) {
     let problem = &search.problem;
-    let edits = |patch: &[usize]| words::and(patch.iter().map(|edit| describe(&problem.code, &problem.edits[*edit])));
-    sheet.ask("patch", Text("a line's number and its new text, such as `3: x = 1`, or the whole repaired program"), fix.source.clone(), |q| {
-        q.label("A repair")
-            .prompt("Give a patch that passes every test.")
-            .hint("Start with a failing test, and follow it through the most suspicious lines.")
-            .hint("Change one thing at a time, and run the tests again.")
-            .hint(fix.needed.first().map_or("Nothing needs to change.".into(), |edit| {
-                format!("The search's way is to {} at line {}.", names(problem.edits[*edit].change).1, problem.edits[*edit].line)
-            }))
-            .accept(|given| check_patch(repair, &patched(&problem.code, given)))
-    });
+    let edits =
+        |patch: &[usize]| words::and(patch.iter().map(|edit| describe(&problem.code, &problem.edits[*edit])));
+    sheet.ask(
+        "patch",
+        Text("a line's number and its new text, such as `3: x = 1`, or the whole repaired program"),
+        fix.source.clone(),
+        |q| {
+            q.label("A repair")
+                .prompt("Give a patch that passes every test.")
+                .hint("Start with a failing test, and follow it through the most suspicious lines.")
+                .hint("Change one thing at a time, and run the tests again.")
+                .hint(fix.needed.first().map_or("Nothing needs to change.".into(), |edit| {
+                    format!(
+                        "The search's way is to {} at line {}.",
+                        names(problem.edits[*edit].change).1,
+                        problem.edits[*edit].line
+                    )
+                }))
+                .accept(|given| check_patch(repair, &patched(&problem.code, given)))
+        },
+    );
     if fix.needed.is_empty() {
         return;
     }
@@ -185,7 +228,11 @@ fn ask_patch(repair: &Repair, search: &Search, fix: &Fix, sheet: &mut Sheet) {
     sheet.explain("patch", || {
         let tests = Figure::new("Tests", tests_table(&repair.code.tests, None, &[], |_| vec![]));
         Step::new("A repair")
-            .figures([Figure::new("The search's patch", diff(&problem.code, &fix.source)).after("patch"), repair.code.figure(), tests])
+            .figures([
+                Figure::new("The search's patch", diff(&problem.code, &fix.source)).after("patch"),
+                repair.code.figure(),
+                tests,
+            ])
             .say(format!("The search's patch passes every test: {}.", edits(&fix.needed)))
     });
 }
@@ -195,27 +242,47 @@ fn ask_overfitting(repair: &Repair, search: &Search, fix: &Fix, sheet: &mut Shee
     if tests.is_empty() {
         return;
     }
-    sheet.ask("exposed_by", Members::of(&Names::new(tests.iter().map(|test| &test.name))), failed.clone(), |q| {
-        q.label("The held-out tests that the search's patch fails")
-            .prompt("Which held-out tests does the search's patch fail?")
-            .hint("Ask what the patch changes for inputs that the search never tried.")
-            .hint("Run each held-out call on the patched program.")
-            .hint(format!("The calls give {}.", words::chain(fix.held_out.iter().map(|result| code::brief(&result.returns)), ", ")))
-            .mistake("plausible-taken-for-correct", vec![], "Passing the tests that guided the search says little about the others.")
-    });
+    sheet.ask(
+        "exposed_by",
+        Members::of(&Names::new(tests.iter().map(|test| &test.name))),
+        failed.clone(),
+        |q| {
+            q.label("The held-out tests that the search's patch fails")
+                .prompt("Which held-out tests does the search's patch fail?")
+                .hint("Ask what the patch changes for inputs that the search never tried.")
+                .hint("Run each held-out call on the patched program.")
+                .hint(format!(
+                    "The calls give {}.",
+                    words::chain(fix.held_out.iter().map(|result| code::brief(&result.returns)), ", ")
+                ))
+                .mistake(
+                    "plausible-taken-for-correct",
+                    vec![],
+                    "Passing the tests that guided the search says little about the others.",
+                )
+        },
+    );
     sheet.usually_ask("exposed_by");
     sheet.explain("exposed_by", || {
-        let outcome = |test: usize| result_cells(&fix.held_out[test]).into_iter().map(|cell| cell.after("exposed_by")).collect();
-        let deletes = fix.needed.iter().any(|edit| matches!(search.problem.edits[*edit].change, Change::Delete | Change::Simplify));
+        let outcome = |test: usize| {
+            result_cells(&fix.held_out[test]).into_iter().map(|cell| cell.after("exposed_by")).collect()
+        };
+        let deletes = fix
+            .needed
+            .iter()
+            .any(|edit| matches!(search.problem.edits[*edit].change, Change::Delete | Change::Simplify));
         Step::new("Plausible, or correct?")
             .lead("The held-out tests were kept from the search.")
             .figures([
                 Figure::new("The search's patch", diff(&search.problem.code, &fix.source)),
                 Figure::new("Held-out tests", tests_table(tests, None, &["got", ""], outcome)),
             ])
-            .say(failed.first().map_or("The patch passes them all. That is evidence, and still no proof.".into(), |&test| {
-                let how = if deletes { ": it removes behaviour that no test asked for" } else { "" };
-                format!("{} The patch overfits{how}.", verdict(&tests[test], &fix.held_out[test]))
-            }))
+            .say(failed.first().map_or(
+                "The patch passes them all. That is evidence, and still no proof.".into(),
+                |&test| {
+                    let how = if deletes { ": it removes behaviour that no test asked for" } else { "" };
+                    format!("{} The patch overfits{how}.", verdict(&tests[test], &fix.held_out[test]))
+                },
+            ))
     });
 }

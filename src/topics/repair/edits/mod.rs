@@ -41,10 +41,18 @@ pub(super) struct Fix {
 }
 
 impl Search {
-    pub fn run(reading: &Reading, code: &Code, held_out: &[Test], keys: &AlgorithmKeys) -> Result<Self, Fault> {
+    pub fn run(
+        reading: &Reading,
+        code: &Code,
+        held_out: &[Test],
+        keys: &AlgorithmKeys,
+    ) -> Result<Self, Fault> {
         let in_tests = |trouble| troubled(trouble, "tests");
-        let problem = Arc::new(EditSearch::new(&code.text, &code.module, &code.tests, code.runner(reading)).map_err(in_tests)?);
-        let mut search = Self { problem: problem.clone(), run: None, swept: None, ran_out_of_steps: false, fix: None };
+        let problem = Arc::new(
+            EditSearch::new(&code.text, &code.module, &code.tests, code.runner(reading)).map_err(in_tests)?,
+        );
+        let mut search =
+            Self { problem: problem.clone(), run: None, swept: None, ran_out_of_steps: false, fix: None };
         let found = match problem.passed(&[]).map_err(in_tests)? == code.tests.len() {
             true => Some(vec![]),
             false if problem.edits.is_empty() => None,
@@ -54,7 +62,8 @@ impl Search {
         if let Some(found) = found {
             let needed = problem.minimise(&found).unwrap_or_else(|_| found.clone());
             let source = problem.apply(&needed);
-            let held_out = try_out(&source, held_out, &code.runner(reading)).map_err(|trouble| troubled(trouble, "held_out"))?;
+            let held_out = try_out(&source, held_out, &code.runner(reading))
+                .map_err(|trouble| troubled(trouble, "held_out"))?;
             search.fix = Some(Fix { found, needed, source, held_out });
         }
         Ok(search)
@@ -83,11 +92,24 @@ impl Search {
     }
 
     /// Runs the GA from variants that each have one of these edits.
-    fn evolve(&mut self, reading: &Reading, keys: &AlgorithmKeys, edits: &[usize]) -> Result<Option<Vec<usize>>, Fault> {
-        let initial: Vec<Genome> = edits.iter().enumerate().map(|(position, edit)| self.problem.genotype(*edit, position)).collect();
-        let defaults = Defaults { population: Some(POPULATION), generations: Some(GENERATIONS), target: Some(1.0), initial };
+    fn evolve(
+        &mut self,
+        reading: &Reading,
+        keys: &AlgorithmKeys,
+        edits: &[usize],
+    ) -> Result<Option<Vec<usize>>, Fault> {
+        let initial: Vec<Genome> =
+            edits.iter().enumerate().map(|(position, edit)| self.problem.genotype(*edit, position)).collect();
+        let defaults = Defaults {
+            population: Some(POPULATION),
+            generations: Some(GENERATIONS),
+            target: Some(1.0),
+            initial,
+        };
         let subject = Arc::new(Variants(self.problem.clone()));
-        let Ok(film) = Plan::read(keys, key!["algorithm"], None, &*subject, &defaults)?.film(subject, reading) else {
+        let Ok(film) =
+            Plan::read(keys, key!["algorithm"], None, &*subject, &defaults)?.film(subject, reading)
+        else {
             self.ran_out_of_steps = true;
             return Ok(None);
         };

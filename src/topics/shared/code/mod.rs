@@ -203,9 +203,18 @@ pub fn diff(before: &str, after: &str) -> Listing {
     for change in similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new) {
         let (tag, removed, added) = change.as_tag_tuple();
         let is_changed = tag != similar::DiffTag::Equal;
-        let line = |index: usize, code: Cell, mark: Cell| CodeLine { number: index + 1, code, mark, ..CodeLine::default() };
+        let line = |index: usize, code: Cell, mark: Cell| CodeLine {
+            number: index + 1,
+            code,
+            mark,
+            ..CodeLine::default()
+        };
         let marked = |text: &str, role| Cell::new(text.replace('\t', "    "), role);
-        lines.extend(removed.filter(|_| is_changed).map(|at| line(at, marked(old[at], Role::Bad), Cell::new("−", Role::Bad))));
+        lines.extend(
+            removed
+                .filter(|_| is_changed)
+                .map(|at| line(at, marked(old[at], Role::Bad), Cell::new("−", Role::Bad))),
+        );
         lines.extend(added.map(|at| match is_changed {
             true => line(at, marked(new[at], Role::Good), Cell::new("+", Role::Good)),
             false => line(at, highlighted.get(at).cloned().unwrap_or_default(), Cell::default()),
@@ -213,7 +222,13 @@ pub fn diff(before: &str, after: &str) -> Listing {
     }
     let first = lines.iter().position(|line| !line.mark.text.is_empty());
     first.into_iter().for_each(|first| lines[first].is_focus = true);
-    Listing { lines: lines.into_iter().skip(first.unwrap_or(0).saturating_sub(MOST_LINES / 2)).take(MOST_LINES).collect() }
+    Listing {
+        lines: lines
+            .into_iter()
+            .skip(first.unwrap_or(0).saturating_sub(MOST_LINES / 2))
+            .take(MOST_LINES)
+            .collect(),
+    }
 }
 
 pub fn brief(text: &str) -> String {

@@ -1,0 +1,136 @@
+//! A shortcut for expressions that have no effect and usually stay within machine integers.
+//!
+//! It builds no values and raises nothing. Where it cannot go on it gives up, and the expression is
+//! evaluated in the ordinary way, which is safe because nothing has happened yet.
+
+use super::Compiler;
+use crate::python::runtime::machine::Machine;
+use crate::python::runtime::value::Value;
+use crate::python::runtime::{arithmetic, compare};
+use crate::python::tree::{Builtin, CmpOp, Constant, Expr, Operator, UnaryOp};
+use num_traits::ToPrimitive;
+use std::cell::Cell;
+
+/// An expression that has given up this often in a row is not about integers.
+const PATIENCE: u8 = 8;
+
+type Attempt<T> = Box<dyn Fn(&[Value]) -> Option<T>>;
+
+pub(super) struct Shortcut<T> {
+    attempt: Attempt<T>,
+    failures: Cell<u8>,
+}
+
+enum Whole {
+    Constant(i64),
+    Local(usize),
+    Computed(Attempt<i64>),
+}
+
+impl<T> Shortcut<T> {
+    fn new(attempt: Attempt<T>) -> Self {
+        Self { attempt, failures: Cell::new(0) }
+    }
+
+    #[inline(always)]
+    pub fn take(&self, m: &Machine) -> Option<T> {
+        let failures = self.failures.get();
+        if failures == PATIENCE {
+            return None;
+        }
+        let result = (self.attempt)(&m.stack[m.base..]);
+        self.failures.set(if result.is_some() { 0 } else { failures + 1 });
+        result
+    }
+}
+
+impl Whole {
+    #[inline(always)]
+    fn get(&self, frame: &[Value]) -> Option<i64> {
+        match self {
+            Self::Local(slot) => whole(frame.get(*slot)?),
+            Self::Constant(number) => Some(*number),
+            Self::Computed(attempt) => attempt(frame),
+        }
+    }
+}
+
+#[inline(always)]
+fn whole(value: &Value) -> Option<i64> {
+    if let Value::Int(number) = value { Some(*number) } else { None }
+}
+
+#[inline(always)]
+fn item<T>(sequence: &Value, index: i64, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+    let (Value::List(items) | Value::Tuple(items)) = sequence else { return None };
+    let items = items.read();
+    read(items.get(if index < 0 { index.wrapping_add(items.len() as i64) } else { index } as usize)?)
+}
+
+macro_rules! specialise {
+    ($apply:path, $left:ident, $operator:expr, $right:ident, [$($known:path),*]) => {
+        match $operator {
+            $($known => Box::new(move |frame| $apply($left.get(frame)?, $known, $right.get(frame)?)),)*
+            other => Box::new(move |frame| $apply($left.get(frame)?, other, $right.get(frame)?)),
+        }
+    };
+}
+
+impl Compiler<'_> {
+    pub(super) fn number_shortcut(&self, expression: &Expr) -> Option<Shortcut<i64>> {
+        let Whole::Computed(attempt) = self.whole(expression)? else { return None };
+        Some(Shortcut::new(attempt))
+    }
+
+    pub(super) fn truth_shortcut(&self, expression: &Expr) -> Option<Shortcut<bool>> {
+        use CmpOp::{Eq, Gt, GtE, Lt, LtE, NotEq};
+        let Expr::Compare(left, links) = expression else { return None };
+        let [(operator @ (Eq | NotEq | Lt | LtE | Gt | GtE), right)] = &links[..] else { return None };
+        let (left, right) = (self.whole(left)?, self.whole(right)?);
+        Some(Shortcut::new(specialise!(
+            compare::small,
+            left,
+            *operator,
+            right,
+            [Eq, NotEq, Lt, LtE, Gt, GtE]
+        )))
+    }
+
+    fn whole(&self, expression: &Expr) -> Option<Whole> {
+        let attempt: Attempt<i64> = match expression {
+            Expr::Constant(Constant::Int(number)) => return number.to_i64().map(Whole::Constant),
+            Expr::Local(slot) if !self.shared.contains(slot) => return Some(Whole::Local(*slot)),
+            Expr::Unary(UnaryOp::USub, inner) => match self.whole(inner)? {
+                Whole::Constant(number) => return Some(Whole::Constant(-number)),
+                inner => Box::new(move |frame| inner.get(frame)?.checked_neg()),
+            },
+            Expr::Binary(left, operator, right) if *operator != Operator::Div => {
+                use Operator::{Add, FloorDiv, Mod, Mult, Sub};
+                let (left, right) = (self.whole(left)?, self.whole(right)?);
+                specialise!(arithmetic::small, left, *operator, right, [Add, Sub, Mult, FloorDiv, Mod])
+            }
+            Expr::Item(sequence, index) => match (&**sequence, self.whole(index)?) {
+                (&Expr::Local(slot), index) => {
+                    Box::new(move |frame| item(frame.get(slot)?, index.get(frame)?, whole))
+                }
+                (Expr::Item(table, row), column) if let Expr::Local(slot) = **table => {
+                    let row = self.whole(row)?;
+                    Box::new(move |frame| {
+                        item(frame.get(slot)?, row.get(frame)?, |row| item(row, column.get(frame)?, whole))
+                    })
+                }
+                _ => return None,
+            },
+            Expr::Call(callee, arguments) if arguments.keywords.is_empty() => {
+                match (&**callee, &arguments.positional[..]) {
+                    (Expr::Constant(Constant::Builtin(Builtin::Len)), &[Expr::Local(slot)]) => {
+                        Box::new(move |frame| frame.get(slot)?.length()?.to_i64())
+                    }
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        Some(Whole::Computed(attempt))
+    }
+}
