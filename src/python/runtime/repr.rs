@@ -158,7 +158,10 @@ impl Writer<'_, '_> {
                 self.list("deque([", deque.read().items.iter(), &close, Self::value)
             }
             Value::Dict(dict) => self.dict(name, &dict.read()),
-            Value::View(part, dict) => self.view(name, *part, &dict.read()),
+            Value::View(part, dict) => {
+                let prefix = if matches!(dict.read().flavour, Flavour::Ordered) { "o" } else { "" };
+                self.view(&format!("{prefix}{name}"), *part, &dict.read())
+            }
             Value::Object(object) => {
                 let own = self.machine.as_mut().map(|m| m.special("__repr__", std::slice::from_ref(value)));
                 match own.transpose()?.flatten() {

@@ -148,6 +148,8 @@ impl Set {
                 Ok(())
             }
             (Operator::BitXor, Value::Set(other) | Value::Frozen(other)) => self.toggle(m, &other.read()),
+            (Operator::BitXor, Value::Dict(_)) => Cursor::over(m, items)?
+                .each(m, |m, key| if self.discard(m, &key)? { Ok(()) } else { self.add(m, key) }),
             (Operator::BitXor, _) => Self::of(m, items).and_then(|other| self.toggle(m, &other)),
             _ => {
                 Cursor::over(m, items)?.each(m, |m, item| self.discard(m, &item).map(drop))?;
