@@ -10,6 +10,7 @@ use std::ops::Range;
 
 /// CPython's own limit.
 const MOST_INDENTS: usize = 100;
+const MOST_TOKENS: usize = 2_000_000;
 /// In one statement. Each can make the tree a level deeper.
 const MOST_OPERATORS: usize = 50_000;
 
@@ -20,8 +21,8 @@ pub struct Outline {
     pub words: Vec<Word>,
     /// The words of each expression and simple statement, by where they start and then end.
     pub fragments: Vec<Range<usize>>,
-    /// The words of each `def`, by where it starts.
-    pub functions: Vec<Range<usize>>,
+    /// The words of each `def`, by where it starts, and the index of the one that it is in.
+    functions: Vec<(Range<usize>, Option<usize>)>,
     line_starts: Vec<usize>,
 }
 
@@ -116,6 +117,17 @@ impl Outline {
         self.words.partition_point(|word| word.span.start < offset)
     }
 
+    /// The words of the innermost function that holds a word.
+    pub fn function_around(&self, word: usize) -> Option<Range<usize>> {
+        self.innermost(word).map(|index| self.functions[index].0.clone())
+    }
+
+    fn innermost(&self, word: usize) -> Option<usize> {
+        let latest = self.functions.partition_point(|(words, _)| words.start <= word).checked_sub(1);
+        std::iter::successors(latest, |&index| self.functions[index].1)
+            .find(|&index| self.functions[index].0.contains(&word))
+    }
+
     fn words_in(&self, range: TextRange) -> Range<usize> {
         self.word_from(range.start().into())..self.word_from(range.end().into())
     }
@@ -146,7 +158,7 @@ impl<'a> SourceOrderVisitor<'a> for Outline {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
         let words = self.words_in(statement.range());
         match statement {
-            Stmt::FunctionDef(_) => self.functions.push(words),
+            Stmt::FunctionDef(_) => self.functions.push((words.clone(), self.innermost(words.start))),
             Stmt::ClassDef(_)
             | Stmt::For(_)
             | Stmt::While(_)
@@ -208,7 +220,7 @@ fn deepest(text: &str) -> Result<usize, Refusal> {
     use TokenKind::*;
     let mut tokens = lexer::lex(text, Mode::Module);
     let (mut line, mut indents, mut operators, mut deepest) = (1, 0_usize, 0, 0);
-    loop {
+    for _ in 0..MOST_TOKENS {
         match tokens.next_token() {
             EndOfFile => return Ok(deepest),
             Newline => (line, operators) = (line + 1, 0),
@@ -227,4 +239,5 @@ fn deepest(text: &str) -> Result<usize, Refusal> {
         }
         deepest = deepest.max(2 * indents + operators);
     }
+    Err(Refusal::too_large(1, format!("the code has more than {MOST_TOKENS} tokens")))
 }

@@ -290,16 +290,10 @@ impl Seeder {
             };
             first_word(next.wrapping_sub(1)).unwrap_or(0)..first_word(next).unwrap_or(self.code.words.len())
         };
-        let innermost = |file: &Range<usize>| {
-            let started = self.code.functions.partition_point(|words| words.start <= at.words.start);
-            let in_file =
-                self.code.functions[..started].iter().rev().take_while(|words| words.start >= file.start);
-            in_file.into_iter().find(|words| words.contains(&at.words.start)).cloned()
-        };
         match self.scope {
             Scope::All => None,
             Scope::File => Some(file()),
-            Scope::Function => Some(innermost(&file()).unwrap_or_else(file)),
+            Scope::Function => Some(self.code.function_around(at.words.start).unwrap_or_else(file)),
         }
     }
 

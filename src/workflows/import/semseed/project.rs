@@ -61,7 +61,7 @@ pub fn read(repository: &Repository, targets: &[String], report: Reporter) -> Re
     let code = Outline::parse(&code).map_err(|refusal| {
         Fault::new(
             format!("the files cannot be joined: {}", refusal.cause),
-            "name one of them with `--target`",
+            "name fewer of them with `--target`",
         )
     })?;
     Ok(Project { code, files, corpus, skipped })
