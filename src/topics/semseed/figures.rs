@@ -132,7 +132,7 @@ pub fn fan(first: &str, others: &[(String, f64, Role)]) -> Figure {
     let ray = |(name, cosine, role): &(String, f64, Role)| {
         arrow((0.0, 0.0), (*cosine, (1.0 - cosine * cosine).sqrt()), name, *role)
     };
-    let across = Axis::new(format!("cosine with {first}"), left, 1.4, Ticks::Any);
+    let across = Axis::new(format!("cosine with {first}"), left, 1.15, Ticks::Any);
     let up = Axis::new("", -0.25, 1.0, Ticks::Whole);
     Figure::new("Directions", Chart::new(across, up, rays.iter().flat_map(ray).collect()))
 }
