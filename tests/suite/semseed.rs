@@ -265,3 +265,23 @@ fn a_fix_is_the_smallest_expression_or_statement_around_the_change() {
     );
     assert!(!["Add a prefix", "Debugging aids", "Share a fixture"].into_iter().any(has_fix_word));
 }
+
+#[test]
+fn seeded_bugs_run_as_mutants_beside_classical_ones() {
+    // T3 lies on the boundary. Only T2 tells left from top, and it returns None either way.
+    let results = results("seeded-bugs-as-mutants");
+    assert_eq!(results["seeded.F2.L2"], json!(["end = top + size"]));
+    assert_eq!(results["killed_by.F1.L3.1"], json!(["T3"]));
+    assert_eq!((&results["survivors"], &results["score"]), (&json!(["F2.L2.1"]), &json!(0.5)));
+    assert!(results["classical_score"].as_f64().unwrap() > 0.8);
+    assert_eq!(verdict("seeded-bugs-as-mutants", "survivors", "f2.l2.1").0, Verdict::Correct);
+}
+
+#[test]
+fn labelled_code_runs_and_an_invalid_bug_is_not_counted() {
+    let code = "def f(a, b):\n    S1: a, b = b, 0\n    S2: return a, b";
+    let results = results(&exercise("a + b", "a, b", code, "tests = { T1 = 'f(1, 2)' }"));
+    assert_eq!(results["seeded.F1.L2"], json!(["a + b = b, 0"]));
+    assert_eq!(results["killed_by.F1.L3.1"], json!(["T1"]));
+    assert_eq!((&results["survivors"], &results["score"]), (&json!([]), &json!(1)));
+}

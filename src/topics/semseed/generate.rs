@@ -7,6 +7,7 @@ use crate::base::words::join;
 use crate::key;
 use crate::notation::edit::{self, Edit};
 use crate::python::fragments::WordKind;
+use crate::topics::shared::numbered_lines;
 use crate::topics::variant::Difficulty;
 
 /// Names that belong together. Their vectors lean towards the subject's own axis.
@@ -93,13 +94,17 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
         lines.iter().map(|(name, expression)| format!("    {name} = {expression}\n")).collect();
     let (function, results) = (SUBJECTS[near].function, join(lines.iter().map(|(name, _)| name), ", "));
     let vectors = vectors(dice, &subjects, &[fixes.as_str(), &body, &parameters.join(" ")].concat());
+    let call = |_| format!("{function}({})", join(parameters.iter().map(|_| dice.within(1..=3)), ", "));
+    let tests = numbered_lines("T", (0..difficulty.pick(0, 0, 2)).map(call));
+    let heading =
+        if tests.is_empty() { "" } else { "\n# The seeded bugs run against these calls.\n[tests]\n" };
     let threshold = dice.pick(&["0.6", "0.7", "0.75", "0.8"]);
     format!(
         "\n# Any Python. Lines count from 1 here.\ncode = '''\ndef {function}({}):\n{body}    return {results}\n'''\n\n\
          threshold = {threshold}  # the least similarity at which a match is seeded\n\
          candidates = {}  # how many tokens are tried in place of an unbound one\n\
          scope = \"function\"  # where they come from: \"all\", \"file\" or \"function\"\n\n\
-         # One expression or simple statement, before and after it was fixed.\n[fixes]\n{fixes}\n\
+         # One expression or simple statement, before and after it was fixed.\n[fixes]\n{fixes}{heading}{tests}\n\
          # Token = vector. In place of this table, vectors = \"tokens.vec\" names a file.\n[vectors]\n{vectors}",
         parameters.join(", "),
         difficulty.pick(1, 1, 2),

@@ -1,5 +1,6 @@
 //! The keys of a `semseed` file, checked.
 
+use super::mutants::Runs;
 use super::{MOST_FIXES_BY_HAND, MOST_LINES_BY_HAND, MOST_SITES_BY_HAND, SemSeed, forms};
 use crate::base::ratio::{self, Ratio};
 use crate::base::work::Cancelled;
@@ -46,6 +47,12 @@ pub struct Keys {
     /// Where `code` is several files joined: each file's name, and the line on which it starts.
     #[serde(default)]
     files: IndexMap<String, usize>,
+    /// Calls to run on the seeded bugs, each with an optional expected value: "fee(5) -> 0".
+    #[serde(default)]
+    tests: IndexMap<String, String>,
+    /// How many steps a call may take. The default is 10,000,000.
+    #[expect(dead_code, reason = "it is read with the tests")]
+    max_steps: Option<u64>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -68,7 +75,8 @@ struct Asked {
 pub fn load(reading: &Reading) -> Loaded {
     let keys: Keys = reading.document.read()?;
     // A project's own files stay as they are. Typed code may come off a slide, indented and numbered.
-    let listing = keys.files.is_empty().then(|| Listing::new(&keys.code).ok()).flatten();
+    let listing =
+        (keys.files.is_empty() || !keys.tests.is_empty()).then(|| Listing::new(&keys.code).ok()).flatten();
     let code =
         listing.as_ref().map_or_else(|| Outline::parse(&keys.code), Outline::of_listing).map_err(refused)?;
     if code.words.is_empty() {
@@ -87,7 +95,7 @@ pub fn load(reading: &Reading) -> Loaded {
     let sites = seeder.seed(reading.progress).map_err(too_large)?;
     let (fixes, lines) = (Names::new(keys.fixes.keys()), Names::numbered("L", seeder.code.line_count()));
     let bare_numbers = (0..lines.len().min(MOST_LINES_BY_HAND)).map(|line| ((line + 1).to_string(), line));
-    Ok(Box::new(SemSeed {
+    let mut problem = SemSeed {
         featured: featured(&fixes, &sites, &reading.document.read()?),
         lines: lines.with_aliases(bare_numbers),
         files: keys.files.into_keys().collect(),
@@ -96,7 +104,10 @@ pub fn load(reading: &Reading) -> Loaded {
         fixes,
         sites,
         threshold,
-    }))
+        runs: None,
+    };
+    problem.runs = (!keys.tests.is_empty()).then(|| Runs::new(&problem, reading)).transpose()?;
+    Ok(Box::new(problem))
 }
 
 fn threshold(written: Option<&Exact>) -> Result<Ratio, Fault> {

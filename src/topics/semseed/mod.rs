@@ -7,6 +7,7 @@ mod forms;
 mod generate;
 mod load;
 mod matching;
+mod mutants;
 mod seeding;
 mod similarity;
 mod summary;
@@ -48,6 +49,12 @@ pub const TOPIC: Topic = Topic {
             Style::Custom(forms::read_vectors),
             "col 1 0\nrow 4 3\nwidth 0 1\nheight 3 4",
         ),
+        Field::new(
+            "Tests, if any, one call a line",
+            "tests",
+            Style::Lines("T"),
+            "inside(3, 3, 1, 2) -> False",
+        ),
         Field::new("Threshold", "threshold", Style::Line, "0.2"),
         Field::new("Candidates for an unbound token", "candidates", Style::Line, "1"),
         Field::new("Where candidates come from", "scope", Style::Choice(Scope::NAMES), "all"),
@@ -80,6 +87,8 @@ struct SemSeed {
     threshold: Ratio,
     /// Whether the vectors are written in the exercise itself.
     has_own_vectors: bool,
+    /// Where there are tests.
+    runs: Option<mutants::Runs>,
 }
 
 /// One fix at one of its matches.
@@ -140,7 +149,9 @@ impl SemSeed {
             ));
             knobs.push(Knob::choice("Scope", key!["scope"], Scope::NAMES, scope.name()));
         }
-        if self.has_short_code() {
+        if let Some(runs) = &self.runs {
+            knobs.extend(runs.code.knobs());
+        } else if self.has_short_code() {
             knobs.push(Knob::new("Code", key!["code"], Control::Block(code.text.clone())));
         }
         for (name, pattern) in self.fixes.iter().zip(patterns).take(MOST_FIXES_BY_HAND) {
@@ -227,6 +238,8 @@ impl Problem for SemSeed {
             }
         }
         summary::count_bugs(sheet, self, bug_count);
+        summary::review(sheet, self);
+        self.runs.iter().for_each(|runs| runs.teach(sheet));
         summary::close(sheet, self);
         sheet.knobs(|| self.knobs());
     }

@@ -61,8 +61,9 @@ pub fn count_bugs(sheet: &mut Sheet, problem: &SemSeed, total: usize) {
     });
 }
 
-pub fn close(sheet: &mut Sheet, problem: &SemSeed) {
-    let total = || problem.all_spots().map(|spot| spot.site.bug_count()).sum::<usize>();
+/// What was seeded, and what other thresholds would seed.
+pub fn review(sheet: &mut Sheet, problem: &SemSeed) {
+    let total = || total(problem);
     sheet.close(|| {
         let passing = problem.all_spots().filter(|spot| spot.site.choices.is_some()).count();
         let is_long = total() > MOST_SHOWN;
@@ -79,6 +80,13 @@ pub fn close(sheet: &mut Sheet, problem: &SemSeed) {
     if problem.all_spots().nth(1).is_some() {
         sheet.close(|| sweep(problem));
     }
+}
+
+fn total(problem: &SemSeed) -> usize {
+    problem.all_spots().map(|spot| spot.site.bug_count()).sum()
+}
+
+pub fn close(sheet: &mut Sheet, problem: &SemSeed) {
     sheet.close(|| {
         Step::new("What to remember")
             .point("A pattern is a fix run backwards, with placeholders for its identifiers and literals.")
@@ -86,13 +94,13 @@ pub fn close(sheet: &mut Sheet, problem: &SemSeed) {
             .point(
                 "An unbound token is found by analogy: the step that the bug took, taken from the new code.",
             )
-            .figure(if total() == 0 { by_fix(problem) } else { bugs(problem) })
+            .figure(if total(problem) == 0 { by_fix(problem) } else { bugs(problem) })
     });
     sheet.attach("seeded-bugs.jsonl", || problem.all_spots().flat_map(records).collect());
 }
 
 fn bugs(problem: &SemSeed) -> Figure {
-    let is_long = problem.all_spots().map(|spot| spot.site.bug_count()).sum::<usize>() > MOST_SHOWN;
+    let is_long = total(problem) > MOST_SHOWN;
     let mut spots: Vec<Spot> = problem.all_spots().collect();
     if is_long {
         spots.sort_by(|a, b| b.site.similarity.total_cmp(&a.site.similarity));
