@@ -210,7 +210,9 @@ fn practise_shows_no_answer_before_it_is_asked_and_can_be_finished() {
             for (later, text) in
                 asked[index..].iter().flat_map(|later| spellings(later).map(move |text| (later, text)))
             {
+                // A question about a mutant names it, even if it is the only survivor.
                 let is_coincidence = seen.contains(&text)
+                    || asked.iter().any(|id| id.split_once('.').is_some_and(|(_, subject)| subject == text))
                     || bare(exercise.source.text()).contains(&bare(&text))
                     || question.reader.as_ref().is_some_and(|reader| reader.describe().contains(&text))
                     || lesson.results[*later].question.reader.as_ref().is_some_and(|reader| {

@@ -273,6 +273,8 @@ fn seeded_bugs_run_as_mutants_beside_classical_ones() {
     assert_eq!(results["seeded.F2.L2"], json!(["end = top + size"]));
     assert_eq!(results["killed_by.F1.L3.1"], json!(["T3"]));
     assert_eq!((&results["survivors"], &results["score"]), (&json!(["F2.L2.1"]), &json!(0.5)));
+    Desk::open(evotutor::tui::Mode::Present, "seeded-bugs-as-mutants")
+        .until("Right", "F1.L3.1 returns (0, 3)");
     assert!(results["classical_score"].as_f64().unwrap() > 0.8);
     assert_eq!(verdict("seeded-bugs-as-mutants", "survivors", "f2.l2.1").0, Verdict::Correct);
 }

@@ -36,7 +36,7 @@ impl Runs {
         code.text.clone_from(&problem.seeder.code.text);
         let bugs = problem.all_spots().flat_map(Spot::named_bugs);
         let bugs = bugs.map(|(name, bug)| Mutant::new(name, &code.text, bug.span, &bug.text)).collect();
-        let seeded = Kills::run(&code, bugs, Detail::Kills, reading)?;
+        let seeded = Kills::run(&code, bugs, Detail::Outcomes, reading)?;
         let classical = mutation::mutants(&Listing::new(&code.text).map_err(refused)?, &Operator::ALL);
         let classical = Kills::run(&code, classical, Detail::Kills, reading).map_err(|fault| fault.cause);
         reading.progress.check()?;
