@@ -10,6 +10,7 @@ mod graph;
 mod landscape;
 pub mod lint;
 mod localisation;
+mod mutation;
 mod pareto;
 mod partition;
 mod prioritisation;
@@ -52,6 +53,7 @@ pub const TOPICS: &[Topic] = &[
     schema::TOPIC,
     pareto::TOPIC,
     landscape::TOPIC,
+    mutation::TOPIC,
     semseed::TOPIC,
     quiz::TOPIC,
     localisation::TOPIC,

@@ -18,6 +18,7 @@ mod lecturing;
 mod localisation;
 mod marking;
 mod moodle;
+mod mutation;
 mod notation;
 mod other_kinds;
 mod papers;

@@ -228,7 +228,9 @@ impl<'a> Bench<'a> {
         if !is_reached {
             return Ok(Effect::NotReached);
         }
-        if self.detail < Detail::States || run.steps.max(baseline.steps) > self.watchable {
+        // Two runs that never end are cut off at different places.
+        let is_comparable = baseline.has_ended && run.steps.max(baseline.steps) <= self.watchable;
+        if self.detail < Detail::States || !is_comparable {
             return Ok(Effect::Unnoticed);
         }
         let focus = Focus::new(subject.site, &self.original.module, program.module());

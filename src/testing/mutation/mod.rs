@@ -1,6 +1,8 @@
 //! Mutation analysis: small changes to a program, and which tests notice them.
 
 mod analysis;
+pub mod inputs;
+pub mod killing;
 mod operators;
 mod original;
 pub mod story;

@@ -2,16 +2,16 @@
 
 use super::patches::Patches;
 use super::{Candidate, Census, Repair, Search, edits};
-use crate::base::words::{self, count};
+use crate::base::words;
 use crate::key;
 use crate::notation::call::split_outside_brackets;
 use crate::notation::edit;
 use crate::notation::fault::Fault;
 use crate::notation::shape::{Sequence, Shape, Word};
 use crate::search::Genome;
-use crate::testing::repair::{Gene, Genes, RepairProblem, is_plausible, matches_on_line, try_out};
+use crate::testing::repair::{Gene, Genes, RepairProblem, is_plausible, try_out};
 use crate::testing::suite::{self, Runner, Test, Trouble};
-use crate::topics::shared::code::{Code, troubled};
+use crate::topics::shared::code::{Code, edits::locate, troubled};
 use crate::topics::shared::distinct_names;
 use crate::topics::shared::evolution::{AlgorithmKeys, Defaults, Plan, Subject};
 use crate::topics::{Loaded, Reading};
@@ -106,28 +106,8 @@ fn genes(written: &[GeneKeys], code: &str) -> Result<Genes, Fault> {
     let mut genes: Vec<Gene> = vec![];
     for (index, GeneKeys { line, replace, occurrence, with }) in written.iter().enumerate() {
         let refuse = |cause: String, remedy: String| Err(Fault::new(cause, remedy).at(key![index]));
-        let (text, matches) = (&replace.text, matches_on_line(code, *line, &replace.text));
-        let span = match (&matches[..], occurrence) {
-            ([], _) => {
-                let elsewhere = (1..=code.lines().count().min(200))
-                    .find(|&other| !matches_on_line(code, other, text).is_empty());
-                let remedy = elsewhere
-                    .map_or("`replace` must match whole tokens of one line".into(), |other| {
-                        format!("did you mean line {other}? Lines count from 1 in `code`")
-                    });
-                return refuse(format!("line {line} of the code has no `{text}`"), remedy);
-            }
-            ([only], None) => only.clone(),
-            (several, _) => match occurrence.and_then(|number| several.get(number.checked_sub(1)?)) {
-                Some(span) => span.clone(),
-                None => {
-                    return refuse(
-                        format!("`{text}` stands {} on line {line}", count(several.len(), "time")),
-                        format!("say which with `occurrence`, from 1 to {}", several.len()),
-                    );
-                }
-            },
-        };
+        let text = &replace.text;
+        let span = locate(code, *line, text, *occurrence).map_err(|fault| fault.at(key![index]))?;
         let choices = if let Shape::Word(word) = with { vec![word.text.clone()] } else { with.items() };
         if choices.is_empty()
             || !crate::topics::shared::are_distinct(&choices)

@@ -11,6 +11,7 @@ use crate::lesson::{OTHER_CONVENTION, Sheet, Step};
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
 use crate::testing::mutation::{Baseline, Detail, Effect, Fate, Mutant, Original, Trial};
+use crate::testing::repair::matches_on_line;
 use crate::testing::suite::{TestResult, Trouble};
 use crate::topics::Reading;
 
@@ -20,6 +21,9 @@ const MOST_RUNS: usize = 2_000_000;
 const MOST_WORKED: usize = 6;
 const SAMPLE: usize = 3;
 const MOST_COLUMNS: usize = 40;
+/// The lines that a diff shows on each side of the change.
+const CONTEXT: usize = 40;
+const LONGEST_LINE: usize = 300;
 
 pub struct Kills {
     pub original: Original,
@@ -37,7 +41,7 @@ pub struct Kills {
 }
 
 impl Kills {
-    /// The spans of the mutants are bytes of `code.text`.
+    /// The spans of the mutants are bytes of `code.text`. Outcomes are always kept, as lessons show them.
     pub fn run(code: &Code, mutants: Vec<Mutant>, detail: Detail, reading: &Reading) -> Result<Self, Fault> {
         let too_much = |cause: String| {
             let remedy = "use fewer mutants, fewer or smaller tests, or a lower `max_steps`";
@@ -49,16 +53,22 @@ impl Kills {
         }
         let results = code.runner(reading).run_all(&code.module, &code.tests);
         let results = results.map_err(|trouble| troubled(trouble, "tests"))?;
+        if let Some((test, _)) = code.tests.iter().zip(&results).find(|(_, it)| is_opaque(&it.returns, code))
+        {
+            let cause =
+                format!("test {} returns an iterator or a function, which cannot be compared", test.name);
+            let remedy = format!("use what it returns, as in list({})", brief(&test.written.call));
+            return Err(Fault::new(cause, remedy).at(key!["tests", test.name]));
+        }
         let original = Original::new(&code.text, &code.module, code.max_steps);
         let baselines =
             original.baselines(code.tests.iter().map(|test| &*test.written.call)).map_err(refused)?;
-        let trials =
-            original.analyse(&mutants, &baselines, detail, reading.progress).map_err(
-                |trouble| match trouble {
-                    Trouble::OverBudget => too_much("the mutants together take too many steps".into()),
-                    other => troubled(other, "tests"),
-                },
-            )?;
+        let trials = original
+            .analyse(&mutants, &baselines, detail.max(Detail::Outcomes), reading.progress)
+            .map_err(|trouble| match trouble {
+            Trouble::OverBudget => too_much("the mutants together take too many steps".into()),
+            other => troubled(other, "tests"),
+        })?;
         Ok(Self {
             names: Names::new(mutants.iter().map(|mutant| &mutant.name)),
             tests: Names::new(code.tests.iter().map(|test| &test.name)),
@@ -305,24 +315,34 @@ impl Kills {
         }
     }
 
-    /// `a > b → a >= b`, as only what changes.
+    /// `> → >=`, and which `>` that is where its line has several.
     pub fn change(&self, mutant: usize) -> Cell {
         let (Mutant { span, text, .. }, code) = (&self.mutants[mutant], &self.original.code);
         let short = |text: &str| words::shorten(&words::join(text.split_whitespace(), " "), 24);
-        let pieces = [
+        let start = code[..span.start].rfind('\n').map_or(0, |end| end + 1);
+        let line = code[start..].lines().next().filter(|line| line.len() <= LONGEST_LINE).unwrap_or("");
+        let matches = matches_on_line(line, 1, &code[span.clone()]);
+        let which =
+            matches.iter().position(|it| start + it.start == span.start).filter(|_| matches.len() > 1);
+        Cell::joined([
             (short(&code[span.clone()]), Role::Plain),
             (" → ".into(), Role::Muted),
             (short(text), Role::Mutated),
-        ];
-        Cell::joined(pieces)
+            (which.map(|at| format!(" ({} of {})", at + 1, matches.len())).unwrap_or_default(), Role::Muted),
+        ])
     }
 
-    /// The listing, with the original's lines above the mutant's.
+    /// The code around the change, with the original's lines above the mutant's.
     pub fn diff(&self, mutant: usize, annotate: impl Fn(&mut CodeLine)) -> Figure {
         let (Mutant { name, line, span, text, .. }, code) = (&self.mutants[mutant], &self.original.code);
-        let changed = span.start..span.start + text.len();
-        let after = highlight(&self.mutants[mutant].source(code), std::slice::from_ref(&changed));
-        let mut listing = listing(&after, *line, |shown| {
+        let start = code[..span.start].rmatch_indices('\n').nth(CONTEXT).map_or(0, |(at, _)| at + 1);
+        let end =
+            code[span.end..].match_indices('\n').nth(CONTEXT).map_or(code.len(), |(at, _)| span.end + at);
+        let changed = span.start - start..span.start - start + text.len();
+        let after =
+            highlight(&self.mutants[mutant].within(code, &(start..end)), std::slice::from_ref(&changed));
+        let mut listing = listing(&after, 0, |shown| {
+            shown.number += line.saturating_sub(CONTEXT + 1);
             annotate(shown);
             if (*line..=line + text.matches('\n').count()).contains(&shown.number) {
                 (shown.mark, shown.is_focus) = (Cell::new("+", Role::Mutated), shown.number == *line);
@@ -377,11 +397,17 @@ impl Kills {
     }
 }
 
+/// Whether a value shows nothing of what it would do, so that every mutant would seem to survive.
+fn is_opaque(value: &str, code: &Code) -> bool {
+    let class = value.strip_prefix('<').and_then(|rest| rest.strip_suffix(" object>")?.rsplit('.').next());
+    value.starts_with("<function ") || class.is_some_and(|it| code.module.classes.iter().all(|own| own != it))
+}
+
 fn is_abrupt(outcome: &str) -> bool {
     outcome == "timeout" || outcome.starts_with("raises ")
 }
 
-/// `returns 3`, `raises IndexError` or `never ends`.
+/// `returns 3`, `raises IndexError` or `runs out of steps`.
 pub fn ending(outcome: &str) -> String {
     match outcome {
         "timeout" => "runs out of steps".into(),

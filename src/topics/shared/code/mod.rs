@@ -1,5 +1,6 @@
 //! A Python program with its tests, as every kind with `code` reads, shows and varies it.
 
+pub mod edits;
 pub mod inputs;
 pub mod programs;
 #[allow(dead_code)]
