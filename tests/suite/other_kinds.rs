@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use evotutor::lesson::{Answers, Depth};
+use evotutor::topics::TOPICS;
 use evotutor::tui::Mode;
 
 const PROGRAM: &str = "kind = 'coverage'\nmcdc = 'masking'\ntitle = 'About coverage'\ncode = '''
@@ -51,4 +52,23 @@ fn a_lessons_file_is_saved_but_never_over_another_unasked_or_before_it_is_earned
     desk.press("Enter End Enter").shows("Saved as");
     let lesson = load("fix-to-pattern").lesson(Depth::Steps, &Answers::new());
     assert_eq!(std::fs::read_to_string(&path).unwrap(), lesson.attachments[0].text);
+}
+
+#[test]
+fn one_pasted_program_goes_through_every_kind_that_tests_it() {
+    let mut desk = Desk::home();
+    let coverage = TOPICS.iter().position(|topic| topic.kind == "coverage").unwrap();
+    desk.answer("my own prob").press(&format!("Down*{coverage} Enter"));
+    desk.paste("def fee(kg):\n    if kg < 5:\n        return 0\n    return 10").press("Tab");
+    desk.paste("fee(1) -> 0\nfee(5) -> 0\nfee(9) -> 10").press("PgDn");
+    for kind in ["graph", "mutation-testing", "localisation"] {
+        choose(&mut desk, kind);
+        desk.shows(&format!("the same problem as {kind}"))
+            .press("F9")
+            .shows("if kg < 5:")
+            .shows("fee(9) -> 10");
+        desk.press("Esc");
+    }
+    choose(&mut desk, "repair");
+    desk.shows("epair").press("F9").shows("if kg < 5:").shows("fee(9) -> 10");
 }
