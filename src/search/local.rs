@@ -1,7 +1,9 @@
-//! The algorithms that keep one solution: random search, hill climbing, tabu search and simulated
-//! annealing. A round is one move.
+//! The algorithms that keep one solution: random search, hill climbing, tabu search, simulated
+//! annealing, AVM and adaptive random search. A round is one move.
 
 use super::Genome;
+use super::adaptive::Tried;
+use super::avm::Probe;
 use super::neighbourhood::{Move, Neighbourhood};
 use super::problem::Individual;
 use super::run::{Algorithm, Context, Schedule, Summary};
@@ -30,6 +32,14 @@ pub enum Strategy {
         temperature: Option<f64>,
         cooling: f64,
     },
+    /// The alternating variable method. Each round evaluates one point.
+    Alternate {
+        restarts: usize,
+    },
+    /// Random search that tries the most remote of some candidates.
+    Adaptive {
+        candidates: usize,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -45,6 +55,8 @@ pub struct Searcher {
     pub temperature: Option<f64>,
     pub restarts: usize,
     is_at_a_peak: bool,
+    probe: Probe,
+    tried: Tried,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -56,6 +68,10 @@ pub struct Turn {
     pub result: TurnResult,
     /// For a worse neighbour in annealing: the temperature, the chance of taking it, and the draw.
     pub gamble: Option<[f64; 3]>,
+    /// The move that AVM tried.
+    pub probe: Option<Probe>,
+    /// What adaptive random search chose from.
+    pub candidates: Vec<Genome>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -81,12 +97,12 @@ impl Algorithm for LocalSearch {
     }
 
     fn size(&self, searcher: &Searcher) -> usize {
-        (searcher.tabu.len() + 1) * (searcher.current.genome.len() + 16)
+        (searcher.tabu.len() + 1) * (searcher.current.genome.len() + 16) + searcher.tried.genes()
     }
 
     fn is_stuck(&self, searcher: &Searcher, round: usize) -> bool {
         searcher.is_at_a_peak
-            && !matches!(self.strategies.at(round), Strategy::Climb { restarts, .. } if searcher.restarts < *restarts)
+            && !matches!(self.strategies.at(round), Strategy::Climb { restarts, .. } | Strategy::Alternate { restarts } if searcher.restarts < *restarts)
     }
 
     fn advance(
@@ -97,16 +113,25 @@ impl Algorithm for LocalSearch {
     ) -> Result<Summary, String> {
         let strategy = *self.strategies.at(context.round);
         log.iter_mut().for_each(|log| log.from = searcher.current.clone());
-        let next = if context.round == 0 || strategy == Strategy::Random || searcher.is_at_a_peak {
+        let (space, jumps) =
+            (context.problem.space(), matches!(strategy, Strategy::Random | Strategy::Adaptive { .. }));
+        let next = if context.round == 0 || jumps || searcher.is_at_a_peak {
             searcher.restarts += usize::from(std::mem::take(&mut searcher.is_at_a_peak));
-            let genome = self
-                .start
-                .clone()
-                .filter(|_| context.round == 0)
-                .unwrap_or_else(|| context.problem.space().random(context.dice));
+            searcher.probe = Probe::default();
+            let genome = match (&self.start, strategy, context.round) {
+                (Some(start), _, 0) => start.clone(),
+                (_, Strategy::Adaptive { candidates }, 1..) => {
+                    let drawn = log.map(|log| &mut log.candidates);
+                    searcher.tried.farthest(candidates, space, context.dice, drawn)
+                }
+                _ => space.random(context.dice),
+            };
             Some(Individual { fitness: context.ledger.evaluate(context.problem, &genome)?, genome })
         } else {
-            let next = self.step(strategy, searcher, context, log.as_deref_mut())?;
+            let next = match strategy {
+                Strategy::Alternate { .. } => searcher.alternate(context, log.as_deref_mut())?,
+                _ => self.step(strategy, searcher, context, log.as_deref_mut())?,
+            };
             log.iter_mut().for_each(|log| {
                 log.result = if next.is_some() { TurnResult::Moved } else { TurnResult::Stayed }
             });
@@ -119,11 +144,35 @@ impl Algorithm for LocalSearch {
                 searcher.tabu.drain(..searcher.tabu.len().saturating_sub(tenure));
             }
         }
+        match strategy {
+            Strategy::Adaptive { .. } => searcher.tried.add(&searcher.current.genome),
+            Strategy::Alternate { .. } => {
+                searcher.probe.skip_outside(&searcher.current.genome, space);
+                searcher.is_at_a_peak = searcher.probe.is_stuck(space);
+            }
+            _ => {}
+        }
         Ok(Summary {
             best: context.ledger.best.fitness,
             mean: searcher.current.fitness,
             ..Summary::default()
         })
+    }
+}
+
+impl Searcher {
+    /// Tries the next move of AVM, and returns its point if that is better.
+    fn alternate(&mut self, context: &mut Context, log: Option<&mut Turn>) -> Result<Option<Individual>, String> {
+        let (problem, probe) = (context.problem, self.probe);
+        let Some(genome) = probe.point(&self.current.genome, problem.space()) else { return Ok(None) };
+        let next = Individual { fitness: context.ledger.evaluate(problem, &genome)?, genome };
+        if let Some(log) = log {
+            (log.looked_at, log.probe) = (1, Some(probe));
+            log.tried.push((next.genome.clone(), Some(next.fitness)));
+        }
+        let has_improved = problem.prefers(&next, &self.current);
+        self.probe = probe.after(has_improved, problem.space());
+        Ok(has_improved.then_some(next))
     }
 }
 

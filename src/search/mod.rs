@@ -1,5 +1,7 @@
 //! Metaheuristics: operators, algorithms and the problems that they run on.
 
+pub mod adaptive;
+pub mod avm;
 pub mod ga;
 pub mod landscape;
 pub mod local;

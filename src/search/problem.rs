@@ -14,6 +14,11 @@ pub trait Problem: Send + Sync {
     /// The fitness, or why this genome has none.
     fn fitness(&self, genome: &[u32]) -> Result<f64, String>;
 
+    /// Whether `a` is better than `b`. A problem may know of differences that a float loses.
+    fn prefers(&self, a: &Individual, b: &Individual) -> bool {
+        self.goal().prefers(&a.fitness, &b.fitness)
+    }
+
     /// For a problem that has two aims, how a genome does at each.
     fn objectives(&self, _genome: &[u32]) -> Option<[(f64, Goal); 2]> {
         None

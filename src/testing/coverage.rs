@@ -118,7 +118,7 @@ pub(super) fn name_by_line(line: usize, place: usize) -> String {
 }
 
 /// An unlabelled decision takes its number in source order, or the next one that no label has.
-fn name_decisions(sites: Vec<DecisionSite>) -> Vec<(String, DecisionSite)> {
+pub(super) fn name_decisions(sites: Vec<DecisionSite>) -> Vec<(String, DecisionSite)> {
     let mut taken: IndexSet<String> = sites.iter().filter_map(|site| site.label.clone()).collect();
     let mut free = |from: usize| {
         (from..)

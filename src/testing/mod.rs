@@ -6,6 +6,7 @@ pub mod domain;
 pub mod flow;
 pub mod fonte;
 pub mod genprog;
+pub mod generation;
 pub mod graph;
 pub mod localisation;
 pub mod logic;

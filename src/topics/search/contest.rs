@@ -22,7 +22,7 @@ pub struct Contest {
 }
 
 impl Contest {
-    pub(super) fn rivals(
+    pub(in crate::topics) fn rivals(
         written: &IndexMap<String, AlgorithmKeys>,
         own: &AlgorithmKeys,
         budget: usize,
@@ -41,7 +41,7 @@ impl Contest {
         written.iter().map(rival).collect()
     }
 
-    pub(super) fn new(
+    pub(in crate::topics) fn new(
         mut own: Entrant,
         rivals: Vec<Entrant>,
         budget: usize,
@@ -68,7 +68,7 @@ impl Contest {
         Ok(Self { entrants, named, budget, seed, subject })
     }
 
-    pub(super) fn race(&self, own: &History, progress: &Progress) -> Result<Option<Arc<Race>>, Fault> {
+    pub(in crate::topics) fn race(&self, own: &History, progress: &Progress) -> Result<Option<Arc<Race>>, Fault> {
         let runner = |index: usize| {
             let (name, plan) = &self.entrants[index];
             let history = if index == 0 { own.clone() } else { self.run(index, self.seed, progress)? };

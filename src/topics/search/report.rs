@@ -41,6 +41,8 @@ pub fn settings(plan: &Plan) -> Figure {
             Strategy::Climb { ascent, restarts } => {
                 vec![("ascent", ascent.to_string()), ("restarts", restarts.to_string())]
             }
+            Strategy::Alternate { restarts } => vec![("restarts", restarts.to_string())],
+            Strategy::Adaptive { candidates } => vec![("candidates", candidates.to_string())],
             Strategy::Tabu { tenure } => vec![("tenure", tenure.to_string())],
             Strategy::Anneal { temperature, cooling } => vec![
                 ("temperature", temperature.map_or("twice the first loss".into(), approximate)),
@@ -153,6 +155,13 @@ pub fn takeaway(film: &dyn Screening, setting: &dyn Setting, company: &[Genome])
         AlgorithmType::HillClimbing => {
             "A hill climber only exploits, so it ends on the nearest peak or plateau. Restarts are all the \
              exploring it does."
+        }
+        AlgorithmType::Avm => {
+            "AVM is a hill climber that gathers speed: doubling steps cross a long slope in few evaluations."
+        }
+        AlgorithmType::AdaptiveRandom => {
+            "Adaptive random search ignores fitness too, but spreads its points evenly, so it finds a wide \
+             region sooner."
         }
         AlgorithmType::Tabu => {
             "Tabu search leaves a peak by taking the least bad move, and its memory stops it from stepping \

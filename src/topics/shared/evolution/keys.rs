@@ -18,12 +18,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub const MAX_POPULATION: usize = 100_000;
+pub const MAX_CANDIDATES: usize = 100;
 /// The most genes in one population.
 const MAX_GENES: usize = 20_000_000;
 
 crate::named_choices! {
     AlgorithmType {
         Ga "ga" HillClimbing "hill-climbing" Annealing "annealing" Tabu "tabu" Random "random" Gp "gp" Nsga2 "nsga2"
+        Avm "avm" AdaptiveRandom "adaptive-random"
     }
 }
 
@@ -41,9 +43,9 @@ impl AlgorithmType {
         match self {
             Self::Ga | Self::Gp | Self::Nsga2 => 50,
             Self::Tabu => 200,
-            Self::Annealing | Self::Random => 2000,
+            Self::Annealing | Self::Random | Self::AdaptiveRandom => 2000,
             // It ends by getting stuck.
-            Self::HillClimbing => 100_000,
+            Self::HillClimbing | Self::Avm => 100_000,
         }
     }
 }
@@ -68,7 +70,10 @@ pub struct AlgorithmKeys {
     replacement: Option<Shape<Never, PolicyKeys>>,
     /// For hill climbing. The default is steepest.
     ascent: Option<Ascent>,
-    restarts: Option<usize>,
+    /// For hill climbing and AVM: how often it starts again when it is stuck. The default is 0.
+    pub restarts: Option<usize>,
+    /// For adaptive random search: how many points it chooses from. The default is 10.
+    candidates: Option<usize>,
     /// For tabu search: how many solutions it remembers. The default is 7.
     tenure: Option<usize>,
     /// For annealing. The default is twice the first loss that it meets.
@@ -243,20 +248,22 @@ impl OperatorKeys {
 
 impl AlgorithmKeys {
     /// Each key that only some algorithms take, whether it is given, and who takes it.
-    fn uses(&self) -> [(&'static str, bool, Option<AlgorithmType>); 11] {
-        use AlgorithmType::{Annealing, HillClimbing, Tabu};
+    fn uses(&self) -> [(&'static str, bool, &'static [AlgorithmType]); 12] {
+        use AlgorithmType::{AdaptiveRandom, Annealing, Avm, Ga, Gp, HillClimbing, Nsga2, Tabu};
+        const BREEDERS: &[AlgorithmType] = &[Ga, Gp, Nsga2];
         [
-            ("population", self.population.is_some(), None),
-            ("selection", self.selection.is_some(), None),
-            ("crossover", self.crossover.is_some(), None),
-            ("mutation", self.mutation.is_some(), None),
-            ("replacement", self.replacement.is_some(), None),
-            ("script", !self.script.is_empty(), None),
-            ("ascent", self.ascent.is_some(), Some(HillClimbing)),
-            ("restarts", self.restarts.is_some(), Some(HillClimbing)),
-            ("tenure", self.tenure.is_some(), Some(Tabu)),
-            ("temperature", self.temperature.is_some(), Some(Annealing)),
-            ("cooling", self.cooling.is_some(), Some(Annealing)),
+            ("population", self.population.is_some(), BREEDERS),
+            ("selection", self.selection.is_some(), BREEDERS),
+            ("crossover", self.crossover.is_some(), BREEDERS),
+            ("mutation", self.mutation.is_some(), BREEDERS),
+            ("replacement", self.replacement.is_some(), BREEDERS),
+            ("script", !self.script.is_empty(), BREEDERS),
+            ("ascent", self.ascent.is_some(), &[HillClimbing]),
+            ("restarts", self.restarts.is_some(), &[HillClimbing, Avm]),
+("candidates", self.candidates.is_some(), &[AdaptiveRandom]),
+            ("tenure", self.tenure.is_some(), &[Tabu]),
+            ("temperature", self.temperature.is_some(), &[Annealing]),
+            ("cooling", self.cooling.is_some(), &[Annealing]),
         ]
     }
 
@@ -268,9 +275,7 @@ impl AlgorithmKeys {
             || self.target.is_some()
             || self.initial.is_some()
             || !self.script.is_empty();
-        match self.uses().into_iter().find(|(_, is_given, taker)| {
-            *is_given && !taker.map_or(kind.has_a_population(), |taker| taker == kind)
-        }) {
+        match self.uses().into_iter().find(|(_, is_given, takers)| *is_given && !takers.contains(&kind)) {
             Some((key, ..)) => Err(Fault::new(
                 format!("`{kind}` has no use for `{key}`"),
                 "remove the key, or change the `type`",
@@ -318,6 +323,7 @@ impl AlgorithmKeys {
             replacement: merge(self.replacement, &base.replacement),
             ascent: self.ascent.or(base.ascent),
             restarts: self.restarts.or(base.restarts),
+            candidates: self.candidates.or(base.candidates),
             tenure: self.tenure.or(base.tenure),
             temperature: self.temperature.or(base.temperature),
             cooling: self.cooling.or(base.cooling),
@@ -374,6 +380,10 @@ impl AlgorithmKeys {
             AlgorithmType::HillClimbing => Strategy::Climb {
                 ascent: self.ascent.unwrap_or(Ascent::Steepest),
                 restarts: self.restarts.unwrap_or(0),
+            },
+            AlgorithmType::Avm => Strategy::Alternate { restarts: self.restarts.unwrap_or(0) },
+            AlgorithmType::AdaptiveRandom => Strategy::Adaptive {
+                candidates: count_within("candidates", self.candidates.unwrap_or(10), 1, MAX_CANDIDATES)?,
             },
             AlgorithmType::Tabu => Strategy::Tabu {
                 tenure: count_within("tenure", self.tenure.unwrap_or(7), 0, MAX_POPULATION)?,

@@ -1,6 +1,6 @@
 //! An algorithm's settings as knobs: for the whole run, or from some generation on.
 
-use super::keys::MAX_POPULATION;
+use super::keys::{MAX_CANDIDATES, MAX_POPULATION};
 use super::plan::{Engine, MAX_GENERATIONS, Plan};
 use crate::base::ratio::{self, share};
 use crate::base::words::capitalise;
@@ -59,6 +59,12 @@ impl Plan {
                         Knob::choice("Ascent", path(&["ascent"]), Ascent::NAMES, ascent.name()),
                         Knob::count("Restarts", path(&["restarts"]), restarts, 0, MAX_GENERATIONS),
                     ]
+                }
+                Strategy::Alternate { restarts } => {
+                    vec![Knob::count("Restarts", path(&["restarts"]), restarts, 0, MAX_GENERATIONS)]
+                }
+                Strategy::Adaptive { candidates } => {
+                    vec![Knob::count("Candidates", path(&["candidates"]), candidates, 1, MAX_CANDIDATES)]
                 }
                 Strategy::Tabu { tenure } => {
                     vec![Knob::count("Tenure", path(&["tenure"]), tenure, 0, MAX_POPULATION)]

@@ -21,6 +21,9 @@ pub const MAX_GENERATIONS: usize = 1_000_000;
 /// The most genes that a whole run may make.
 const MAX_WORK: usize = 100_000_000_000;
 
+/// The most that evaluations² × candidates × genes may come to in adaptive random search.
+const MAX_COMPARED: usize = 4_000_000_000;
+
 #[derive(Clone)]
 pub struct Plan {
     pub kind: AlgorithmType,
@@ -139,7 +142,24 @@ impl Plan {
                 "lower `generations`, `evaluations` or `population`",
             )));
         }
+        plan.check_comparisons(problem.space()).map_err(here)?;
         Ok(plan)
+    }
+
+    /// Adaptive random search compares each candidate with every earlier point.
+    fn check_comparisons(&self, space: &Space) -> Result<(), Fault> {
+        let Engine::Single(search) = &self.engine else { return Ok(()) };
+        let drawn = search.strategies.0.iter().filter_map(|(_, strategy)| match strategy {
+            Strategy::Adaptive { candidates } => Some(candidates),
+            _ => None,
+        });
+        match drawn.max().map(|candidates| (MAX_COMPARED / candidates / space.genes()).isqrt()) {
+            Some(most) if self.planned_evaluations().is_some_and(|planned| planned > most) => Err(Fault::new(
+                format!("adaptive random search can try at most {most} points here"),
+                "set `evaluations` no higher than that, or lower `candidates`",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// Random search, as a baseline.
@@ -167,7 +187,7 @@ impl Plan {
                 Some((0..=rounds).map(brood).sum())
             }
             Engine::Single(_) => {
-                matches!(self.kind, AlgorithmType::Random | AlgorithmType::Annealing).then_some(rounds + 1)
+                matches!(self.kind, AlgorithmType::Random | AlgorithmType::AdaptiveRandom | AlgorithmType::Annealing).then_some(rounds + 1)
             }
         });
         by_rounds.into_iter().chain(self.budget.evaluations).min()
@@ -221,6 +241,9 @@ fn check_fit(kind: AlgorithmType, problem: &dyn Problem) -> Result<(), Fault> {
         }
         AlgorithmType::Gp | AlgorithmType::Random => return Ok(()),
         _ if has_trees => ("cannot search the trees of a regression", "use `gp` or `random`"),
+        AlgorithmType::Avm | AlgorithmType::AdaptiveRandom if !matches!(problem.space(), Space::Ranges(_)) => {
+            ("needs genes that are numbers", "use another algorithm, or a `function` problem")
+        }
         AlgorithmType::Nsga2 if problem.objectives(&sample).is_none() => {
             ("needs two objectives, and this problem has one", "use `ga`, or a `minimisation` problem")
         }

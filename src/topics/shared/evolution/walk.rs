@@ -33,6 +33,13 @@ pub fn rule(strategy: Strategy) -> String {
             "Tabu search moves to the best neighbour, even a worse one, but not to the last {} that it left.",
             count(tenure, "solution")
         ),
+        Strategy::Alternate { .. } => {
+            "AVM changes one variable at a time. It tries −1, then +1, and doubles a step that improves.".into()
+        }
+        Strategy::Adaptive { candidates } => format!(
+            "Adaptive random search draws {}, and tries the one farthest from its nearest earlier point.",
+            count(candidates, "candidate")
+        ),
         Strategy::Anneal { .. } => {
             "Annealing tries one neighbour. It takes a worse one with probability exp(−loss / T).".into()
         }
@@ -94,7 +101,7 @@ impl Walk {
             (TurnResult::Jumped, ..) if round.number == 0 => {
                 format!("The search starts at {place}: {}", self.subject.assess(&now.genome))
             }
-            (TurnResult::Jumped, Strategy::Random, _) => format!(
+            (TurnResult::Jumped, Strategy::Random | Strategy::Adaptive { .. }, _) => format!(
                 "It tries {place}. The best so far is {}.",
                 approximate(round.after.ledger.best.fitness)
             ),
@@ -120,6 +127,13 @@ impl Walk {
                     approximate(chance)
                 )
             }
+            (TurnResult::Stayed, Strategy::Alternate { .. }, _) => {
+                format!("A step of {:+} does not beat {was}, so it stays.", turn.probe.unwrap_or_default().step)
+            }
+            (_, Strategy::Alternate { .. }, _) => format!(
+                "A step of {:+} leads to {place}, which is better, so the next step is twice as long.",
+                turn.probe.unwrap_or_default().step
+            ),
             (TurnResult::Stayed, Strategy::Tabu { .. }, _) => {
                 "Every neighbour is tabu, so it waits for one to be freed.".into()
             }
