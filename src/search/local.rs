@@ -162,7 +162,11 @@ impl Algorithm for LocalSearch {
 
 impl Searcher {
     /// Tries the next move of AVM, and returns its point if that is better.
-    fn alternate(&mut self, context: &mut Context, log: Option<&mut Turn>) -> Result<Option<Individual>, String> {
+    fn alternate(
+        &mut self,
+        context: &mut Context,
+        log: Option<&mut Turn>,
+    ) -> Result<Option<Individual>, String> {
         let (problem, probe) = (context.problem, self.probe);
         let Some(genome) = probe.point(&self.current.genome, problem.space()) else { return Ok(None) };
         let next = Individual { fitness: context.ledger.evaluate(problem, &genome)?, genome };

@@ -22,6 +22,7 @@ mod search;
 mod selection;
 mod semseed;
 mod shared;
+mod test_generation;
 pub mod variant;
 mod variation;
 
@@ -44,6 +45,7 @@ pub const TOPICS: &[Topic] = &[
     replacement::TOPIC,
     repair::TOPIC,
     coverage::TOPIC,
+    test_generation::TOPIC,
     decision::TOPIC,
     graph::TOPIC,
     partition::TOPIC,

@@ -8,6 +8,7 @@ mod exam;
 mod export;
 mod flow;
 mod fonte;
+mod generation;
 mod glossary_screen;
 mod graph;
 mod import_coverage;

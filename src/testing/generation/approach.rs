@@ -82,7 +82,8 @@ impl Approach {
             }
         }
         let beyond = self.guards.len();
-        let outer = guards(&flow, &goals).into_iter().map(|guard| Guard { level: guard.level + beyond, ..guard });
+        let outer =
+            guards(&flow, &goals).into_iter().map(|guard| Guard { level: guard.level + beyond, ..guard });
         self.guards.splice(..0, outer);
         if self.home.is_none() {
             self.home = goals.first().map(|&goal| (flow, goal));
@@ -94,7 +95,9 @@ impl Approach {
 fn guards(flow: &Flow, goals: &[usize]) -> Vec<Guard> {
     // Another turn of a loop round the goal is another attempt, and no way on from this one.
     let holds_a_goal = |header: usize| match flow.nodes[header].kind {
-        flow::Kind::While(last) | flow::Kind::For(last) => goals.iter().any(|goal| (header..=last).contains(goal)),
+        flow::Kind::While(last) | flow::Kind::For(last) => {
+            goals.iter().any(|goal| (header..=last).contains(goal))
+        }
         _ => false,
     };
     let leading_to = |ends: &[usize]| {
@@ -131,7 +134,9 @@ fn functions(body: &[Stmt]) -> Vec<&Function> {
     let mut found = vec![];
     for statement in body {
         match &statement.kind {
-            StmtKind::Define(_, function) => found.extend([vec![&**function], functions(&function.body)].concat()),
+            StmtKind::Define(_, function) => {
+                found.extend([vec![&**function], functions(&function.body)].concat())
+            }
             StmtKind::Class { .. } => {}
             _ => found.extend(statement.blocks().into_iter().flat_map(functions)),
         }
@@ -157,12 +162,19 @@ fn places(body: &[Stmt], header: Option<usize>, is_sought: &dyn Fn(&Expr) -> boo
 /// The decision that heads a statement, and the expressions outside its blocks.
 fn parts(kind: &StmtKind) -> (Option<usize>, Vec<&Expr>) {
     let expressions = match kind {
-        StmtKind::If { test, .. } | StmtKind::While { test, .. } => return (test.site, test.test.conditions()),
+        StmtKind::If { test, .. } | StmtKind::While { test, .. } => {
+            return (test.site, test.test.conditions());
+        }
         StmtKind::For { site, items, .. } => return (*site, vec![items]),
-        StmtKind::Expr(value) | StmtKind::Return(value) | StmtKind::Yield(value) | StmtKind::YieldFrom(value) => {
+        StmtKind::Expr(value)
+        | StmtKind::Return(value)
+        | StmtKind::Yield(value)
+        | StmtKind::YieldFrom(value) => {
             vec![value]
         }
-        StmtKind::Assign(targets, value) => targets.iter().flat_map(Target::children).chain([value]).collect(),
+        StmtKind::Assign(targets, value) => {
+            targets.iter().flat_map(Target::children).chain([value]).collect()
+        }
         StmtKind::Update(target, _, value) => target.children().into_iter().chain([value]).collect(),
         StmtKind::Delete(targets) => targets.iter().flat_map(Target::children).collect(),
         StmtKind::Raise(value) => value.iter().collect(),
@@ -177,12 +189,16 @@ fn way_to(expression: &Expr, is_sought: &dyn Fn(&Expr) -> bool) -> Option<Vec<Br
         return Some(vec![]);
     }
     let inside = |child| stacker::maybe_grow(64 * 1024, 1024 * 1024, || way_to(child, is_sought));
-    let Expr::Conditional(parts) = expression else { return expression.children().into_iter().find_map(inside) };
-    parts.0.test.conditions().into_iter().find_map(inside).or_else(|| match (inside(&parts.1), inside(&parts.2)) {
-        (Some(_), Some(_)) => Some(vec![]),
-        (then, otherwise) => {
-            let arm = parts.0.site.map(|decision| Branch { decision, outcome: then.is_some() });
-            Some(arm.into_iter().chain(then.or(otherwise)?).collect())
+    let Expr::Conditional(parts) = expression else {
+        return expression.children().into_iter().find_map(inside);
+    };
+    parts.0.test.conditions().into_iter().find_map(inside).or_else(|| {
+        match (inside(&parts.1), inside(&parts.2)) {
+            (Some(_), Some(_)) => Some(vec![]),
+            (then, otherwise) => {
+                let arm = parts.0.site.map(|decision| Branch { decision, outcome: then.is_some() });
+                Some(arm.into_iter().chain(then.or(otherwise)?).collect())
+            }
         }
     })
 }

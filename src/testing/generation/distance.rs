@@ -68,9 +68,10 @@ impl Need {
                 };
                 // A condition that is written twice reports its links twice.
                 match own.peek().is_some_and(|next| *next != first) {
-                    true => {
-                        group(true, [first].into_iter().chain(own.take_while(|it| *it != first)).map(link).collect())
-                    }
+                    true => group(
+                        true,
+                        [first].into_iter().chain(own.take_while(|it| *it != first)).map(link).collect(),
+                    ),
                     false => link(first),
                 }
             }

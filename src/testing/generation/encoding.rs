@@ -47,7 +47,10 @@ fn genes(variable: &Variable) -> Vec<Gene> {
         Sort::Bool => vec![flag(name.clone())],
         Sort::List { items, max_length } => {
             let length = number(format!("len({name})"), Interval { low: 0, high: max_length as i64 });
-            [length].into_iter().chain((0..max_length).map(|at| number(format!("{name}[{at}]"), items))).collect()
+            [length]
+                .into_iter()
+                .chain((0..max_length).map(|at| number(format!("{name}[{at}]"), items)))
+                .collect()
         }
     };
     variable.optional.then(|| flag(format!("{name} is given"))).into_iter().chain(own).collect()
@@ -92,7 +95,8 @@ impl Encoding {
     /// The input must lie in the domain. Genes that it leaves open are as near to 0 as they can be.
     pub fn genome(&self, input: &[Argument]) -> Genome {
         let values = |(variable, argument): (&Variable, &Argument)| {
-            let mut values = Vec::from_iter(variable.optional.then_some((*argument != Argument::None).into()));
+            let mut values =
+                Vec::from_iter(variable.optional.then_some((*argument != Argument::None).into()));
             match argument {
                 Argument::None => {}
                 Argument::Bool(truth) => values.push((*truth).into()),
@@ -103,6 +107,10 @@ impl Encoding {
             values
         };
         let values = self.domain.variables.iter().zip(input).flat_map(values);
-        self.genes.iter().zip(values).filter_map(|(gene, value)| gene.allele(gene.values.nearest(value))).collect()
+        self.genes
+            .iter()
+            .zip(values)
+            .filter_map(|(gene, value)| gene.allele(gene.values.nearest(value)))
+            .collect()
     }
 }

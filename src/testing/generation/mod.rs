@@ -31,7 +31,10 @@ impl Decisions {
         order.sort_by_key(|&site| module.decisions[site].offset);
         let sites: Vec<DecisionSite> = order.iter().map(|&site| module.decisions[site].clone()).collect();
         let mut names = vec![String::new(); order.len()];
-        order.iter().zip(super::coverage::name_decisions(sites)).for_each(|(&at, (name, _))| names[at] = name);
+        order
+            .iter()
+            .zip(super::coverage::name_decisions(sites))
+            .for_each(|(&at, (name, _))| names[at] = name);
         let both = |&decision: &usize| [true, false].map(|outcome| Branch { decision, outcome });
         Self { names, branches: order.iter().flat_map(both).collect() }
     }
@@ -45,7 +48,8 @@ impl Decisions {
     pub fn find(&self, text: &str) -> Option<Branch> {
         let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let (name, outcome) = (words.next()?, words.next()?.to_lowercase());
-        let outcome = [["false", "f"], ["true", "t"]].iter().position(|words| words.contains(&&*outcome))? == 1;
+        let outcome =
+            [["false", "f"], ["true", "t"]].iter().position(|words| words.contains(&&*outcome))? == 1;
         let decision = self.names.iter().position(|known| known.eq_ignore_ascii_case(name))?;
         words.next().is_none().then_some(Branch { decision, outcome })
     }

@@ -97,7 +97,8 @@ impl Harness {
 
     /// Built as a tree, since parsing would cost more than most calls.
     fn call(&self, input: &[Argument]) -> Expression {
-        let (domain, number) = (&self.encoding.domain, |value: &i64| Expr::Constant(Constant::Int((*value).into())));
+        let (domain, number) =
+            (&self.encoding.domain, |value: &i64| Expr::Constant(Constant::Int((*value).into())));
         let mut arguments = Arguments { positional: vec![], keywords: vec![] };
         for (variable, argument) in domain.variables.iter().zip(input) {
             let value = match argument {
@@ -112,7 +113,8 @@ impl Harness {
             }
         }
         let slot = self.module.globals.iter().position(|name| *name == domain.function);
-        let callee = slot.map_or_else(|| Expr::Undefined(domain.function.clone()), |slot| Expr::Global(slot, None));
+        let callee =
+            slot.map_or_else(|| Expr::Undefined(domain.function.clone()), |slot| Expr::Global(slot, None));
         let kind = StmtKind::Return(Expr::Call(Box::new(callee), arguments));
         Expression(Function { body: vec![Stmt { line: 0, site: None, kind }], ..Function::default() })
     }
@@ -164,7 +166,8 @@ impl Problem for Objective {
 
     fn prefers(&self, a: &Individual, b: &Individual) -> bool {
         let rank = |it: &Individual| Some(self.trial(&it.genome).ok()?.closest?.rank());
-        let is_in_doubt = matches!(self.aim, Aim::Branch(_)) && is_saturated(a.fitness) && is_saturated(b.fitness);
+        let is_in_doubt =
+            matches!(self.aim, Aim::Branch(_)) && is_saturated(a.fitness) && is_saturated(b.fitness);
         if is_in_doubt { rank(a) < rank(b) } else { a.fitness < b.fitness }
     }
 }

@@ -35,8 +35,8 @@ pub fn plain_code(text: &str, module: &Module) -> String {
 pub fn file(home: &str, module: &Module, cases: &[Case]) -> String {
     let raises = cases.iter().any(|case| matches!(case.outcome, Outcome::Raised { .. }));
     let mut text = format!(
-        "\"\"\"Made by evotutor. Each test expects what the code did: check that it is right.\"\"\"\n\n\
-         {}import {home} as code\n",
+        "\"\"\"Made by evotutor. Each test expects what the code did: check that it is \
+         right.\"\"\"\n\n{}import {home} as code\n",
         if raises { "import pytest\n\n" } else { "" }
     );
     for (number, Case { call, outcome, purpose }) in (1..).zip(cases) {
@@ -46,11 +46,14 @@ pub fn file(home: &str, module: &Module, cases: &[Case]) -> String {
                     true => Some(format!("code.{class}")),
                     false => Outcome::is_exception_class(class).then(|| class.clone()),
                 };
-                let class = [class].into_iter().chain(ancestors).find_map(named).unwrap_or("Exception".into());
+                let class =
+                    [class].into_iter().chain(ancestors).find_map(named).unwrap_or("Exception".into());
                 format!("with pytest.raises({class}):\n        code.{call}")
             }
             _ => match outcome.to_string() {
-                value if ["None", "True", "False"].contains(&&*value) => format!("assert code.{call} is {value}"),
+                value if ["None", "True", "False"].contains(&&*value) => {
+                    format!("assert code.{call} is {value}")
+                }
                 value if is_a_literal(&value) => format!("assert code.{call} == {value}"),
                 _ => format!("code.{call}  # Its value has no literal."),
             },

@@ -50,9 +50,9 @@ impl Campaign {
             } else if campaign.covered.contains_key(&sought) {
                 continue;
             }
-            let approach = approaches
-                .entry(sought)
-                .or_insert_with(|| Arc::new(Approach::to(sought, &harness.module, text, &encoding.domain.function)));
+            let approach = approaches.entry(sought).or_insert_with(|| {
+                Arc::new(Approach::to(sought, &harness.module, text, &encoding.domain.function))
+            });
             let objective = Arc::new(Objective::new(harness, Aim::Branch(approach.clone()), steps));
             match search(objective.clone(), (left / open).max(funds.least), done) {
                 Err(cause) if cause == OUT_OF_STEPS => campaign.is_cut_short = true,
@@ -67,7 +67,9 @@ impl Campaign {
                 let test = campaign.tests.len() + genomes.get_index_of(genome).unwrap_or(0);
                 campaign.covered.insert(*branch, test);
             }
-            campaign.tests.extend(genomes.iter().map(|genome| Find { input: encoding.input(genome), sought }));
+            campaign
+                .tests
+                .extend(genomes.iter().map(|genome| Find { input: encoding.input(genome), sought }));
         }
         Ok(campaign)
     }

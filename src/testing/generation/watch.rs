@@ -43,13 +43,29 @@ impl Closest {
 
 impl<'a> Watcher<'a> {
     /// It must watch a [`crate::python::Program::measuring`].
-    pub fn new(module: &'a Module, approach: Option<&'a Approach>, rules: Rules<f64>, most_visits: usize) -> Self {
+    pub fn new(
+        module: &'a Module,
+        approach: Option<&'a Approach>,
+        rules: Rules<f64>,
+        most_visits: usize,
+    ) -> Self {
         let (taken, passed) = (vec![[false; 2]; module.decisions.len()], Some(usize::MAX));
-        Self { module, approach, rules, taken, comparisons: vec![], closest: None, passed, visits: vec![], most_visits }
+        Self {
+            module,
+            approach,
+            rules,
+            taken,
+            comparisons: vec![],
+            closest: None,
+            passed,
+            visits: vec![],
+            most_visits,
+        }
     }
 
     pub fn taken(&self) -> impl Iterator<Item = Branch> {
-        let every = (0..self.taken.len()).flat_map(|decision| [true, false].map(|outcome| Branch { decision, outcome }));
+        let every = (0..self.taken.len())
+            .flat_map(|decision| [true, false].map(|outcome| Branch { decision, outcome }));
         every.filter(|branch| self.taken[branch.decision][usize::from(branch.outcome)])
     }
 
@@ -69,7 +85,9 @@ impl<'a> Watcher<'a> {
     /// The decision's guard, if a visit to it could still be the closest.
     fn rival(&self, decision: usize) -> Option<Guard> {
         let could_beat = |guard: &Guard| {
-            self.closest.as_ref().is_none_or(|closest| guard.level <= closest.guard.level && !closest.is_a_hit())
+            self.closest
+                .as_ref()
+                .is_none_or(|closest| guard.level <= closest.guard.level && !closest.is_a_hit())
         };
         self.approach?.guard(decision).filter(could_beat)
     }
@@ -94,7 +112,12 @@ impl Tracer for Watcher<'_> {
         if is_passed && guard.level > 0 {
             return;
         }
-        let need = Need::of(self.module.decisions[site].logic.as_ref(), guard.wanted.outcome, seen, &self.comparisons);
+        let need = Need::of(
+            self.module.decisions[site].logic.as_ref(),
+            guard.wanted.outcome,
+            seen,
+            &self.comparisons,
+        );
         // A condition with effects can differ each time that it is written, so the outcome has the last word.
         let distance = match need.distance(&self.rules) {
             _ if is_passed => 0.0,

@@ -68,7 +68,11 @@ impl Contest {
         Ok(Self { entrants, named, budget, seed, subject })
     }
 
-    pub(in crate::topics) fn race(&self, own: &History, progress: &Progress) -> Result<Option<Arc<Race>>, Fault> {
+    pub(in crate::topics) fn race(
+        &self,
+        own: &History,
+        progress: &Progress,
+    ) -> Result<Option<Arc<Race>>, Fault> {
         let runner = |index: usize| {
             let (name, plan) = &self.entrants[index];
             let history = if index == 0 { own.clone() } else { self.run(index, self.seed, progress)? };

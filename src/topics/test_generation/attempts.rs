@@ -36,9 +36,15 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub fn run_all(lesson: &Generation, tests: &[Test], steps: u64, reading: &Reading) -> Result<Vec<Self>, Fault> {
+    pub fn run_all(
+        lesson: &Generation,
+        tests: &[Test],
+        steps: u64,
+        reading: &Reading,
+    ) -> Result<Vec<Self>, Fault> {
         let Some(approach) = lesson.approach() else { return Ok(vec![]) };
-        let (module, runner) = (&lesson.code.module, Runner::new(steps.min(MOST_STEPS_DRAWN), reading.progress));
+        let (module, runner) =
+            (&lesson.code.module, Runner::new(steps.min(MOST_STEPS_DRAWN), reading.progress));
         let (program, mut attempts, mut wasted) = (Program::measuring(module), vec![], 0);
         let fault = |trouble| troubled(trouble, "inputs");
         for (done, test) in tests.iter().enumerate() {
@@ -48,7 +54,8 @@ impl Attempt {
             let result = runner.run(module, &program, test, steps, Some(&mut watcher)).map_err(fault)?;
             wasted += if result.ending == Ending::TimedOut { steps } else { 0 };
             let Some(closest) = watcher.closest() else { continue };
-            let (name, call, returns) = (test.name.clone(), brief(&test.written.call), brief(&result.returns));
+            let (name, call, returns) =
+                (test.name.clone(), brief(&test.written.call), brief(&result.returns));
             attempts.push(Self { name, call, returns, closest, visits: watcher.visits, path: vec![] });
         }
         if let Some((flow, _)) = &approach.home {
@@ -75,8 +82,13 @@ impl Generation {
             let level = self.ask_level(attempt, sheet);
             let distance = self.ask_distance(attempt, sheet);
             self.ask_fitness(index, &level, distance.as_ref(), sheet);
-            let usual = [("approach_level", has_levels), ("branch_distance", !attempt.closest.is_a_hit()), ("fitness", true)];
-            for (quantity, _) in usual.into_iter().filter(|(_, is_telling)| *is_telling && index < MOST_DRAWN) {
+            let usual = [
+                ("approach_level", has_levels),
+                ("branch_distance", !attempt.closest.is_a_hit()),
+                ("fitness", true),
+            ];
+            for (quantity, _) in usual.into_iter().filter(|(_, is_telling)| *is_telling && index < MOST_DRAWN)
+            {
                 sheet.usually_ask(&attempt.id(quantity));
             }
         }
@@ -87,7 +99,9 @@ impl Generation {
         let (name, wanted) = (self.decision_name(closest.guard), closest.guard.wanted.outcome);
         match &closest.need {
             _ if closest.is_a_hit() => format!("{call} takes {}", self.target_name()),
-            Some(_) => format!("{call} leaves the path at {name}, which is {} and should be {wanted}", !wanted),
+            Some(_) => {
+                format!("{call} leaves the path at {name}, which is {} and should be {wanted}", !wanted)
+            }
             None => format!("{call} never evaluates {name}, which should be {wanted}"),
         }
     }
@@ -95,7 +109,8 @@ impl Generation {
     /// Whether it stands before the target, and not round it.
     fn exits_early(&self, guard: &Guard) -> bool {
         let indent = |line: &str| line.len() - line.trim_start().len();
-        let mut lines = self.code.text.lines().skip(self.line_of(guard.wanted) - 1).filter(|it| !it.trim().is_empty());
+        let mut lines =
+            self.code.text.lines().skip(self.line_of(guard.wanted) - 1).filter(|it| !it.trim().is_empty());
         let own = lines.next().map_or(0, indent);
         let next = lines.find(|line| indent(line) <= own).unwrap_or("").trim_start();
         !guard.wanted.outcome && !next.starts_with("elif") && !next.starts_with("else")
@@ -112,7 +127,10 @@ impl Generation {
             q.label(format!("Approach level of {}", attempt.name))
                 .prompt(format!("The target is {target}. What is the approach level of {}?", attempt.title()))
                 .hint("Run the input, and find the decision at which it turns away from the target.")
-                .hint("Count the guards beyond the one missed: the target's own decision, and early returns too.")
+                .hint(
+                    "Count the guards beyond the one missed: the target's own decision, and early returns \
+                     too.",
+                )
                 .hint(format!("The target needs {}. {}.", way(), self.departure(&attempt.call, closest)))
                 .each((!closest.is_a_hit()).then_some(level + 1), |q, one_more| {
                     let why = "That counts the missed guard too. Its branch distance pays for that one.";
@@ -121,9 +139,14 @@ impl Generation {
                 .mistake(
                     "early-return-ignored",
                     whole(level.saturating_sub(early)),
-                    "A guard that returns early stands in the way too, though the target is not nested in it.",
+                    "A guard that returns early stands in the way too, though the target is not nested in \
+                     it.",
                 )
-                .mistake("counted-from-outside", whole(passed), "That counts the guards passed. Count those still to come.")
+                .mistake(
+                    "counted-from-outside",
+                    whole(passed),
+                    "That counts the guards passed. Count those still to come.",
+                )
                 .admit(|given| !given.is_negative())
         });
         sheet.work(&id, || {
@@ -142,7 +165,11 @@ impl Generation {
             let reason = match level {
                 _ if closest.is_a_hit() => "It passes every guard, so nothing is left to approach.".into(),
                 0 => "It gets as far as the target's own decision, and no guard lies beyond that.".into(),
-                _ => format!("Beyond {} {} {names}.", self.decision_name(closest.guard), agree(level, "lies", "lie")),
+                _ => format!(
+                    "Beyond {} {} {names}.",
+                    self.decision_name(closest.guard),
+                    agree(level, "lies", "lie")
+                ),
             };
             Step::new(format!("Approach level of {}", attempt.name))
                 .figure(self.listing(None))
@@ -168,15 +195,25 @@ impl Generation {
         let exact = (rule == Normalisation::Ratio).then(|| level + &squeezed);
         let other = if exact.is_some() { Normalisation::Exponential } else { Normalisation::Ratio };
         let slips = [
-            (OTHER_CONVENTION, self.fitness_of(level, distance, other), format!("That normalises with {}.", other.formula("d"))),
+            (
+                OTHER_CONVENTION,
+                self.fitness_of(level, distance, other),
+                format!("That normalises with {}.", other.formula("d")),
+            ),
             (
                 "not-normalised",
                 distance.map_or(fitness, |distance| ratio::float(&(level + distance))),
-                "That adds the raw distance. Normalise it first, so that it can never outweigh a level.".into(),
+                "That adds the raw distance. Normalise it first, so that it can never outweigh a level."
+                    .into(),
             ),
-            ("level-left-out", fitness - ratio::float(level), "That is the distance alone. Add the approach level.".into()),
+            (
+                "level-left-out",
+                fitness - ratio::float(level),
+                "That is the distance alone. Add the approach level.".into(),
+            ),
         ];
-        let slips = || slips.iter().filter(|(_, value, _)| (value - fitness).abs() > 1e-9 && value.is_finite());
+        let slips =
+            || slips.iter().filter(|(_, value, _)| (value - fitness).abs() > 1e-9 && value.is_finite());
         match &exact {
             Some(exact) => drop(sheet.ask(&id, Number::Any, exact.clone(), |q| {
                 self.fitness_question(attempt, sum(), q).each(slips(), |q, (mistake, value, why)| {
@@ -188,14 +225,22 @@ impl Generation {
                 })
             })),
             None => drop(sheet.ask(&id, Real, fitness, |q| {
-                self.fitness_question(attempt, sum(), q).each(slips(), |q, (mistake, value, why)| q.mistake(mistake, *value, why))
+                self.fitness_question(attempt, sum(), q)
+                    .each(slips(), |q, (mistake, value, why)| q.mistake(mistake, *value, why))
             })),
         }
         sheet.explain(&id, || {
-            let result = exact.as_ref().map_or(format!("{} {}", if fitness == 0.0 { "=" } else { "≈" }, precise(fitness)), ratio::equals);
+            let result = exact.as_ref().map_or(
+                format!("{} {}", if fitness == 0.0 { "=" } else { "≈" }, precise(fitness)),
+                ratio::equals,
+            );
             let meaning = match distance {
-                _ if attempt.closest.is_a_hit() => "A fitness of 0 means that the target is taken, so a search stops here.",
-                Some(_) => "Normalised, a distance stays below 1. So passing one more guard always counts for more.",
+                _ if attempt.closest.is_a_hit() => {
+                    "A fitness of 0 means that the target is taken, so a search stops here."
+                }
+                Some(_) => {
+                    "Normalised, a distance stays below 1. So passing one more guard always counts for more."
+                }
                 None => "With no distance to measure, the input gets the worst score of its level.",
             };
             Step::new(format!("Fitness of {}", attempt.name))
@@ -205,10 +250,18 @@ impl Generation {
         });
     }
 
-    fn fitness_question<'a, A: Clone + PartialEq>(&self, attempt: &Attempt, sum: String, q: Ask<'a, A>) -> Ask<'a, A> {
+    fn fitness_question<'a, A: Clone + PartialEq>(
+        &self,
+        attempt: &Attempt,
+        sum: String,
+        q: Ask<'a, A>,
+    ) -> Ask<'a, A> {
         let formula = self.normalisation.formula("d");
         q.label(format!("Fitness of {}", attempt.name))
-            .prompt(format!("What is the fitness of {}? A distance d is normalised to {formula}.", attempt.title()))
+            .prompt(format!(
+                "What is the fitness of {}? A distance d is normalised to {formula}.",
+                attempt.title()
+            ))
             .hint("Fitness joins the approach level and the branch distance. Lower is better.")
             .hint(format!("fitness = approach level + {formula}"))
             .hint(format!("fitness = {sum}"))
@@ -226,21 +279,33 @@ impl Generation {
                 ("branch_distance", distance.as_ref().map_or("inf".into(), ratio::decimal).into()),
                 ("fitness", Cell::new(precise(fitness), Role::Series(0)).with_bar(fitness / worst)),
             ];
-            let gated = cells.map(|(quantity, cell)| if focus.is_some() { cell.after(&attempt.id(quantity)) } else { cell });
-            Row::new([Cell::from(&attempt.name), Cell::from(&attempt.call)].into_iter().chain(gated)).focus(focus == Some(index))
+            let gated = cells.map(
+                |(quantity, cell)| if focus.is_some() { cell.after(&attempt.id(quantity)) } else { cell },
+            );
+            Row::new([Cell::from(&attempt.name), Cell::from(&attempt.call)].into_iter().chain(gated))
+                .focus(focus == Some(index))
         };
         let rows = first_rows(self.attempts.iter().enumerate().map(row));
-        Figure::new("Scores (lower is better)", Table::new(["", "input", "level", "distance", "fitness"], rows))
+        Figure::new(
+            "Scores (lower is better)",
+            Table::new(["", "input", "level", "distance", "fitness"], rows),
+        )
     }
 
     pub fn scoring_takeaway(&self) -> Step {
         let misses = self.attempts.iter().filter(|attempt| !attempt.closest.is_a_hit());
-        let nearest = misses.reduce(|best, next| if next.closest.rank() < best.closest.rank() { next } else { best });
+        let nearest =
+            misses.reduce(|best, next| if next.closest.rank() < best.closest.rank() { next } else { best });
         Step::new("What to remember")
             .figure(self.scores(None))
-            .point("The approach level says how many guards are still to come, and the branch distance how nearly the missed one was passed.")
+            .point(
+                "The approach level says how many guards are still to come, and the branch distance how \
+                 nearly the missed one was passed.",
+            )
             .point("Together they turn “taken or not” into a slope that a search can follow down to 0.")
-            .point(nearest.map_or(String::new(), |it| format!("Of the inputs that miss, none is nearer than {}.", it.name)))
+            .point(nearest.map_or(String::new(), |it| {
+                format!("Of the inputs that miss, none is nearer than {}.", it.name)
+            }))
     }
 }
 

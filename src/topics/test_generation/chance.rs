@@ -47,7 +47,13 @@ impl Hunt {
     fn scatter(&self, title: &str, tried: &[&[u32]]) -> Figure {
         let census = self.census.iter().filter(|it| it.hits > 0 && self.quarry.encoding().genes.len() == 2);
         let region: Vec<Genome> = census
-            .flat_map(|it| it.survey.global_optima.iter().step_by(it.hits.div_ceil(MOST_PLOTTED)).map(|&point| it.landscape.genome(point)))
+            .flat_map(|it| {
+                it.survey
+                    .global_optima
+                    .iter()
+                    .step_by(it.hits.div_ceil(MOST_PLOTTED))
+                    .map(|&point| it.landscape.genome(point))
+            })
             .collect();
         let mut tests = self.points(tried.iter().copied());
         let last = tests.pop().filter(|_| tried.len() <= MOST_PLOTTED);
@@ -56,7 +62,10 @@ impl Hunt {
             Series::new("tests", Role::Series(1), Stroke::Points, tests),
             Series::new("last", Role::Series(2), Stroke::Points, last),
         ];
-        self.plot(&format!("{title}: {}", tried.len()), series.into_iter().filter(|it| !it.points.is_empty()).collect())
+        self.plot(
+            &format!("{title}: {}", tried.len()),
+            series.into_iter().filter(|it| !it.points.is_empty()).collect(),
+        )
     }
 
     /// For random and then adaptive random testing, the sorted lengths of many runs.
@@ -68,8 +77,11 @@ impl Hunt {
                 search.start = None;
             }
             [random, adaptive].map(|plan| {
-                let run = |seed| plan.history(census.landscape.clone(), self.seed.wrapping_add(seed), &Progress::default());
-                let mut lengths: Vec<usize> = (0..TRIALS).flat_map(run).map(|it| it.ledger.evaluations).collect();
+                let run = |seed| {
+                    plan.history(census.landscape.clone(), self.seed.wrapping_add(seed), &Progress::default())
+                };
+                let mut lengths: Vec<usize> =
+                    (0..TRIALS).flat_map(run).map(|it| it.ledger.evaluations).collect();
                 lengths.sort_unstable();
                 lengths
             })
@@ -80,7 +92,10 @@ impl Hunt {
 impl Generation {
     pub fn ask_chances(&self, hunt: &Hunt, census: &Census, sheet: &mut Sheet) {
         let (hits, size, feat) = (census.hits, census.size(), self.feat());
-        let step = |heading: &str| Step::new(heading).figures([self.listing(None), hunt.quarry.picture(&[], None, None).after("hit_rate")]);
+        let step = |heading: &str| {
+            Step::new(heading)
+                .figures([self.listing(None), hunt.quarry.picture(&[], None, None).after("hit_rate")])
+        };
         let genes = &hunt.quarry.encoding().genes;
         let sizes = shorten(&join(genes.iter().map(|gene| gene.size()), " × "), 60);
         let rate = sheet.ask("hit_rate", Number::Share, share(hits, size), |q| {
@@ -90,28 +105,46 @@ impl Generation {
                 .hint("Count the inputs that do, and all the inputs in the ranges.")
                 .hint("θ = hits / inputs. A range includes both of its ends.")
                 .hint(format!("θ = {hits} / ({sizes})"))
-                .each((short > hits).then(|| share(hits, short)), |q, rate| q.mistake("range-end-left-out", rate, "A range includes both of its ends."))
+                .each((short > hits).then(|| share(hits, short)), |q, rate| {
+                    q.mistake("range-end-left-out", rate, "A range includes both of its ends.")
+                })
                 .mistake("misses-counted", share(size - hits, size), "That is the chance of a miss.")
                 .admit(|given| *given > whole(0) && *given <= whole(1))
         });
         sheet.explain("hit_rate", || {
             step("The chance of a hit")
-                .say(format!("Random testing picks every input with the same chance. Of the {size} inputs, {hits} hit."))
+                .say(format!(
+                    "Random testing picks every input with the same chance. Of the {size} inputs, {hits} \
+                     hit."
+                ))
                 .formula(format!("θ = {hits} / ({sizes}) {}", ratio::equals(&share(hits, size))))
         });
         let mut usual = vec!["hit_rate"];
         if hits == 0 {
-            sheet.omit_results(["expected_tests", "hit_chance"].map(String::from), format!("No input in these ranges {feat}."));
+            sheet.omit_results(
+                ["expected_tests", "hit_chance"].map(String::from),
+                format!("No input in these ranges {feat}."),
+            );
         } else {
             let (expected, theta) = (whole(1) / &rate, format!("({rate})"));
             sheet.ask("expected_tests", Number::Any, expected.clone(), |q| {
                 q.label("Expected random tests")
-                    .prompt("How many random tests does it take, on average, up to and including the first hit?")
+                    .prompt(
+                        "How many random tests does it take, on average, up to and including the first hit?",
+                    )
                     .hint("Each test is a new throw of the same dice, and may repeat an earlier one.")
                     .hint("The mean of a geometric distribution is 1 / θ.")
                     .hint(format!("1 / {theta}"))
-                    .mistake("hit-left-out", &expected - whole(1), "That counts only the misses before the hit.")
-                    .mistake("without-replacement", share(size + 1, hits + 1), "That never repeats an input. Random testing may.")
+                    .mistake(
+                        "hit-left-out",
+                        &expected - whole(1),
+                        "That counts only the misses before the hit.",
+                    )
+                    .mistake(
+                        "without-replacement",
+                        share(size + 1, hits + 1),
+                        "That never repeats an input. Random testing may.",
+                    )
                     .uses(["hit_rate"])
             });
             sheet.explain("expected_tests", || {
@@ -121,18 +154,32 @@ impl Generation {
             });
             usual.push("expected_tests");
         }
-        let planned = hunt.film.plan().planned_evaluations().filter(|_| hits > 0 && hunt.kind() == AlgorithmType::Random);
+        let planned = hunt
+            .film
+            .plan()
+            .planned_evaluations()
+            .filter(|_| hits > 0 && hunt.kind() == AlgorithmType::Random);
         if let Some(tests) = planned {
             let theta = ratio::float(&rate);
-            let (misses, formula) = (libm::pow(1.0 - theta, tests as f64), format!("1 − (1 − {rate})^{tests}"));
+            let (misses, formula) =
+                (libm::pow(1.0 - theta, tests as f64), format!("1 − (1 − {rate})^{tests}"));
             sheet.ask("hit_chance", Real, 1.0 - misses, |q| {
                 q.label("The chance within the budget")
-                    .prompt(format!("What is the chance of at least one hit in {}?", count(tests, "random test")))
+                    .prompt(format!(
+                        "What is the chance of at least one hit in {}?",
+                        count(tests, "random test")
+                    ))
                     .hint("Work out the chance that every test misses.")
                     .hint("For n tests it is 1 − (1 − θ)^n.")
                     .hint(&formula)
-                    .mistake("chances-added", theta * tests as f64, "Adding chances counts a run with two hits twice.")
-                    .each((misses > 1e-6).then_some(misses), |q, misses| q.mistake("misses-counted", misses, "That is the chance that all of them miss."))
+                    .mistake(
+                        "chances-added",
+                        theta * tests as f64,
+                        "Adding chances counts a run with two hits twice.",
+                    )
+                    .each((misses > 1e-6).then_some(misses), |q, misses| {
+                        q.mistake("misses-counted", misses, "That is the chance that all of them miss.")
+                    })
                     .uses(["hit_rate"])
             });
             sheet.explain("hit_chance", || {
@@ -153,8 +200,12 @@ impl Generation {
         if candidates.len() < 2 || !encoding.is_plain() {
             return;
         }
-        let (earlier, names) = (hunt.tried().take(number).collect::<Vec<_>>(), Names::numbered("C", candidates.len()));
-        let squares: Vec<Vec<f64>> = candidates.iter().map(|it| earlier.iter().map(|test| squared_distance(it, test)).collect()).collect();
+        let (earlier, names) =
+            (hunt.tried().take(number).collect::<Vec<_>>(), Names::numbered("C", candidates.len()));
+        let squares: Vec<Vec<f64>> = candidates
+            .iter()
+            .map(|it| earlier.iter().map(|test| squared_distance(it, test)).collect())
+            .collect();
         let by = |measure: &dyn Fn(&[f64]) -> f64| squares.iter().map(|row| measure(row)).collect::<Vec<_>>();
         let nearest = by(&|row| row.iter().copied().fold(f64::INFINITY, f64::min));
         let best = |goal: Goal, values: &[f64]| goal.best(values, 0..values.len()).unwrap_or(0);
@@ -163,22 +214,40 @@ impl Generation {
         let tests = join(earlier.iter().map(|test| written(test)), ", ");
         sheet.ask(ID, Choice::of(&names), chosen, |q| {
             q.label("The next adaptive test")
-                .prompt(format!("The tests so far are {tests}. Which candidate does adaptive random testing run next?"))
+                .prompt(format!(
+                    "The tests so far are {tests}. Which candidate does adaptive random testing run next?"
+                ))
                 .hint("It wants a test that is far from every earlier one.")
                 .hint("Find each candidate's Euclidean distance to its nearest test, and take the largest.")
-                .hint(format!("Those distances are {}.", crate::base::words::chain(nearest.iter().map(|it| approximate(it.sqrt())), ", ")))
+                .hint(format!(
+                    "Those distances are {}.",
+                    crate::base::words::chain(nearest.iter().map(|it| approximate(it.sqrt())), ", ")
+                ))
                 .ties((0..candidates.len()).filter(|&other| nearest[other] == nearest[chosen]))
-                .mistake("nearest-chosen", best(Goal::Min, &nearest), "That one is closest to an earlier test. Take the most remote.")
-                .mistake("distances-added", best(Goal::Max, &by(&|row| row.iter().map(|it| it.sqrt()).sum())), "That has the largest total distance. Only the nearest test counts.")
+                .mistake(
+                    "nearest-chosen",
+                    best(Goal::Min, &nearest),
+                    "That one is closest to an earlier test. Take the most remote.",
+                )
+                .mistake(
+                    "distances-added",
+                    best(Goal::Max, &by(&|row| row.iter().map(|it| it.sqrt()).sum())),
+                    "That has the largest total distance. Only the nearest test counts.",
+                )
         });
         sheet.usually_ask(ID);
         sheet.explain(ID, || {
             let row = |(at, candidate): (usize, &Genome)| {
                 let role = if at == chosen { Role::Good } else { Role::Plain };
-                let gap = Cell::new(approximate(nearest[at].sqrt()) + if at == chosen { " ✓" } else { "" }, role);
+                let gap =
+                    Cell::new(approximate(nearest[at].sqrt()) + if at == chosen { " ✓" } else { "" }, role);
                 Row::new([names[at].as_str().into(), written(candidate).into(), gap.until(ID, "")])
             };
-            let labelled = hunt.points(candidates.iter().map(Vec::as_slice)).into_iter().zip(names.iter()).map(|(point, name)| point.labelled(name));
+            let labelled = hunt
+                .points(candidates.iter().map(Vec::as_slice))
+                .into_iter()
+                .zip(names.iter())
+                .map(|(point, name)| point.labelled(name));
             let series = vec![
                 Series::new("tests", Role::Series(0), Stroke::Points, hunt.points(earlier.iter().copied())),
                 Series::new("candidates", Role::Series(1), Stroke::Points, labelled),
@@ -186,10 +255,21 @@ impl Generation {
             let neighbour = earlier[best(Goal::Min, &squares[chosen])];
             let gaps = candidates[chosen].iter().zip(neighbour).map(|(a, b)| format!("{}^2", a.abs_diff(*b)));
             Step::new("Choosing a candidate")
-                .figure(Figure::new("Candidates", Table::new(["", "input", "nearest"], candidates.iter().enumerate().map(row))))
+                .figure(Figure::new(
+                    "Candidates",
+                    Table::new(["", "input", "nearest"], candidates.iter().enumerate().map(row)),
+                ))
                 .figure(hunt.plot("Inputs", series))
-                .say(format!("{} is the farthest from its nearest test, {}. Only that candidate is run.", names[chosen], written(neighbour)))
-                .formula(format!("sqrt({}) ≈ {}", crate::base::words::chain(gaps, " + "), approximate(nearest[chosen].sqrt())))
+                .say(format!(
+                    "{} is the farthest from its nearest test, {}. Only that candidate is run.",
+                    names[chosen],
+                    written(neighbour)
+                ))
+                .formula(format!(
+                    "√({}) ≈ {}",
+                    crate::base::words::chain(gaps, " + "),
+                    approximate(nearest[chosen].sqrt())
+                ))
         });
     }
 
@@ -200,7 +280,11 @@ impl Generation {
         }
         sheet.close(|| {
             let objective = Arc::new(hunt.quarry.fresh_objective(SURVEY_STEPS));
-            let random = Plan::random(hunt.contest.budget, Some(0.0)).history(objective.clone(), hunt.seed, &Progress::default());
+            let random = Plan::random(hunt.contest.budget, Some(0.0)).history(
+                objective.clone(),
+                hunt.seed,
+                &Progress::default(),
+            );
             let tried = objective.close().tried;
             let tried: Vec<&[u32]> = tried.chunks(hunt.quarry.encoding().genes.len()).collect();
             let ending = |is_found: bool, tests: usize| match is_found {
@@ -208,9 +292,13 @@ impl Generation {
                 false => format!("has no hit in {}", count(tests, "test")),
             };
             Step::new("Beside random testing")
-                .figures([hunt.scatter("Random", &tried), hunt.scatter("Adaptive", &hunt.tried().collect::<Vec<_>>())])
+                .figures([
+                    hunt.scatter("Random", &tried),
+                    hunt.scatter("Adaptive", &hunt.tried().collect::<Vec<_>>()),
+                ])
                 .say(format!(
-                    "Random tests clump and leave holes, and adaptive ones keep apart. With this seed, random testing {}, and adaptive random testing {}.",
+                    "Random tests clump and leave holes, and adaptive ones keep apart. With this seed, \
+                     random testing {}, and adaptive random testing {}.",
                     ending(random.is_ok_and(|run| run.ledger.best.fitness == 0.0), tried.len()),
                     ending(hunt.found().is_some(), hunt.tried().len())
                 ))
@@ -220,8 +308,15 @@ impl Generation {
             let trials = hunt.trials(census);
             let longest = trials[0][trials[0].len() * 19 / 20];
             let curve = |(index, name): (usize, &str)| {
-                let done = |tests: usize| trials[index].partition_point(|&length| length <= tests) as f64 / TRIALS as f64;
-                Series::new(name, Role::Series(index), Stroke::Line, (0..=longest).map(|tests| Point::new(tests as f64, done(tests))))
+                let done = |tests: usize| {
+                    trials[index].partition_point(|&length| length <= tests) as f64 / TRIALS as f64
+                };
+                Series::new(
+                    name,
+                    Role::Series(index),
+                    Stroke::Line,
+                    (0..=longest).map(|tests| Point::new(tests as f64, done(tests))),
+                )
             };
             let [random, adaptive] = [0, 1].map(|at| trials[at].iter().sum::<usize>() as f64 / TRIALS as f64);
             let chart = Chart::new(
@@ -230,7 +325,8 @@ impl Generation {
                 ["random", "adaptive"].into_iter().enumerate().map(curve).collect(),
             );
             Step::new("Over many runs").figure(Figure::new("Runs that have had a hit", chart)).say(format!(
-                "One run is an anecdote. Over {TRIALS} seeds, the first hit takes {random:.1} random tests on average, and {adaptive:.1} adaptive ones."
+                "One run is an anecdote. Over {TRIALS} seeds, the first hit takes {random:.1} random tests \
+                 on average, and {adaptive:.1} adaptive ones."
             ))
         });
     }

@@ -35,7 +35,8 @@ impl Generation {
             let number = line.number;
             let own = self.decisions.branches.iter().filter(|it| it.outcome && self.line_of(**it) == number);
             let unlabelled = own.filter(|it| self.code.module.decisions[it.decision].label.is_none());
-            line.note = Cell::new(join(unlabelled.map(|it| &self.decisions.names[it.decision]), " "), Role::Muted);
+            line.note =
+                Cell::new(join(unlabelled.map(|it| &self.decisions.names[it.decision]), " "), Role::Muted);
             line.is_focus = focus.is_some() && near == number;
             if target.is_some_and(|target| self.line_of(target) == number) {
                 line.mark = Cell::new("★", Role::Focus);
@@ -51,8 +52,12 @@ impl Generation {
         let mut graph = flow_picture(flow);
         let node_of = |branch: Branch| flow.nodes.iter().position(|it| it.decision == Some(branch.decision));
         let edge_of = |branch: Branch| {
-            let (from, way) = (node_of(branch)?, if branch.outcome { flow::Branch::True } else { flow::Branch::False });
-            flow.graph.next[from].iter().map(|&to| [from, to]).find(|&[_, to]| flow.branches[&(from, to)] == way)
+            let (from, way) =
+                (node_of(branch)?, if branch.outcome { flow::Branch::True } else { flow::Branch::False });
+            flow.graph.next[from]
+                .iter()
+                .map(|&to| [from, to])
+                .find(|&[_, to]| flow.branches[&(from, to)] == way)
         };
         for (drawn, node) in graph.nodes.iter_mut().zip(&flow.nodes) {
             drawn.note = Cell::new(node.decision.map_or("", |it| &self.decisions.names[it]), Role::Muted);
@@ -67,10 +72,14 @@ impl Generation {
             let wanted = missed.guard.wanted;
             if let Some(edge) = edge_of(Branch { outcome: !wanted.outcome, ..wanted }) {
                 graph.light(&edge, Role::Bad);
-                graph.nodes[edge[0]].note = Cell::new(format!("✗ {}", self.decisions.name(wanted)), Role::Bad);
+                graph.nodes[edge[0]].note =
+                    Cell::new(format!("✗ {}", self.decisions.name(wanted)), Role::Bad);
             }
         }
-        Some(Figure::new(attempt.map_or("Graph".into(), |it| format!("Path of {}", shorten(&it.name, 12))), graph))
+        Some(Figure::new(
+            attempt.map_or("Graph".into(), |it| format!("Path of {}", shorten(&it.name, 12))),
+            graph,
+        ))
     }
 
     /// Each guard with the outcome that leads on, and the level of a miss there.

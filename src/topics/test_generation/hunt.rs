@@ -5,9 +5,9 @@ use super::quarry::{Quarry, SURVEY_STEPS};
 use super::search_knobs;
 use crate::lesson::knob::Knob;
 use crate::notation::fault::Fault;
+use crate::search::Genome;
 use crate::search::landscape::{self, Landscape, Survey};
 use crate::search::problem::Problem;
-use crate::search::Genome;
 use crate::testing::domain::{Argument, Domain};
 use crate::topics::shared::evolution::{AlgorithmKeys, AlgorithmType, Filmed, Race, Screening};
 use crate::topics::{Contest, Reading};
@@ -42,21 +42,37 @@ pub struct Census {
 }
 
 impl Hunt {
-    pub fn run(setup: Setup, rivals: &IndexMap<String, AlgorithmKeys>, reading: &Reading) -> Result<Self, Fault> {
+    pub fn run(
+        setup: Setup,
+        rivals: &IndexMap<String, AlgorithmKeys>,
+        reading: &Reading,
+    ) -> Result<Self, Fault> {
         let Setup { quarry, algorithm, plan, start } = setup;
         let filmed = plan.film(quarry.clone(), reading).map_err(|fault| broke_off(fault.cause))?;
         let film = filmed.screening();
         let ledger = &film.history().ledger;
         let budget = plan.planned_evaluations().unwrap_or(ledger.evaluations.max(OPEN_BUDGET));
         let rivals = Contest::rivals(rivals, &algorithm, budget, &*quarry)?;
-        let contest = Contest::new((plan.kind.to_string(), plan), rivals, budget, quarry.clone(), reading.seed)?;
+        let contest =
+            Contest::new((plan.kind.to_string(), plan), rivals, budget, quarry.clone(), reading.seed)?;
         let race = contest.race(film.history(), reading.progress).map_err(|fault| broke_off(fault.cause))?;
         let mut tried = quarry.objective.close().tried;
         tried.truncate(ledger.evaluations * quarry.encoding().genes.len());
         quarry.anchor.get_or_init(|| ledger.best.genome.clone());
         let census = Census::take(&quarry, reading);
         reading.progress.check()?;
-        Ok(Self { quarry, filmed, film, contest, race, start, census, seed: reading.seed, tried, trials: OnceLock::new() })
+        Ok(Self {
+            quarry,
+            filmed,
+            film,
+            contest,
+            race,
+            start,
+            census,
+            seed: reading.seed,
+            tried,
+            trials: OnceLock::new(),
+        })
     }
 
     pub fn domain(&self) -> &Domain {
@@ -88,7 +104,8 @@ impl Hunt {
 
     /// It succeeds, and AVM in few enough moves to follow, with some that fail on the way.
     pub fn is_instructive(&self) -> bool {
-        let lengths = if self.kind() == AlgorithmType::Avm { 8..=super::moves::MOST_NARRATED } else { 4..=usize::MAX };
+        let lengths =
+            if self.kind() == AlgorithmType::Avm { 8..=super::moves::MOST_NARRATED } else { 4..=usize::MAX };
         self.found().is_some() && lengths.contains(&self.tried().len())
     }
 
@@ -101,7 +118,8 @@ impl Census {
     /// `None` where the inputs are too many or too slow.
     fn take(quarry: &Quarry, reading: &Reading) -> Option<Self> {
         let objective = quarry.fresh_objective(SURVEY_STEPS);
-        let size = landscape::size(objective.space()).filter(|&size| size <= MOST_SURVEYED && quarry.encoding().is_plain())?;
+        let size = landscape::size(objective.space())
+            .filter(|&size| size <= MOST_SURVEYED && quarry.encoding().is_plain())?;
         let landscape = Landscape::new(&objective, size, reading.progress).ok()?;
         let hits = landscape.fitness.iter().filter(|&&fitness| fitness == 0.0).count();
         Some(Self { survey: landscape.survey(), landscape: Arc::new(landscape), hits })

@@ -131,17 +131,21 @@ fn aim(keys: &Keys, code: &Code, decisions: &Decisions) -> Result<Option<Aim>, F
             return Ok(Some(Aim::Branch(Arc::new(Approach::to(branch, &code.module, &code.text, entry)))));
         }
         _ if is_a_crash && keys.inputs.is_empty() => return Ok(Some(Aim::Crash)),
-        _ if decisions.branches.is_empty() => {
-            ("the code has no decision".into(), "add an `if` or a loop, or set target = \"crash\"".into(), "code")
-        }
+        _ if decisions.branches.is_empty() => (
+            "the code has no decision".into(),
+            "add an `if` or a loop, or set target = \"crash\"".into(),
+            "code",
+        ),
         (Some(target), _) if !is_a_crash => (
             format!("`{target}` is not a branch of the code"),
             format!("write a decision and an outcome, as in \"D1 true\"; the decision can be {}", names()),
             "target",
         ),
-        _ if !keys.inputs.is_empty() => {
-            ("inputs are scored against one branch".into(), "name it, as in target = \"D1 true\"".into(), "inputs")
-        }
+        _ if !keys.inputs.is_empty() => (
+            "inputs are scored against one branch".into(),
+            "name it, as in target = \"D1 true\"".into(),
+            "inputs",
+        ),
         _ if !keys.rivals.is_empty() => {
             ("rivals race to one target".into(), "name it, as in target = \"D1 true\"".into(), "rivals")
         }
@@ -179,7 +183,8 @@ fn set_up(lesson: &Generation, keys: &Keys, variables: &VariableKeys) -> Result<
         rules: lesson.float_rules(),
         normalisation: lesson.normalisation,
     };
-    let objective = Objective::new(&Arc::new(harness), lesson.aim.clone().unwrap_or(Aim::Crash), SEARCH_STEPS);
+    let objective =
+        Objective::new(&Arc::new(harness), lesson.aim.clone().unwrap_or(Aim::Crash), SEARCH_STEPS);
     let quarry = Arc::new(Quarry::new(objective, &lesson.target_name()));
     let plan = Plan::read(&algorithm, key!["algorithm"], None, &*quarry, &Defaults::default())?;
     Ok(Setup { quarry, algorithm, plan, start })

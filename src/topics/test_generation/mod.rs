@@ -121,17 +121,24 @@ impl Generation {
         let mut knobs = vec![];
         if self.aim.is_some() {
             let branches = self.decisions.branches.iter().map(|&branch| self.decisions.name(branch));
-            let names: Vec<String> = branches.chain(self.code.tests.is_empty().then(|| CRASH.into())).collect();
+            let names: Vec<String> =
+                branches.chain(self.code.tests.is_empty().then(|| CRASH.into())).collect();
             let names: Vec<&str> = names.iter().map(String::as_str).collect();
             knobs.push(Knob::choice("Target", key!["target"], &names, &self.target_name()).given());
         }
         if self.approach().is_some() {
             let normalisation = self.normalisation.name();
-            let inputs = self.code.tests.iter().take(MOST_SHOWN).map(|it| (it.name.clone(), it.written.to_string()));
+            let inputs =
+                self.code.tests.iter().take(MOST_SHOWN).map(|it| (it.name.clone(), it.written.to_string()));
             let rules = [
-                Knob::choice("Normalisation", key!["normalise"], Normalisation::NAMES, normalisation).convention(),
+                Knob::choice("Normalisation", key!["normalise"], Normalisation::NAMES, normalisation)
+                    .convention(),
                 Knob::number("K", key!["k"], &self.rules.k, ratio::grid(std::slice::from_ref(&self.rules.k))),
-                Knob::new("A failed == costs K too", key!["equality_k"], Control::Switch(self.rules.equality_k)),
+                Knob::new(
+                    "A failed == costs K too",
+                    key!["equality_k"],
+                    Control::Switch(self.rules.equality_k),
+                ),
             ];
             let inputs = Knob::entries("input", "inputs", "T", &inputs.collect::<Vec<_>>());
             knobs.extend(rules.into_iter().chain(inputs).map(Knob::given));
@@ -145,11 +152,14 @@ impl Generation {
 fn search_knobs(kind: AlgorithmType, domain: &Domain, start: Option<&[Argument]>) -> Vec<Knob> {
     let offered = if ALGORITHMS.contains(&kind.name()) { ALGORITHMS } else { AlgorithmType::NAMES };
     let start = Control::Line(start.map_or(String::new(), |start| format!("({})", join(start, ", "))));
-    [Knob::choice("Algorithm", key!["algorithm", "type"], offered, kind.name()), Knob::new("Start", key!["start"], start)]
-        .into_iter()
-        .map(Knob::given)
-        .chain(variables::knobs(domain))
-        .collect()
+    [
+        Knob::choice("Algorithm", key!["algorithm", "type"], offered, kind.name()),
+        Knob::new("Start", key!["start"], start),
+    ]
+    .into_iter()
+    .map(Knob::given)
+    .chain(variables::knobs(domain))
+    .collect()
 }
 
 impl Problem for Generation {
@@ -176,7 +186,9 @@ impl Problem for Generation {
 
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
         let mut edits: Vec<Edit> = (self.code.tests.iter())
-            .map(|it| Edit::set(key!["inputs", it.name], inputs::perturb(&it.written.call, &self.code.text, dice)))
+            .map(|it| {
+                Edit::set(key!["inputs", it.name], inputs::perturb(&it.written.call, &self.code.text, dice))
+            })
             .collect();
         if let Some(hunt) = self.hunt.as_ref().filter(|hunt| hunt.start.is_some()) {
             edits.push(Edit::set(key!["start"], format!("({})", join(hunt.domain().sample(dice), ", "))));

@@ -42,7 +42,10 @@ impl Generation {
             }
             None => sheet.omit_results(
                 ["hit_rate", "expected_tests", "hit_chance", "plateau_points"].map(String::from),
-                format!("Hits and plateaus are counted only over at most {MOST_SURVEYED} quick inputs of integers and Booleans."),
+                format!(
+                    "Hits and plateaus are counted only over at most {MOST_SURVEYED} quick inputs of \
+                     integers and Booleans."
+                ),
             ),
         }
         self.ask_candidate(hunt, sheet);
@@ -55,13 +58,17 @@ impl Generation {
                 q.label(format!("Whether {name} succeeds")).prompt(format!("Does {name} reach the target?"))
             });
             sheet.ask(&format!("evaluations.{name}"), Number::Count, whole(ledger.evaluations), |q| {
-                q.label(format!("Evaluations of {name}")).prompt(format!("How many evaluations does {name} make?"))
+                q.label(format!("Evaluations of {name}"))
+                    .prompt(format!("How many evaluations does {name} make?"))
             });
         }
         if self.approach().is_some() && !hunt.is_random() {
             sheet.close(|| self.landscape(hunt));
         }
-        if hunt.kind() != AlgorithmType::Avm || hunt.tried().len() > MOST_NARRATED || self.code.tests.len() > 1 {
+        if hunt.kind() != AlgorithmType::Avm
+            || hunt.tried().len() > MOST_NARRATED
+            || self.code.tests.len() > 1
+        {
             sheet.close(|| run_step("The run", hunt.film.clone()));
         }
         hunt.race.iter().for_each(|race| sheet.close(|| race.step()));
@@ -79,25 +86,41 @@ impl Generation {
         let (size, flat) = (census.size(), census.survey.plateau.len());
         sheet.ask(ID, Number::Count, whole(flat), |q| {
             q.label("Inputs on a plateau")
-                .prompt(format!("How many of the {size} inputs have only neighbours of the same fitness? Neighbours differ by 1 in one variable."))
+                .prompt(format!(
+                    "How many of the {size} inputs have only neighbours of the same fitness? Neighbours \
+                     differ by 1 in one variable."
+                ))
                 .hint("Where the branch distance does not change with the input, the landscape is flat.")
                 .hint("Leave out every input that is next to one with another fitness, and that one too.")
                 .hint(format!("{} of the {size} have a neighbour that differs.", size - flat))
-                .mistake("edge-counted", whole(size - census.hits), "That is every miss. An input beside a hit has a better neighbour.")
+                .mistake(
+                    "edge-counted",
+                    whole(size - census.hits),
+                    "That is every miss. An input beside a hit has a better neighbour.",
+                )
         });
         sheet.explain(ID, || {
             Step::new("Plateaus")
                 .figures([self.listing(None), hunt.quarry.picture(&[], None, None).after(ID)])
-                .say("On a plateau no neighbour is better or worse, so the fitness gives a search no direction.")
+                .say(
+                    "On a plateau no neighbour is better or worse, so the fitness gives a search no \
+                     direction.",
+                )
                 .formula(format!("{size} inputs − {} with a neighbour that differs = {flat}", size - flat))
         });
     }
 
     fn ask_ending(&self, hunt: &Hunt, last_point: Option<String>, sheet: &mut Sheet) {
         let (spent, algorithm) = (hunt.tried().len(), name(hunt.kind()));
-        let from = if hunt.kind().has_a_population() { String::new() } else { format!(" from {}", brief(&hunt.call(0))) };
+        let from = if hunt.kind().has_a_population() {
+            String::new()
+        } else {
+            format!(" from {}", brief(&hunt.call(0)))
+        };
         let (ending, is_found) = (hunt.film.ending(), hunt.found().is_some());
-        let verdict = |id: &str| Step::new("How it ends").figures([self.listing(None), self.trail(hunt).after(id)]).say(&ending);
+        let verdict = |id: &str| {
+            Step::new("How it ends").figures([self.listing(None), self.trail(hunt).after(id)]).say(&ending)
+        };
         sheet.ask("evaluations", Number::Count, whole(spent), |q| {
             let distinct = hunt.tried().collect::<std::collections::HashSet<_>>().len();
             q.label("Evaluations")
@@ -116,7 +139,10 @@ impl Generation {
                 .prompt(format!("Does {algorithm}{from} find an input that {}?", self.feat()))
                 .hint("Think of the fitness round the start: is there a slope to follow?")
                 .hint("It succeeds when it evaluates an input whose fitness is 0.")
-                .hint(format!("The best fitness that it sees is {}.", approximate(hunt.film.history().ledger.best.fitness)))
+                .hint(format!(
+                    "The best fitness that it sees is {}.",
+                    approximate(hunt.film.history().ledger.best.fitness)
+                ))
         });
         sheet.explain("found", || verdict("found"));
         if !is_found && !hunt.is_random() {
@@ -130,22 +156,34 @@ impl Generation {
             if hunt.is_random() && hunt.census.is_none() {
                 sheet.usually_ask("found");
             }
-            return sheet.omit_results([ID.into()], format!("The search found no input that {}.", self.feat()));
+            return sheet
+                .omit_results([ID.into()], format!("The search found no input that {}.", self.feat()));
         };
         let (objective, domain) = (&hunt.quarry.objective, hunt.domain());
         let (input, call) = (hunt.quarry.encoding().input(genome), hunt.quarry.call(genome));
         let hits = |given: &Vec<Argument>| {
             domain.check(given).map_err(|why| Slip::named("out-of-range", format!("{why}.")))?;
-            let (trial, call) = (objective.harness.run(given, &objective.aim).map_err(Slip::plain)?, brief(&domain.call(given)));
+            let (trial, call) = (
+                objective.harness.run(given, &objective.aim).map_err(Slip::plain)?,
+                brief(&domain.call(given)),
+            );
             match &trial.closest {
                 _ if trial.fitness == 0.0 => Ok(()),
-                Some(closest) => Err(Slip::named("misses-the-target", format!("{}.", self.departure(&call, closest)))),
+                Some(closest) => {
+                    Err(Slip::named("misses-the-target", format!("{}.", self.departure(&call, closest))))
+                }
                 None => Err(Slip::named("misses-the-target", format!("{call} raises nothing."))),
             }
         };
         sheet.ask(ID, Input(domain.clone()), input.clone(), |q| {
             let guards = self.approach().into_iter().flat_map(|approach| &approach.guards);
-            let needs = guards.map(|it| format!("{} to be {}", brief(&self.code.module.decisions[it.wanted.decision].text), it.wanted.outcome));
+            let needs = guards.map(|it| {
+                format!(
+                    "{} to be {}",
+                    brief(&self.code.module.decisions[it.wanted.decision].text),
+                    it.wanted.outcome
+                )
+            });
             let method = match self.approach() {
                 Some(_) => format!("It needs {}.", super::figures::clipped(&and(needs))),
                 None => "Look for a division, an index or a raise, and work back to what gets there.".into(),
@@ -166,12 +204,14 @@ impl Generation {
                 Ok(Outcome::Raised { class, .. }) => format!("raises {class}"),
                 _ => self.feat(),
             };
-            Step::new("An input that is found").figures([self.listing(None), self.trail(hunt).after(ID)]).say(format!(
-                "After {}, {} has found {}, which {result}.",
-                count(hunt.tried().len(), "evaluation"),
-                name(hunt.kind()),
-                brief(&call)
-            ))
+            Step::new("An input that is found").figures([self.listing(None), self.trail(hunt).after(ID)]).say(
+                format!(
+                    "After {}, {} has found {}, which {result}.",
+                    count(hunt.tried().len(), "evaluation"),
+                    name(hunt.kind()),
+                    brief(&call)
+                ),
+            )
         });
         if sheet.narrates() {
             self.attach_pytest(&objective.harness, &[(input, format!("It {}.", self.feat()))], sheet);
@@ -192,7 +232,8 @@ impl Generation {
             match fitness.iter().any(|&fitness| is_saturated(fitness)) {
                 true => hits,
                 false => format!(
-                    "{hits} Of the others, a local search is stuck at {} on a plateau and {} in a local optimum.",
+                    "{hits} Of the others, a local search is stuck at {} on a plateau and {} in a local \
+                     optimum.",
                     misses(&census.survey.plateau),
                     misses(&census.survey.local_optima)
                 ),
@@ -213,24 +254,52 @@ impl Generation {
             _ => format!("Here {} had not reached the target after {cost}.", name(hunt.kind())),
         };
         let baseline = match &hunt.census {
-            Some(census) if census.hits == 0 => "Trying every input shows that none in these ranges does.".into(),
-            Some(census) => format!("Random testing needs {} on average.", ratio::decimal(&share(census.size(), census.hits))),
+            Some(census) if census.hits == 0 => {
+                "Trying every input shows that none in these ranges does.".into()
+            }
+            Some(census) => format!(
+                "Random testing needs {} on average.",
+                ratio::decimal(&share(census.size(), census.hits))
+            ),
             None if hunt.found().is_none() => "That does not show that no input can.".into(),
             None => String::new(),
         };
-        let is_flat = hunt.census.as_ref().is_some_and(|it| it.hits > 0 && 2 * it.survey.plateau.len() > it.size());
+        let is_flat =
+            hunt.census.as_ref().is_some_and(|it| it.hits > 0 && 2 * it.survey.plateau.len() > it.size());
         let point = match hunt.kind() {
-            AlgorithmType::Random => "Random testing needs no fitness and is the baseline to beat. Its cost depends only on the share of inputs that hit.",
-            AlgorithmType::AdaptiveRandom => "Failing inputs tend to lie together, so a test far from those that passed is a better bet. Choosing it costs more with every test.",
-            _ if is_flat => "A flag or a Boolean has only the distances 0 and K, which makes a plateau. Putting its comparison into the decision restores the slope.",
-            AlgorithmType::Avm => "AVM feels for a direction with steps of 1, then doubles them. It crosses a long slope quickly, but needs one variable alone to improve.",
-            _ => "The fitness knows nothing of the algorithm, so any search can use it. A slope favours local search, and traps favour a population.",
+            AlgorithmType::Random => {
+                "Random testing needs no fitness and is the baseline to beat. Its cost depends only on the \
+                 share of inputs that hit."
+            }
+            AlgorithmType::AdaptiveRandom => {
+                "Failing inputs tend to lie together, so a test far from those that passed is a better \
+                 bet. Choosing it costs more with every test."
+            }
+            _ if is_flat => {
+                "A flag or a Boolean has only the distances 0 and K, which makes a plateau. Putting its \
+                 comparison into the decision restores the slope."
+            }
+            AlgorithmType::Avm => {
+                "AVM feels for a direction with steps of 1, then doubles them. It crosses a long slope \
+                 quickly, but needs one variable alone to improve."
+            }
+            _ => {
+                "The fitness knows nothing of the algorithm, so any search can use it. A slope favours \
+                 local search, and traps favour a population."
+            }
         };
         let row = |runner: &crate::topics::shared::evolution::Runner| {
             let ledger = &runner.history.ledger;
-            Row::new([runner.name.as_str().into(), tick(ledger.best.fitness == 0.0), Cell::new(ledger.evaluations, Role::Plain)])
+            Row::new([
+                runner.name.as_str().into(),
+                tick(ledger.best.fitness == 0.0),
+                Cell::new(ledger.evaluations, Role::Plain),
+            ])
         };
-        let standings = hunt.race.iter().map(|race| Table::new(["", "found", "evaluations"], race.runners.iter().map(row)));
+        let standings = hunt
+            .race
+            .iter()
+            .map(|race| Table::new(["", "found", "evaluations"], race.runners.iter().map(row)));
         Step::new("What to remember")
             .figure(self.trail(hunt))
             .figures(standings.map(|table| Figure::new("The same target", table)))

@@ -61,9 +61,15 @@ impl Quarry {
     fn surface(&self) -> Surface {
         let variable = |&at: &usize| {
             let gene = &self.encoding().genes[at];
-            Variable { name: gene.name.clone(), first: gene.values.low, size: gene.size(), steps_per_unit: None }
+            Variable {
+                name: gene.name.clone(),
+                first: gene.values.low,
+                size: gene.size(),
+                steps_per_unit: None,
+            }
         };
-        let (objective, axes, anchor) = (self.fresh_objective(SURVEY_STEPS), self.axes.clone(), self.anchor().clone());
+        let (objective, axes, anchor) =
+            (self.fresh_objective(SURVEY_STEPS), self.axes.clone(), self.anchor().clone());
         let known = Mutex::new(HashMap::<Genome, Result<f64, String>>::new());
         let fitness = move |_: &[Variable], place: &[u32]| {
             let mut genome = anchor.clone();
@@ -83,12 +89,18 @@ impl Quarry {
             .chain(next.map(|(genome, _)| pin(genome, NEXT, "next")))
             .collect();
         let others = (0..self.anchor().len()).filter(|at| !self.axes.contains(at));
-        let fixed = chain(others.map(|at| format!("{} = {}", self.encoding().genes[at].name, self.gene(at, self.anchor()[at]))), ", ");
+        let fixed = chain(
+            others.map(|at| {
+                format!("{} = {}", self.encoding().genes[at].name, self.gene(at, self.anchor()[at]))
+            }),
+            ", ",
+        );
         let title = match fixed.is_empty() {
             true => format!("Fitness for {}", self.target),
             false => format!("Fitness at {}", shorten(&fixed, 30)),
         };
-        let mut figure = self.surface.get_or_init(|| self.surface()).picture(&title, &place(self.anchor()), &pins);
+        let mut figure =
+            self.surface.get_or_init(|| self.surface()).picture(&title, &place(self.anchor()), &pins);
         match (&mut figure.body, next) {
             (Body::Chart(chart), Some((_, id))) => {
                 let hidden = chart.series.iter_mut().filter(|series| series.name == "next");

@@ -14,7 +14,7 @@ use crate::lesson::{Sheet, Slip, Step};
 use crate::notation::fault::Fault;
 use crate::python::Outcome;
 use crate::testing::domain::{Argument, Domain};
-use crate::testing::generation::objective::{Aim, Harness, SEARCH_STEPS};
+use crate::testing::generation::objective::{Aim, Harness, Objective, SEARCH_STEPS};
 use crate::testing::generation::suite::{Campaign, Funds};
 use crate::testing::generation::{Branch, pytest};
 use crate::topics::Reading;
@@ -23,6 +23,7 @@ use crate::topics::shared::code::{brief, highlight, listing};
 use crate::topics::shared::evolution::Engine;
 use crate::topics::shared::first_rows;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 const USUAL_EVALUATIONS: usize = 5000;
 /// Later tests get no step of their own.
@@ -37,13 +38,17 @@ pub struct Suite {
 
 impl Suite {
     pub fn search(setup: Setup, lesson: &Generation, reading: &Reading) -> Result<Self, Fault> {
-        let least = if let Engine::Population(ga) = &setup.plan.engine { ga.settings.at(0).population } else { 1 };
+        let least =
+            if let Engine::Population(ga) = &setup.plan.engine { ga.settings.at(0).population } else { 1 };
         let evaluations = setup.plan.budget.evaluations.unwrap_or(USUAL_EVALUATIONS.max(least));
         if evaluations < least {
-            let fault = Fault::new("`evaluations` is too small even to start the search", format!("give at least {least}"));
+            let fault = Fault::new(
+                "`evaluations` is too small even to start the search",
+                format!("give at least {least}"),
+            );
             return Err(fault.at(key!["algorithm", "evaluations"]));
         }
-        let search = |objective, part: usize, spent: usize| {
+        let search = |objective: Arc<Objective>, part: usize, spent: usize| {
             let mut plan = setup.plan.clone();
             plan.budget.evaluations = Some(part);
             match &mut plan.engine {
@@ -55,7 +60,8 @@ impl Suite {
             plan.history(objective, seed, reading.progress).map(drop)
         };
         let program = (lesson.code.text.as_str(), lesson.decisions.branches.as_slice());
-        let campaign = Campaign::run(&setup.quarry.objective.harness, program, &Funds { evaluations, least }, search);
+        let campaign =
+            Campaign::run(&setup.quarry.objective.harness, program, &Funds { evaluations, least }, search);
         Ok(Self { campaign: campaign.map_err(broke_off)?, setup, evaluations, seed: reading.seed })
     }
 
@@ -76,7 +82,10 @@ impl Suite {
             Knob::count("Evaluations", key!["algorithm", "evaluations"], self.evaluations, 1, usize::MAX),
             Knob::count("Seed", key!["seed"], self.seed as usize, 0, i64::MAX as usize),
         ];
-        search_knobs(self.setup.plan.kind, self.domain(), self.setup.start.as_deref()).into_iter().chain(own).collect()
+        search_knobs(self.setup.plan.kind, self.domain(), self.setup.start.as_deref())
+            .into_iter()
+            .chain(own)
+            .collect()
     }
 
     /// The branches that some inputs take, or why they are no suite.
@@ -113,9 +122,16 @@ impl Generation {
             None => Cell::new("✗", Role::Bad),
         };
         let row = |pair: &[Branch]| {
-            Row::new([Cell::from(&self.decisions.names[pair[0].decision])].into_iter().chain(pair.iter().map(cell)))
+            Row::new(
+                [Cell::from(&self.decisions.names[pair[0].decision])]
+                    .into_iter()
+                    .chain(pair.iter().map(cell)),
+            )
         };
-        Figure::new("Branches", Table::new(["", "true", "false"], first_rows(self.decisions.branches.chunks(2).map(row))))
+        Figure::new(
+            "Branches",
+            Table::new(["", "true", "false"], first_rows(self.decisions.branches.chunks(2).map(row))),
+        )
     }
 
     pub fn ask_suite(&self, suite: &Suite, sheet: &mut Sheet) {
@@ -133,7 +149,10 @@ impl Generation {
             q.label("A suite for every branch")
                 .prompt("Give inputs in range that together take every branch that you can reach.")
                 .hint("Each decision needs a test that makes it true, and one that makes it false.")
-                .hint("Take a branch that is still open, list the guards on the way to it, and satisfy them all.")
+                .hint(
+                    "Take a branch that is still open, list the guards on the way to it, and satisfy them \
+                     all.",
+                )
                 .hint(format!("These can be taken: {}.", self.branch_names(known())))
                 .example("branch-missed", (model.len() > 1).then(|| model[..model.len() - 1].to_vec()))
                 .accept(is_enough)
@@ -141,10 +160,13 @@ impl Generation {
         });
         for (at, test) in campaign.tests.iter().enumerate().take(MOST_STEPPED) {
             sheet.work(ID, || {
-                let (sought, call) = (self.decisions.name(test.sought), brief(&suite.domain().call(&test.input)));
+                let (sought, call) =
+                    (self.decisions.name(test.sought), brief(&suite.domain().call(&test.input)));
                 let story = match suite.firsts(at).any(|branch| branch == test.sought) {
                     true => format!("Aiming at {sought}, {} finds {call}.", name(suite.setup.plan.kind)),
-                    false => format!("On its way to {sought}, the search happens to try {call}, and keeps it."),
+                    false => {
+                        format!("On its way to {sought}, the search happens to try {call}, and keeps it.")
+                    }
                 };
                 Step::new(format!("Test T{}", at + 1))
                     .figures([self.listing(Some(test.sought)), self.branch_table(suite, at + 1, Some(at))])
@@ -152,13 +174,17 @@ impl Generation {
             });
         }
         sheet.explain(ID, || {
-            let row = |(at, input): (usize, &Vec<Argument>)| Row::new([format!("T{}", at + 1), brief(&join(input, ", "))].map(Cell::from));
+            let row = |(at, input): (usize, &Vec<Argument>)| {
+                Row::new([format!("T{}", at + 1), brief(&join(input, ", "))].map(Cell::from))
+            };
             let tests = Table::bare(first_rows(model.iter().enumerate().map(row)));
-            Step::new("The suite").figures([self.listing(None), Figure::new("The search's tests", tests).after(ID)]).say(format!(
-                "The search keeps {} out of {}: each takes a branch that none before it did.",
-                count(model.len(), "test"),
-                count(campaign.evaluations(), "evaluation")
-            ))
+            Step::new("The suite")
+                .figures([self.listing(None), Figure::new("The search's tests", tests).after(ID)])
+                .say(format!(
+                    "The search keeps {} out of {}: each takes a branch that none before it did.",
+                    count(model.len(), "test"),
+                    count(campaign.evaluations(), "evaluation")
+                ))
         });
         let own = (inputs != model).then(|| suite.covered_by(&inputs).ok()).flatten();
         self.ask_coverage(suite, own.unwrap_or_else(|| known().collect()), sheet);
@@ -171,13 +197,16 @@ impl Generation {
         }
         if sheet.narrates() {
             let purpose = |at: usize| format!("Takes {}.", self.branch_names(suite.firsts(at)));
-            let cases: Vec<_> = model.iter().enumerate().map(|(at, input)| (input.clone(), purpose(at))).collect();
+            let cases: Vec<_> =
+                model.iter().enumerate().map(|(at, input)| (input.clone(), purpose(at))).collect();
             let (file, text) = self.attach_pytest(suite.harness(), &cases, sheet);
             sheet.close(|| {
-                Step::new("As a pytest file").figure(Figure::new(file, listing(&highlight(&text, &[]), 0, |_| {}))).say(
-                    "A search finds inputs, but cannot know the right outputs. These tests expect what the code does \
-                     now, so read them. evotutor solve --save writes the file.",
-                )
+                Step::new("As a pytest file")
+                    .figure(Figure::new(file, listing(&highlight(&text, &[]), 0, |_| {})))
+                    .say(
+                        "A search finds inputs, but cannot know the right outputs. These tests expect what \
+                         the code does now, so read them. evotutor solve --save writes the file.",
+                    )
             });
         }
     }
@@ -187,14 +216,19 @@ impl Generation {
         let (all, taken) = (&self.decisions.branches, covered.len());
         let missed: Vec<Branch> = all.iter().copied().filter(|branch| !covered.contains(branch)).collect();
         sheet.ask(ID, Number::Share, share(taken, all.len()), |q| {
-            let whole = all.chunks(2).filter(|pair| pair.iter().all(|branch| covered.contains(branch))).count();
+            let whole =
+                all.chunks(2).filter(|pair| pair.iter().all(|branch| covered.contains(branch))).count();
             q.label("Branch coverage")
                 .prompt("What share of all the branches does that suite take?")
                 .hint("Every decision has two branches, whether or not an input can take both.")
                 .hint("branch coverage = branches taken / (2 × decisions)")
                 .hint(format!("{taken} / (2 × {})", all.len() / 2))
                 .mistake("infeasible-left-out", share(1, 1), "A branch that no test takes still counts.")
-                .mistake("decisions-counted", share(whole, all.len() / 2), "That counts decisions that go both ways. Count branches.")
+                .mistake(
+                    "decisions-counted",
+                    share(whole, all.len() / 2),
+                    "That counts decisions that go both ways. Count branches.",
+                )
                 .uses(["suite"])
         });
         sheet.explain(ID, || {
@@ -206,7 +240,8 @@ impl Generation {
                     agree(open, "it is", "they are")
                 ),
             };
-            let is_the_searchs = covered.iter().eq(&suite.campaign.covered.keys().copied().collect::<BTreeSet<_>>());
+            let is_the_searchs =
+                covered.iter().eq(&suite.campaign.covered.keys().copied().collect::<BTreeSet<_>>());
             Step::new("Branch coverage")
                 .figure(self.listing(None))
                 .figures(is_the_searchs.then(|| self.branch_table(suite, usize::MAX, None).after(ID)))
@@ -216,7 +251,12 @@ impl Generation {
     }
 
     /// Offers the code and its tests as files, and returns the name and text of the tests.
-    pub fn attach_pytest(&self, harness: &Harness, inputs: &[(Vec<Argument>, String)], sheet: &mut Sheet) -> (String, String) {
+    pub fn attach_pytest(
+        &self,
+        harness: &Harness,
+        inputs: &[(Vec<Argument>, String)],
+        sheet: &mut Sheet,
+    ) -> (String, String) {
         let (module, domain) = (&self.code.module, &harness.encoding.domain);
         let case = |(input, purpose): &(Vec<Argument>, String)| {
             let outcome = harness.run(input, &Aim::Crash).ok()?.outcome;
@@ -232,16 +272,25 @@ impl Generation {
 
     pub fn suite_takeaway(&self, suite: &Suite) -> Step {
         let campaign = &suite.campaign;
-        let free = campaign.covered.iter().filter(|(branch, test)| campaign.tests[**test].sought != **branch).count();
+        let free = campaign
+            .covered
+            .iter()
+            .filter(|(branch, test)| campaign.tests[**test].sought != **branch)
+            .count();
         let open = campaign.spent.iter().filter(|(branch, _)| !campaign.covered.contains_key(*branch));
         let wasted = match open.map(|(_, spent)| spent).sum::<usize>() {
             0 => String::new(),
-            wasted => format!("{wasted} of the {} evaluations went on branches that were never taken. That is why each gets only a part of the budget.", campaign.evaluations()),
+            wasted => format!(
+                "{wasted} of the {} evaluations went on branches that were never taken. That is why each \
+                 gets only a part of the budget.",
+                campaign.evaluations()
+            ),
         };
         Step::new("What to remember")
             .figures([self.listing(None), self.branch_table(suite, usize::MAX, None)])
             .point(format!(
-                "Search for one open branch at a time, and keep any input that takes a new one. Here {free} of the {} covered came that way, for free.",
+                "Search for one open branch at a time, and keep any input that takes a new one. Here \
+                 {free} of the {} covered came that way, for free.",
                 campaign.covered.len()
             ))
             .point(wasted)

@@ -260,7 +260,7 @@ impl AlgorithmKeys {
             ("script", !self.script.is_empty(), BREEDERS),
             ("ascent", self.ascent.is_some(), &[HillClimbing]),
             ("restarts", self.restarts.is_some(), &[HillClimbing, Avm]),
-("candidates", self.candidates.is_some(), &[AdaptiveRandom]),
+            ("candidates", self.candidates.is_some(), &[AdaptiveRandom]),
             ("tenure", self.tenure.is_some(), &[Tabu]),
             ("temperature", self.temperature.is_some(), &[Annealing]),
             ("cooling", self.cooling.is_some(), &[Annealing]),

@@ -154,10 +154,12 @@ impl Plan {
             _ => None,
         });
         match drawn.max().map(|candidates| (MAX_COMPARED / candidates / space.genes()).isqrt()) {
-            Some(most) if self.planned_evaluations().is_some_and(|planned| planned > most) => Err(Fault::new(
-                format!("adaptive random search can try at most {most} points here"),
-                "set `evaluations` no higher than that, or lower `candidates`",
-            )),
+            Some(most) if self.planned_evaluations().is_some_and(|planned| planned > most) => {
+                Err(Fault::new(
+                    format!("adaptive random search can try at most {most} points here"),
+                    "set `evaluations` no higher than that, or lower `candidates`",
+                ))
+            }
             _ => Ok(()),
         }
     }
@@ -186,9 +188,11 @@ impl Plan {
                 };
                 Some((0..=rounds).map(brood).sum())
             }
-            Engine::Single(_) => {
-                matches!(self.kind, AlgorithmType::Random | AlgorithmType::AdaptiveRandom | AlgorithmType::Annealing).then_some(rounds + 1)
-            }
+            Engine::Single(_) => matches!(
+                self.kind,
+                AlgorithmType::Random | AlgorithmType::AdaptiveRandom | AlgorithmType::Annealing
+            )
+            .then_some(rounds + 1),
         });
         by_rounds.into_iter().chain(self.budget.evaluations).min()
     }
@@ -241,7 +245,9 @@ fn check_fit(kind: AlgorithmType, problem: &dyn Problem) -> Result<(), Fault> {
         }
         AlgorithmType::Gp | AlgorithmType::Random => return Ok(()),
         _ if has_trees => ("cannot search the trees of a regression", "use `gp` or `random`"),
-        AlgorithmType::Avm | AlgorithmType::AdaptiveRandom if !matches!(problem.space(), Space::Ranges(_)) => {
+        AlgorithmType::Avm | AlgorithmType::AdaptiveRandom
+            if !matches!(problem.space(), Space::Ranges(_)) =>
+        {
             ("needs genes that are numbers", "use another algorithm, or a `function` problem")
         }
         AlgorithmType::Nsga2 if problem.objectives(&sample).is_none() => {

@@ -34,7 +34,8 @@ pub fn rule(strategy: Strategy) -> String {
             count(tenure, "solution")
         ),
         Strategy::Alternate { .. } => {
-            "AVM changes one variable at a time. It tries −1, then +1, and doubles a step that improves.".into()
+            "AVM changes one variable at a time. It tries −1, then +1, and doubles a step that improves."
+                .into()
         }
         Strategy::Adaptive { candidates } => format!(
             "Adaptive random search draws {}, and tries the one farthest from its nearest earlier point.",
@@ -128,7 +129,10 @@ impl Walk {
                 )
             }
             (TurnResult::Stayed, Strategy::Alternate { .. }, _) => {
-                format!("A step of {:+} does not beat {was}, so it stays.", turn.probe.unwrap_or_default().step)
+                format!(
+                    "A step of {:+} does not beat {was}, so it stays.",
+                    turn.probe.unwrap_or_default().step
+                )
             }
             (_, Strategy::Alternate { .. }, _) => format!(
                 "A step of {:+} leads to {place}, which is better, so the next step is twice as long.",

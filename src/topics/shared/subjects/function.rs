@@ -155,7 +155,12 @@ impl Surface {
 
     /// The picture of a function that no file spells out.
     pub fn of(problem: Formula) -> Self {
-        Self { expression: String::new(), problem: Arc::new(problem), place: vec![], whole_map: OnceLock::new() }
+        Self {
+            expression: String::new(),
+            problem: Arc::new(problem),
+            place: vec![],
+            whole_map: OnceLock::new(),
+        }
     }
 
     /// Over the first two variables, with the others as they are `around` a point. A later pin covers an earlier one.
