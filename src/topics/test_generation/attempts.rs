@@ -77,13 +77,12 @@ impl Attempt {
 
 impl Generation {
     pub fn ask_attempts(&self, sheet: &mut Sheet) {
-        let has_levels = self.approach().is_some_and(|approach| approach.guards.len() > 1);
         for (index, attempt) in self.attempts.iter().enumerate() {
             let level = self.ask_level(attempt, sheet);
             let distance = self.ask_distance(attempt, sheet);
             self.ask_fitness(index, &level, distance.as_ref(), sheet);
             let usual = [
-                ("approach_level", has_levels),
+                ("approach_level", self.has_levels()),
                 ("branch_distance", !attempt.closest.is_a_hit()),
                 ("fitness", true),
             ];
@@ -92,6 +91,11 @@ impl Generation {
                 sheet.usually_ask(&attempt.id(quantity));
             }
         }
+    }
+
+    /// With one guard, every approach level is 0 and not worth a step.
+    fn has_levels(&self) -> bool {
+        self.approach().is_some_and(|approach| approach.guards.len() > 1)
     }
 
     /// Where the run left the way to the target, in words.
@@ -149,7 +153,7 @@ impl Generation {
                 )
                 .admit(|given| !given.is_negative())
         });
-        sheet.work(&id, || {
+        let path = || {
             let ending = match attempt.returns.as_str() {
                 "timeout" => "runs out of steps".into(),
                 raised if raised.starts_with("raises ") => raised.into(),
@@ -159,8 +163,8 @@ impl Generation {
                 .figure(self.listing(Some(closest.guard.wanted)))
                 .figures(self.graph(Some(attempt)))
                 .say(format!("{}. It {ending}.", self.departure(&attempt.call, closest)))
-        });
-        sheet.explain(&id, || {
+        };
+        let counting = || {
             let names = and(beyond().map(|guard| self.decision_name(*guard)));
             let reason = match level {
                 _ if closest.is_a_hit() => "It passes every guard, so nothing is left to approach.".into(),
@@ -176,7 +180,13 @@ impl Generation {
                 .figure(self.guards((!closest.is_a_hit()).then_some(closest.guard)).after(&id))
                 .say(reason)
                 .formula(format!("approach level = {} beyond the miss = {level}", count(level, "guard")))
-        });
+        };
+        if self.has_levels() {
+            sheet.work(&id, path);
+            sheet.explain(&id, counting);
+        } else {
+            sheet.explain_if_asked(&id, counting);
+        }
         answer
     }
 

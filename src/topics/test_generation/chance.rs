@@ -275,6 +275,16 @@ impl Generation {
 
     /// Adaptive random testing beside plain random testing: one run of each, and then many.
     pub fn compare_with_random(&self, hunt: &Hunt, sheet: &mut Sheet) {
+        if hunt.kind() == AlgorithmType::Random {
+            sheet.close(|| {
+                Step::new("The random tests")
+                    .figures([
+                        hunt.scatter("Tests", &hunt.tried().collect::<Vec<_>>()),
+                        self.listing(None).spare(),
+                    ])
+                    .say(hunt.film.ending())
+            });
+        }
         if hunt.kind() != AlgorithmType::AdaptiveRandom {
             return;
         }

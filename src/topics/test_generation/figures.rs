@@ -60,20 +60,23 @@ impl Generation {
                 .find(|&[_, to]| flow.branches[&(from, to)] == way)
         };
         for (drawn, node) in graph.nodes.iter_mut().zip(&flow.nodes) {
-            drawn.note = Cell::new(node.decision.map_or("", |it| &self.decisions.names[it]), Role::Muted);
+            // The space keeps it apart from the label of an edge.
+            let name = node.decision.map(|it| format!("{} ", self.decisions.names[it]));
+            drawn.note = Cell::new(name.unwrap_or_default(), Role::Muted);
         }
         match attempt {
             Some(attempt) => graph.light(&attempt.path, Role::New),
             None => graph.light(&edge_of(approach.target).unwrap_or([*home; 2]), Role::Focus),
         }
-        graph.nodes[*home].note = Cell::new(format!("★ {}", self.target_name()), Role::Focus);
+        graph.nodes[*home].note =
+            Cell::new(format!("★ {} ", self.decisions.names[approach.target.decision]), Role::Focus);
         graph.focus = Some(*home);
         if let Some(missed) = attempt.map(|it| &it.closest).filter(|it| it.need.is_some() && !it.is_a_hit()) {
             let wanted = missed.guard.wanted;
             if let Some(edge) = edge_of(Branch { outcome: !wanted.outcome, ..wanted }) {
                 graph.light(&edge, Role::Bad);
                 graph.nodes[edge[0]].note =
-                    Cell::new(format!("✗ {}", self.decisions.name(wanted)), Role::Bad);
+                    Cell::new(format!("✗ {} ", self.decision_name(missed.guard)), Role::Bad);
             }
         }
         Some(Figure::new(

@@ -177,7 +177,11 @@ impl Problem for Generation {
         let ranks = || self.attempts.iter().map(|it| (it.closest.guard.level, it.closest.distance.to_bits()));
         let levels: std::collections::HashSet<usize> = ranks().map(|(level, _)| level).collect();
         let guards = self.approach().map_or(0, |approach| approach.guards.len());
+        // That fitness rounds to the base in the formula, which would give it away.
+        let is_printed = self.normalisation == Normalisation::Exponential
+            && self.attempts.iter().any(|attempt| attempt.closest.rank() == (1, 1.0));
         are_distinct(ranks())
+            && !is_printed
             && levels.len() >= guards.min(self.attempts.len()).min(3)
             && self.attempts.iter().all(|attempt| attempt.closest.need.is_some())
             && self.hunt.as_ref().is_none_or(Hunt::is_instructive)

@@ -65,10 +65,9 @@ impl Generation {
         if self.approach().is_some() && !hunt.is_random() {
             sheet.close(|| self.landscape(hunt));
         }
-        if hunt.kind() != AlgorithmType::Avm
-            || hunt.tried().len() > MOST_NARRATED
-            || self.code.tests.len() > 1
-        {
+        // A short run of these has been seen whole already.
+        let is_plotted = hunt.is_random() && hunt.tried().len() <= MOST_MARKED;
+        if !is_plotted && (hunt.kind() != AlgorithmType::Avm || hunt.tried().len() > MOST_NARRATED) {
             sheet.close(|| run_step("The run", hunt.film.clone()));
         }
         hunt.race.iter().for_each(|race| sheet.close(|| race.step()));
@@ -195,7 +194,7 @@ impl Generation {
                 .hint(format!("One such input has {} = {}.", domain.variables[0].name, input[0]))
                 .accept(hits)
         });
-        if hunt.kind() != AlgorithmType::Avm || hunt.tried().len() > MOST_NARRATED {
+        if hunt.kind() != AlgorithmType::Avm || !(3..=MOST_NARRATED).contains(&hunt.tried().len()) {
             sheet.usually_ask(ID);
         }
         let outcome = || objective.trial(genome).map(|trial| trial.outcome);
@@ -241,7 +240,7 @@ impl Generation {
         });
         Step::new("The landscape")
             .figures([hunt.quarry.picture(&[], None, None), self.listing(None).spare()])
-            .say("Each guard is a terrace one level high, and its branch distance tilts it towards the next.")
+            .say("Each guard is a terrace one level high, which slopes where its distance varies.")
             .say(counts)
     }
 
