@@ -1,7 +1,7 @@
 //! The inputs that a function may be given: a domain for each parameter, and values in them.
 
 use crate::base::dice::Dice;
-use crate::base::words::{count, join};
+use crate::base::words::{and, count, join};
 use crate::notation::call::split_outside_brackets;
 use crate::python::Module;
 use crate::python::tree::{Function, StmtKind};
@@ -199,10 +199,10 @@ impl Domain {
         if input.is_empty() { "()".into() } else { join(pairs, ", ") }
     }
 
-    /// `x is from 0 to 9; b is True or False`
+    /// `x is from 0 to 9 and b is True or False`
     pub fn describe(&self) -> String {
         let each = self.variables.iter().map(|it| format!("{} is {}", it.name, it.describe()));
-        if self.variables.is_empty() { "there are no parameters".into() } else { join(each, "; ") }
+        if self.variables.is_empty() { "there are no parameters".into() } else { and(each) }
     }
 
     /// Reads `1, 2`, `1 2`, `[1, 2]`, `f(1, 2)` or `y = 2, x = 1`. Ranges are left to [`Self::check`].

@@ -1,5 +1,6 @@
 //! The kinds of exercise. Each is one module, and one line in [`TOPICS`].
 
+mod concolic;
 pub mod convert;
 mod coverage;
 mod decision;
@@ -25,6 +26,7 @@ mod shared;
 mod test_generation;
 pub mod variant;
 mod variation;
+mod verification;
 
 pub use exercise::Exercise;
 pub use search::Contest;
@@ -57,6 +59,8 @@ pub const TOPICS: &[Topic] = &[
     landscape::TOPIC,
     mutation::TOPIC,
     semseed::TOPIC,
+    concolic::TOPIC,
+    verification::TOPIC,
     quiz::TOPIC,
     localisation::TOPIC,
     fonte::TOPIC,

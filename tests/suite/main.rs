@@ -2,6 +2,7 @@
 
 mod app;
 mod command_line;
+mod concolic;
 mod course;
 mod domain;
 mod exam;
@@ -42,3 +43,4 @@ mod support;
 mod symbolic;
 mod terminal;
 mod variation;
+mod verification;

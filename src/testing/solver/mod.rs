@@ -55,10 +55,10 @@ impl Terms {
         let Some(simplified) = simplify::simplify(self, formula) else { return Answer::Unsatisfiable };
         match self.search(simplified.formula, &simplified.ranges, budget) {
             Answer::Satisfiable(model) => {
-                let mut model = simplified.complete(self, model);
+                let mut model = simplified.complete(self, model.shrunk(self, simplified.formula, budget));
                 // A model that does not check is never passed on.
                 match model.is_in_range(self) && model.holds(self, formula) {
-                    true => Answer::Satisfiable(model.shrunk(self, formula, budget)),
+                    true => Answer::Satisfiable(model),
                     false => Answer::Unknown,
                 }
             }

@@ -21,9 +21,13 @@ pub fn simplify(terms: &mut Terms, mut formula: Term) -> Option<Simplified> {
     loop {
         let limits = limits(terms, formula)?;
         // Two multipliers with equal inputs are very hard to prove equal, so such inputs are merged.
-        let is_worthwhile = solved.len() < MOST_SUBSTITUTIONS && has_product(terms, formula);
-        let mut equations = limits.iter().filter(|_| is_worthwhile);
-        let Some((unknown, value)) = equations.find_map(|(&sum, limit)| isolate(terms, sum, limit.only()?))
+        // Without products, a range does as well for an unknown that equals a constant.
+        let has_product = has_product(terms, formula);
+        let is_worthwhile =
+            |sum: Term| solved.len() < MOST_SUBSTITUTIONS && (has_product || terms.unknown_of(sum).is_none());
+        let equations: Vec<_> = limits.iter().filter(|(sum, _)| is_worthwhile(**sum)).collect();
+        let Some((unknown, value)) =
+            equations.into_iter().find_map(|(&sum, limit)| isolate(terms, sum, limit.only()?))
         else {
             let mut ranges = terms.ranges.clone();
             for (term, limit) in limits {

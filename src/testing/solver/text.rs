@@ -43,9 +43,9 @@ impl Terms {
         Writer { terms: self, parts_left: MOST_PARTS }.at(term, Level::Conditional)
     }
 
-    /// The same, fit to stand beside an `and`.
-    pub fn python_conjunct(&self, term: Term) -> Option<String> {
-        Writer { terms: self, parts_left: MOST_PARTS }.at(term, Level::And)
+    /// A truth value or its opposite, fit to stand beside an `and`.
+    pub fn python_conjunct(&self, term: Term, holds: bool) -> Option<String> {
+        Writer { terms: self, parts_left: MOST_PARTS }.signed_at(term, holds, Level::And)
     }
 
     /// Has an integer written as a call or a subscript, in place of how it is worked out.

@@ -22,6 +22,9 @@ pub struct Truth {
 
 impl<'a> Machine<'a> {
     pub(super) fn define(&mut self, function: &'a Function) -> Value {
+        if !function.decorators.is_empty() {
+            return self.lose("a decorator");
+        }
         let defaults =
             function.defaults.iter().map(|default| default.as_ref().map(|it| self.expression(it))).collect();
         self.functions.push((function, defaults));
@@ -81,7 +84,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn call_expression(&mut self, callee: &'a Expr, arguments: &'a Arguments) -> Value {
         let drains = matches!(callee, Expr::Constant(Constant::Builtin(builtin))
-            if ["all", "any", "list", "max", "min", "sorted", "sum", "tuple"].contains(&builtin.name()));
+            if ["all", "any", "list", "max", "min", "sorted", "sum", "tuple"].contains(&builtin.path()));
         let (callee, given) = (self.expression(callee), self.given(arguments, drains));
         self.each_case(&callee, &mut |m, callee| match *callee {
             Value::Function(id) => m.call(id, &given),
@@ -111,6 +114,10 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn enter(&mut self, function: &'a Function, mut locals: Vec<Value>) -> Value {
+        // Variables that it shares do no harm, as making the function that shares them is lost.
+        if function.is_generator || function.has_rest || function.has_named_rest {
+            return self.lose("a generator or a starred parameter");
+        }
         locals.resize(function.locals.len(), Value::Unbound);
         let (callers, line, mark) =
             (std::mem::replace(&mut self.state.locals, locals), self.line, self.exits.len());

@@ -67,20 +67,19 @@ impl<'a> Machine<'a> {
                 let parts: Vec<Value> = parts.iter().map(|part| self.expression(part)).collect();
                 self.worded(&parts, Expr::Join)
             }
-            other => match other {
-                Expr::Format { value, conversion, spec, .. } => {
-                    let operands = [self.expression(value), self.expression(spec)];
-                    let rebuild = |mut parts: Vec<Expr>| {
-                        let (value, spec) = (Box::new(parts.remove(0)), Box::new(parts.remove(0)));
-                        Expr::Format { value, conversion: *conversion, spec }
-                    };
-                    match &operands[1] {
-                        Value::Str(spec) if spec.is_empty() => self.worded(&operands, rebuild),
-                        _ => self.outside("a format", &operands, rebuild),
-                    }
+            Expr::Format { value, conversion, spec, .. } => {
+                let operands = [self.expression(value), self.expression(spec)];
+                let rebuild = |mut parts: Vec<Expr>| {
+                    let (value, spec) = (Box::new(parts.remove(0)), Box::new(parts.remove(0)));
+                    Expr::Format { value, conversion: *conversion, spec }
+                };
+                match &operands[1] {
+                    Value::Str(spec) if spec.is_empty() => self.worded(&operands, rebuild),
+                    _ => self.outside("a format", &operands, rebuild),
                 }
-                _ => self.lose("this kind of expression"),
-            },
+            }
+            Expr::Dict(_) | Expr::Set(_) => self.lose("a dict or a set"),
+            _ => self.lose("this kind of expression"),
         }
     }
 

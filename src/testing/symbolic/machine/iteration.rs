@@ -175,6 +175,6 @@ impl<'a> Machine<'a> {
 fn lazy_call(expression: &Expr) -> Option<(&'static str, &[Expr])> {
     let Expr::Call(callee, arguments) = expression else { return None };
     let Expr::Constant(Constant::Builtin(builtin)) = **callee else { return None };
-    let is_lazy = ["reversed", "enumerate", "zip"].contains(&builtin.name()) && arguments.keywords.is_empty();
-    is_lazy.then_some((builtin.name(), &arguments.positional))
+    let is_lazy = ["reversed", "enumerate", "zip"].contains(&builtin.path()) && arguments.keywords.is_empty();
+    is_lazy.then_some((builtin.path(), &arguments.positional))
 }

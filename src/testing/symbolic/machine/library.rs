@@ -36,7 +36,7 @@ impl Machine<'_> {
     pub(super) fn call_named(&mut self, callee: Constant, given: &Given) -> Value {
         let name = match &callee {
             Constant::Class(class) if given.keywords.is_empty() => return Value::Exception(class.name()),
-            Constant::Builtin(builtin) => builtin.name(),
+            Constant::Builtin(builtin) => builtin.path(),
             _ => "",
         };
         let rebuild =
@@ -49,6 +49,12 @@ impl Machine<'_> {
         };
         match (name, &given.positional[..], &given.keywords[..]) {
             ("print", _, [] | [("end" | "sep", Value::Str(_))]) => Value::None,
+            // Those of `heapq` and `bisect` change their lists.
+            _ if name.contains('.')
+                && given.operands().iter().any(|it| matches!(it, Value::List(_) | Value::Either(_))) =>
+            {
+                self.lose(&what)
+            }
             ("str" | "repr", [_], []) => self.worded(&given.positional, rebuild),
             (_, [first, rest @ ..], _) => {
                 let first = self.for_reading(first);
@@ -176,9 +182,9 @@ impl Machine<'_> {
         };
         self.named_in(classes)?.into_iter().try_fold(false, |so_far, class| match class {
             Constant::Builtin(builtin)
-                if ["bool", "int", "list", "tuple", "str", "float"].contains(&builtin.name()) =>
+                if ["bool", "int", "list", "tuple", "str", "float"].contains(&builtin.path()) =>
             {
-                Some(so_far || own.contains(&builtin.name()))
+                Some(so_far || own.contains(&builtin.path()))
             }
             _ => None,
         })

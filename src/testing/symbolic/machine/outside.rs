@@ -3,7 +3,7 @@
 //! On constants that loses nothing. On unknowns a guide makes them concrete, and notes it.
 
 use super::{Machine, Value};
-use crate::python::tree::{Constant, Expr, StmtKind, UnaryOp};
+use crate::python::tree::{Class, Constant, Expr, StmtKind, UnaryOp};
 use crate::python::{Module, Outcome, Program};
 use crate::testing::solver::{Model, Term};
 use crate::testing::suite::parse;
@@ -32,13 +32,10 @@ fn interpret(expression: Expr) -> Option<Worked> {
     let mut call = module.expression("None").ok()?;
     call.0.body.last_mut()?.kind = StmtKind::Return(expression);
     let outcome = Program::new(module).run(&call, MOST_STEPS, None).ok()?.outcome;
-    let text = outcome.to_string();
-    match (&outcome, literal_of(text.strip_prefix("raises ").unwrap_or(&text))?) {
-        (Outcome::Returned(_), literal) => Some(Worked::Returned(literal)),
-        (Outcome::Raised { .. }, Expr::Constant(Constant::Class(class))) => {
-            Some(Worked::Raised(class.name()))
-        }
-        _ => None,
+    match &outcome {
+        Outcome::Returned(_) => literal_of(&outcome.to_string()).map(Worked::Returned),
+        Outcome::Raised { class, .. } => Class::named(class).map(|class| Worked::Raised(class.name())),
+        Outcome::OutOfSteps => None,
     }
 }
 
@@ -181,7 +178,7 @@ impl Machine<'_> {
     /// Whether `except classes` catches an exception of this class.
     pub(super) fn catches(&mut self, classes: &Value, raised: &str) -> bool {
         let is_caught = |named: Vec<&Constant>| {
-            let Expr::Constant(Constant::Class(raised)) = literal_of(raised)? else { return None };
+            let raised = Class::named(raised)?;
             named.into_iter().try_fold(false, |so_far, class| match class {
                 Constant::Class(class) => Some(so_far || raised.is_a(*class)),
                 _ => None,

@@ -1,9 +1,10 @@
 //! A Python program with its tests, as every kind with `code` reads, shows and varies it.
 
+pub mod branching;
 pub mod edits;
 pub mod inputs;
 pub mod programs;
-#[allow(dead_code)]
+pub mod solving;
 pub mod variables;
 
 use super::{distinct_names, first_rows, tick};
