@@ -3,7 +3,6 @@
 pub mod code;
 pub mod evolution;
 pub mod flow;
-#[allow(dead_code)]
 pub mod kills;
 pub mod matrices;
 pub mod mcdc;
