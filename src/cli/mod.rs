@@ -19,7 +19,7 @@ use crate::catalogue;
 use crate::notation::fault::{Fault, InputError};
 use crate::topics::{self, Exercise};
 use crate::tui::{self, Appearance, Mode, Start};
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use std::io::{BufWriter, ErrorKind, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -96,6 +96,10 @@ enum Command {
     Lint(lint::Options),
     /// Print the JSON Schema of exercise files, for completion in editors
     Schema,
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, as roff
+    Manual,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -124,6 +128,13 @@ pub fn run() -> ExitCode {
         Some(Command::List(options)) => options.run(),
         Some(Command::New(options)) => options.run(),
         Some(Command::Lint(options)) => options.run(),
+        Some(Command::Completions { shell }) => write_out(|out| {
+            // The generator panics if it cannot write, as into a closed pipe.
+            let mut script = vec![];
+            clap_complete::generate(shell, &mut Arguments::command(), "evotutor", &mut script);
+            out.write_all(&script)
+        }),
+        Some(Command::Manual) => write_out(|out| clap_mangen::Man::new(Arguments::command()).render(out)),
         Some(Command::Schema) => print_json(&topics::schema()),
     };
     outcome.unwrap_or_else(|error| {

@@ -44,7 +44,11 @@ pub fn solution(lesson: &Lesson) -> String {
         }
         out += &prose(&view.lead, "  ");
         // On paper a figure is drawn when it is finished, and once.
-        let is_finished = route.stops.get(at + 1).is_none_or(|next| next.question != stop.question)
+        let is_continued = |next: &Stop| match stop.question {
+            Some(_) => next.question == stop.question,
+            None => next.question.is_none() && route.present(lesson, at + 1).heading == view.heading,
+        };
+        let is_finished = !route.stops.get(at + 1).is_some_and(is_continued)
             && stop.result().is_none_or(|id| !lesson.results[id].question.is_detail);
         let is_fresh = |text: &String| is_finished && drawn.insert(text.clone());
         let is_wanted = |shown: &&Figure| {

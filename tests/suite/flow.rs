@@ -248,3 +248,22 @@ fn a_drawing_shows_exactly_the_edges_of_its_graph() {
         }
     }
 }
+
+#[test]
+fn the_solver_leaves_out_just_the_prime_paths_that_no_input_takes() {
+    for (first, second) in
+        [("x > 2", "x > 4"), ("x % 2 == 0", "x == 3"), ("x < 0", "x < 9"), ("x > 2", "x % 2 == 1")]
+    {
+        let code =
+            format!("def f(x):\n  y = 0\n  if {first}:\n    y = 1\n  if {second}:\n    y += 2\n  return y");
+        let tests: String = (0..8).map(|x| format!("T{x} = 'f({x})'\n")).collect();
+        let missed = |keys: &str, tests: &str| {
+            let file = format!("kind = 'graph'\n{keys}\ncode = '''{code}'''\n[tests]\n{tests}");
+            crate::support::results(&file)["missed.prime-path"].as_array().unwrap().len()
+        };
+        let (never_taken, one_test) = (missed("", &tests), "T = 'f(0)'");
+        for keys in ["variables.x = [0, 7]", "variables.x = [0, 7]\nblocks = true"] {
+            assert_eq!((missed(keys, &tests), missed(keys, one_test)), (0, 3 - never_taken), "{code}");
+        }
+    }
+}

@@ -4,10 +4,12 @@ mod accesses;
 mod anomalies;
 mod build;
 mod count;
+mod infeasible;
 mod trace;
 
 pub use anomalies::{Anomaly, Pattern};
 pub use count::Loop;
+pub use infeasible::Infeasible;
 pub use trace::{MOST_RECORDED, Trace};
 
 use super::graph::Digraph;

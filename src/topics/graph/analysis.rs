@@ -69,7 +69,7 @@ impl Given {
     }
 
     fn infeasible_paths(&self) -> Vec<Path> {
-        self.infeasible.iter().filter(|item| item[0] < self.names.len()).cloned().collect()
+        self.all_infeasible().filter(|item| item[0] < self.names.len()).cloned().collect()
     }
 
     /// The feasible requirements, and how many others there are.

@@ -57,6 +57,7 @@ pub struct Keys {
 struct Present {
     code: Option<IgnoredAny>,
     tests: Option<IgnoredAny>,
+    variables: Option<IgnoredAny>,
 }
 
 pub fn load(reading: &Reading) -> Loaded {
@@ -77,8 +78,9 @@ pub fn load(reading: &Reading) -> Loaded {
             keys.function.is_some(),
             keys.blocks.is_some(),
             keys.loop_bound.is_some(),
+            present.variables.is_some(),
         ];
-        (["tests", "function", "blocks", "loop_bound"].into_iter().zip(own).collect(), "code")
+        (["tests", "function", "blocks", "loop_bound", "variables"].into_iter().zip(own).collect(), "code")
     };
     if let Some((name, _)) = own.into_iter().find(|(_, is_there)| *is_there) {
         let cause = format!("`{name}` belongs to a graph that is made from `{needed}`");

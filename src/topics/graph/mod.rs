@@ -19,6 +19,7 @@ mod tours;
 
 use super::form::{Field, Style};
 use super::shared::code::optional_keys;
+use super::shared::code::variables::VariableKeys;
 use super::{Problem, Topic};
 use crate::base::dice::Dice;
 use crate::base::words::{and, join, shorten};
@@ -26,6 +27,8 @@ use crate::lesson::Sheet;
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::notation::names::Names;
+use crate::testing::domain::Domain;
+use crate::testing::flow::Infeasible;
 use crate::testing::graph::criteria::Criterion;
 use crate::testing::graph::data::Variable;
 use crate::testing::graph::touring::Touring;
@@ -49,7 +52,7 @@ pub const TOPIC: Topic = Topic {
         Field::new("Its tests, one call a line", "tests", Style::Lines("T"), ""),
         Field::new("Touring", "touring", Style::Choice(Touring::NAMES), "direct"),
     ],
-    keys: &[schema_of::<load::Keys>, optional_keys],
+    keys: &[schema_of::<load::Keys>, optional_keys, schema_of::<VariableKeys>],
     load: load::load,
     draft: generate::draft,
 };
@@ -99,6 +102,17 @@ impl Given {
 
     fn nodes(&self, nodes: impl IntoIterator<Item = usize>) -> String {
         and(nodes.into_iter().map(|node| &self.names[node]))
+    }
+
+    /// What the solver was given, and what it found.
+    fn solved(&self) -> Option<&(Domain, Infeasible)> {
+        self.program.as_ref()?.solved.as_ref()
+    }
+
+    /// What the file calls infeasible, and what the solver has shown to be.
+    fn all_infeasible(&self) -> impl Iterator<Item = &Path> {
+        let proved = self.solved().into_iter().flat_map(|(_, found)| &found.paths);
+        self.infeasible.iter().chain(proved.filter(|path| !self.infeasible.contains(path)))
     }
 
     /// Whether there are test paths to measure, even if none of them could be finished.

@@ -7,8 +7,10 @@ use crate::base::words::suggest;
 use crate::key;
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
-use crate::testing::flow::{Anomaly, Flow, Trace};
+use crate::testing::domain::Domain;
+use crate::testing::flow::{Anomaly, Flow, Infeasible, Trace};
 use crate::topics::Reading;
+use crate::topics::shared::code::variables::VariableKeys;
 use crate::topics::shared::code::{Code, troubled};
 
 const MOST_TURNS: u32 = 1_000_000;
@@ -27,6 +29,8 @@ pub struct Program {
     pub traces: Vec<Trace>,
     pub anomalies: Option<Vec<Anomaly>>,
     pub has_written_paths: bool,
+    /// With `variables`: the inputs, and the paths that none of them takes.
+    pub solved: Option<(Domain, Infeasible)>,
 }
 
 impl Program {
@@ -69,7 +73,17 @@ impl Program {
             if blocks { lines.in_blocks() } else { (lines.clone(), lines.graph.nodes().map(Some).collect()) };
         let anomalies =
             (lines.nodes.len() * lines.locals.len() <= MOST_NODES_BY_VARIABLES).then(|| lines.anomalies());
+        let variables: VariableKeys = reading.document.read()?;
+        let domain = (!variables.variables.is_empty())
+            .then(|| variables.domain(&code.module, &lines.function))
+            .transpose()?;
+        let solved = domain.map(|domain| {
+            let infeasible =
+                lines.infeasible(&shown, &starts, (&code.module, &code.text), &domain, reading.progress);
+            (domain, infeasible)
+        });
         Ok(Self {
+            solved,
             code,
             lines,
             shown,

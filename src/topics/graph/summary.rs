@@ -112,20 +112,26 @@ impl Given {
         let feasibility = Feasibility::new(&self.graph, &[]);
         let stranded: Vec<usize> =
             self.graph.nodes().filter(|&node| !feasibility.is_on_a_test_path(node)).collect();
-        if stranded.is_empty() && self.infeasible.is_empty() {
+        if stranded.is_empty() && self.infeasible.is_empty() && self.solved().is_none() {
             return;
         }
         sheet.open(|| {
-            let first = self.infeasible.iter().find(|item| item[0] < self.names.len()).unwrap_or(&stranded);
+            let first = self.all_infeasible().find(|item| item[0] < self.names.len()).unwrap_or(&stranded);
             let known = (!self.infeasible.is_empty())
                 .then(|| format!("No input takes {}.", self.paths(&self.infeasible)));
+            let proved = self.solved().map(|(domain, found)| {
+                let paths = if found.paths.is_empty() { "no path".into() } else { self.paths(&found.paths) };
+                let rest =
+                    if found.is_complete { "" } else { " There may be others that it could not settle." };
+                format!("For {}, the solver shows {paths} to be infeasible.{rest}", domain.describe())
+            });
             let lost = (!stranded.is_empty())
                 .then(|| format!("No test path goes through {}.", self.nodes(stranded.iter().copied())));
             Step::new("What is infeasible")
                 .figures(self.listing(first, None).into_iter().chain(self.lit(first, Role::Bad)))
                 .say(format!(
                     "{} A requirement that cannot be met without that is left out.",
-                    crate::base::words::join(known.into_iter().chain(lost), " ")
+                    crate::base::words::join(known.into_iter().chain(proved).chain(lost), " ")
                 ))
         });
     }

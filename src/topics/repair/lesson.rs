@@ -190,7 +190,9 @@ pub fn runner(repair: &Repair) -> Runner {
 
 /// Accepts any program that passes every test.
 pub fn check_patch(repair: &Repair, source: &str) -> Result<(), Slip> {
-    let results = try_out(source, &repair.code.tests, &runner(repair))
+    // An answer field joins the lines of a pasted program with semicolons.
+    let source = if source.contains('\n') { source.into() } else { source.replace("; ", "\n") };
+    let results = try_out(&source, &repair.code.tests, &runner(repair))
         .map_err(|_| Slip::plain("The tests cannot be run on that."))?;
     let verdict = |test: usize| verdict(&repair.code.tests[test], &results[test]);
     failing(&results)
