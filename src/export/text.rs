@@ -3,7 +3,7 @@
 use crate::base::ratio;
 use crate::base::words::{self, printable, wrap};
 use crate::lesson::figure::{Body, Cell, Chart, Figure, Table};
-use crate::lesson::{Answers, Lesson, Mark, ParagraphKind, Prose, Route, Verdict, Visit};
+use crate::lesson::{Answers, Lesson, Mark, ParagraphKind, Prose, Route, Stop, Verdict, Visit};
 use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 

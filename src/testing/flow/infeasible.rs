@@ -7,8 +7,7 @@ use crate::testing::domain::Domain;
 use crate::testing::graph::Path;
 use crate::testing::graph::simple::extensions;
 use crate::testing::solver::Budget;
-use crate::testing::symbolic::Finding;
-use crate::testing::symbolic::feasibility::{Event, Placement, feasibility};
+use crate::testing::symbolic::{Event, Finding, Placement, feasibility};
 
 const MOST_QUESTIONS: usize = 300;
 const MOST_PATHS: usize = 20_000;

@@ -123,7 +123,7 @@ impl Given {
                 let paths = if found.paths.is_empty() { "no path".into() } else { self.paths(&found.paths) };
                 let rest =
                     if found.is_complete { "" } else { " There may be others that it could not settle." };
-                format!("For {}, the solver shows {paths} to be infeasible.{rest}", domain.describe())
+                format!("Where {}, the solver shows {paths} to be infeasible.{rest}", domain.describe())
             });
             let lost = (!stranded.is_empty())
                 .then(|| format!("No test path goes through {}.", self.nodes(stranded.iter().copied())));
