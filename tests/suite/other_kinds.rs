@@ -35,7 +35,7 @@ fn what_does_not_load_opens_the_form_filled_in() {
         Mode::Present,
         &PROGRAM.replace("fee(5) -> 0", "fee(5)").replace(" -> 0", "").replace(" -> 10", ""),
     );
-    choose(&mut desk, "repair");
+    choose(&mut desk, "localisation");
     desk.shows("Check my own problem").shows("T2 = fee(5)").shows("✗").press("Esc").shows("About coverage");
 }
 
