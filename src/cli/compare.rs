@@ -53,7 +53,7 @@ impl Options {
         let pool = pool.map_err(|error| {
             Fault::new(format!("cannot start the threads: {error}"), "give fewer `--threads`")
         })?;
-        let bar = indicatif::ProgressBar::new((contest.names().count() * seeds) as u64);
+        let bar = super::bar::progress_bar("comparing", (contest.names().count() * seeds) as u64);
         let report = pool.install(|| compare(contest, seeds, || bar.inc(1)));
         bar.finish_and_clear();
         let report = report.map_err(|fault| fault.locate(&exercise.source))?;

@@ -1,6 +1,7 @@
 //! `evotutor grade`
 
-use super::output::{Folder, with_bar};
+use super::bar::with_bar;
+use super::output::Folder;
 use super::{BAD_INPUT, Outcome, complain, print, tell};
 use crate::base::words::{count, printable};
 use crate::export::Layout;

@@ -1,5 +1,6 @@
 //! The command line, a file to a command.
 
+mod bar;
 mod check;
 mod compare;
 mod exam;
@@ -14,7 +15,6 @@ mod papers;
 mod progress;
 mod solve;
 
-use crate::base::work::Progress;
 use crate::catalogue;
 use crate::notation::fault::{Fault, InputError};
 use crate::topics::{self, Exercise};
@@ -169,7 +169,8 @@ impl DataFolder {
 }
 
 fn load(name: &Path, seed: Option<u64>) -> Result<Exercise, InputError> {
-    Exercise::load_with_seed(catalogue::find(name)?, seed, &Progress::default())
+    let source = catalogue::find(name)?;
+    bar::watched(|progress| Exercise::load_with_seed(source, seed, progress))
 }
 
 fn complain(error: &InputError) {

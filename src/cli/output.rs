@@ -3,7 +3,6 @@
 use super::{Outcome, print};
 use crate::notation::fault::Fault;
 use crate::notation::source::write_atomically;
-use crate::workflows::papers::Watcher;
 use rayon::prelude::*;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -88,18 +87,6 @@ impl Folder {
         }
         Ok(())
     }
-}
-
-/// Does long work under a progress bar, which shows only on a terminal.
-pub fn with_bar<T>(work: impl FnOnce(Watcher) -> T) -> T {
-    let bar = indicatif::ProgressBar::new(1);
-    bar.tick();
-    let result = work(&|done, total| {
-        bar.set_length(total as u64);
-        bar.set_position(done as u64);
-    });
-    bar.finish_and_clear();
-    result
 }
 
 pub fn unwritable(path: &Path, error: &std::io::Error) -> Fault {

@@ -1,6 +1,7 @@
 //! `evotutor papers`
 
-use super::output::{Folder, with_bar};
+use super::bar::with_bar;
+use super::output::Folder;
 use super::{Outcome, print};
 use crate::base::words::{count, printable};
 use crate::export::Layout;

@@ -5,9 +5,9 @@ mod fonte;
 mod semseed;
 
 use super::Outcome;
+use super::bar::progress_bar;
 use super::output::Output;
 use crate::base::words::printable;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::Write;
 
 #[derive(clap::Args)]
@@ -34,15 +34,6 @@ impl Options {
             Source::Fonte(options) => options.run(),
         }
     }
-}
-
-/// A bar on standard error, if that is a terminal. It clears itself when it is dropped.
-fn progress_bar(task: &'static str, length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent}%");
-    ProgressBar::new(length)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "))
-        .with_message(task)
-        .with_finish(ProgressFinish::AndClear)
 }
 
 /// Says what was found, on standard error so that the exercise can be piped.
