@@ -49,7 +49,6 @@ fn every_exercise_has_an_id_and_a_point_of_its_own() {
 }
 
 #[test]
-#[ignore = "the catalogue is still growing"]
 fn every_kind_has_several_exercises_and_each_is_graded() {
     let entries = catalogue::bundled();
     for topic in TOPICS {
@@ -61,7 +60,6 @@ fn every_kind_has_several_exercises_and_each_is_graded() {
 }
 
 #[test]
-#[ignore = "the catalogue is still growing"]
 fn the_course_page_lists_exactly_the_bundled_exercises() {
     let entries = catalogue::bundled();
     if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
