@@ -14,6 +14,8 @@ use crate::topics::{Exercise, topic};
 const MOST_TASKS: usize = 5;
 /// Not every generated problem has every quantity of its kind.
 const MOST_GENERATED: u64 = 12;
+/// A variant can have the same answers by chance.
+const MOST_VARIANTS: u64 = 4;
 
 /// One problem of a round of revision.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -69,18 +71,30 @@ pub(super) fn fresh(exercise: Exercise, seed: u64, progress: &Progress) -> Exerc
     vary(&exercise, seed, progress).unwrap_or(exercise)
 }
 
+/// Whether all that `excerpt` asks has the answer that it has in `original`.
+fn repeats(excerpt: &Exercise, original: &Exercise) -> bool {
+    let [new, old] = [excerpt, original].map(|exercise| exercise.lesson(Depth::Questions, &Answers::new()));
+    let is_same = |id: &str| old.results.get(id).is_some_and(|entry| entry.value == new.results[id].value);
+    new.asked().all(is_same)
+}
+
 impl Task {
-    /// A variant of the exercise, or a generated problem if that is gone.
+    /// A variant of the exercise, or a generated problem if that is gone or its answers never change.
     pub fn set(&self, seed: u64, progress: &Progress) -> Result<(Exercise, Origin), InputError> {
         let own = recorded(&self.exercise).and_then(|source| Exercise::load(source, progress).ok());
+        let mut repeat = None;
         if let Some(own) = own.filter(|own| own.topic.kind == self.kind) {
-            let (origin, variant) = (Origin::of(&own.source), fresh(own, seed, progress));
+            let origin = Origin::of(&own.source);
             if self.quantities.iter().any(|name| name == "part") {
-                return Ok((variant, origin));
+                return Ok((fresh(own, seed, progress), origin));
             }
-            if let Some(excerpt) = self.excerpt(&variant, progress) {
-                return Ok((excerpt, Origin { is_excerpt: true, ..origin }));
+            let origin = Origin { is_excerpt: true, ..origin };
+            let variants = (seed..seed + MOST_VARIANTS).map_while(|seed| vary(&own, seed, progress).ok());
+            let mut excerpts = variants.filter_map(|variant| self.excerpt(&variant, progress));
+            if let Some(excerpt) = excerpts.find(|excerpt| !repeats(excerpt, &own)) {
+                return Ok((excerpt, origin));
             }
+            repeat = self.excerpt(&own, progress).map(|excerpt| (excerpt, origin));
         }
         for seed in seed..seed + MOST_GENERATED {
             let generated = generate(topic(&self.kind)?, seed, Difficulty::Exam, progress)?;
@@ -89,7 +103,7 @@ impl Task {
             }
         }
         let cause = format!("`{}` cannot be opened, and no new problem asks the same", self.exercise);
-        Err(Fault::new(cause, "practise it from its file").into())
+        repeat.ok_or_else(|| Fault::new(cause, "practise it from its file").into())
     }
 
     /// The exercise asking only for these quantities, and for what they are worked out from.
