@@ -233,7 +233,10 @@ impl Form for Choice {
     }
 
     fn read(&self, text: &str) -> Result<usize, String> {
-        match read(&self.names, text)?[..] {
+        // Choices that are sentences cannot be listed inside another one.
+        let are_sentences = self.is_offered && self.names.iter().any(|name| name.split(' ').count() > 4);
+        let by_label = || format!("`{}` is not {}", words::shorten(text, 40), words::or(labels(&self.names)));
+        match read(&self.names, text).map_err(|cause| if are_sentences { by_label() } else { cause })?[..] {
             [only] => Ok(only),
             _ => Err("that is more than one".into()),
         }
