@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::base::words::mentions;
-use crate::lesson::figure::Figure;
+use crate::lesson::figure::{Body, Figure};
 use crate::lesson::knob::Knob;
 use crate::tui::Mode;
 
@@ -11,6 +11,10 @@ use crate::tui::Mode;
 pub struct Stage {
     pub is_projector: bool,
     pub asks_the_room: bool,
+}
+
+fn is_bare_axes(figure: &Figure) -> bool {
+    matches!(&figure.body, Body::Chart(chart) if chart.series.iter().all(|series| series.points.is_empty()))
 }
 
 impl Session {
@@ -23,7 +27,10 @@ impl Session {
     /// The figures that this step changes. If it changes none, the one on show stays.
     pub(super) fn choose_slides(&mut self, before: &[Figure], shown: usize) {
         let figures = &self.view.figures;
-        let is_news = |index: &usize| !figures[*index].is_spare && !before.contains(&figures[*index]);
+        let is_news = |index: &usize| {
+            let figure = &figures[*index];
+            !figure.is_spare && !is_bare_axes(figure) && !before.contains(figure)
+        };
         self.slides = (0..figures.len()).filter(is_news).collect();
         if self.slides.is_empty() {
             self.slides.extend(figures.iter().position(|figure| Some(figure) == before.get(shown)));

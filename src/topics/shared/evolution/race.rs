@@ -65,7 +65,7 @@ impl Race {
             let sampled =
                 rounds.iter().step_by(runner.history.rounds.len().div_ceil(MOST_POINTS)).chain(rounds.last());
             Series::new(
-                "",
+                words::shorten(&runner.name, 24),
                 Role::Series(index),
                 Stroke::Line,
                 sampled.map(|round| Point::new(round.evaluations as f64, value(round))),
