@@ -73,6 +73,19 @@ fn a_task_asks_for_its_skill_and_what_that_needs_even_if_its_exercise_is_gone() 
 }
 
 #[test]
+fn a_task_gets_a_new_decision_where_variants_would_keep_the_old_one() {
+    let task =
+        Task { exercise: "mcdc-alarm".into(), kind: "decision".into(), quantities: vec!["pairs".into()] };
+    let (set, _) = task.set(5, &Progress::default()).unwrap();
+    assert!(!set.source.text().contains("armed and (door or motion)"));
+}
+
+#[test]
+fn a_korean_term_finds_its_exercises() {
+    Desk::home().write("엘리트").shows("Losing the best").hides("Nothing matches");
+}
+
+#[test]
 fn the_last_question_of_every_bundled_exercise_can_be_revised() {
     for entry in catalogue::bundled() {
         let lesson = load(&entry.id).lesson(Depth::Questions, &Answers::new());

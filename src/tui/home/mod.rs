@@ -13,6 +13,7 @@ use super::field::{Field, Typed};
 use super::keys::{Action, Context};
 use crate::base::words::mentions;
 use crate::catalogue::Entry;
+use crate::glossary;
 use crate::notation::fault::InputError;
 use crate::progress::Store;
 use crate::topics::topic;
@@ -22,6 +23,8 @@ use std::ops::Range;
 
 /// A list of up to this many exercises is shown whole.
 const FEW: usize = 20;
+/// A Korean search lists the exercises of this many terms, the closest first.
+const MOST_TERMS: usize = 6;
 
 pub struct Home {
     pub entries: Vec<Entry>,
@@ -88,11 +91,20 @@ impl Home {
         self.search.text().to_lowercase().split_whitespace().all(|word| mentions(&text, word, false))
     }
 
+    /// The exercises are in English, so Korean finds them through the glossary.
+    fn found_by_translation(&self) -> Vec<&str> {
+        let words = self.search.text();
+        let terms = if words.is_ascii() { vec![] } else { glossary::search(&words) };
+        let entries = terms.into_iter().take(MOST_TERMS).flat_map(|term| term.exercises(&self.entries));
+        entries.map(|entry| entry.id.as_str()).collect()
+    }
+
     fn rows(&self) -> Vec<Row> {
+        let translated = self.found_by_translation();
         let is_found = |&index: &usize| {
             let Entry { id, kind, title, group, statement, .. } = &self.entries[index];
             let about = topic(kind).map_or("", |topic| topic.about);
-            self.is_found_in(&format!("{group} {title} {statement} {id} {kind} {about}"))
+            translated.contains(&id.as_str()) || self.is_found_in(&format!("{group} {title} {statement} {id} {kind} {about}"))
         };
         let mut rows: Vec<Row> =
             DOINGS.into_iter().filter(|row| self.is_found_in(self.title(*row))).collect();
