@@ -104,7 +104,8 @@ impl Home {
         let is_found = |&index: &usize| {
             let Entry { id, kind, title, group, statement, .. } = &self.entries[index];
             let about = topic(kind).map_or("", |topic| topic.about);
-            translated.contains(&id.as_str()) || self.is_found_in(&format!("{group} {title} {statement} {id} {kind} {about}"))
+            translated.contains(&id.as_str())
+                || self.is_found_in(&format!("{group} {title} {statement} {id} {kind} {about}"))
         };
         let mut rows: Vec<Row> =
             DOINGS.into_iter().filter(|row| self.is_found_in(self.title(*row))).collect();

@@ -56,7 +56,13 @@ impl Glossary {
         let mut lines = text::paragraph(&term.term, theme.accent(), width);
         lines.extend(text::paragraph(&term.korean, theme.style(Role::Heading), width));
         let also = Some(term.also.join(", ")).filter(|also| !also.is_empty());
-        lines.extend(text::signed("Related: ", &also.unwrap_or_default(), theme.muted(), theme.muted(), width));
+        lines.extend(text::signed(
+            "Related: ",
+            &also.unwrap_or_default(),
+            theme.muted(),
+            theme.muted(),
+            width,
+        ));
         lines.push(Line::default());
         lines.extend(text::paragraph(&term.definition, Style::new(), width));
         if let Some(formula) = &term.formula {
