@@ -145,7 +145,9 @@ impl<'a> Setter<'a> {
             Some(read(question).clone())
                 .filter(|text| is_quiet(text) && others.iter().all(|(other, _)| read(other) == text))
         };
-        let View { mut lead, mut figures, .. } = self.view(self.lesson, id);
+        let is_echo = question.echoes.iter().any(|earlier| self.asked.contains(earlier.as_str()));
+        let View { mut lead, mut figures, .. } =
+            if is_echo { View::default() } else { self.view(self.lesson, id) };
         lead.0.retain(|paragraph| {
             is_quiet(&paragraph.text()) && others.iter().all(|(_, view)| view.lead.0.contains(paragraph))
         });

@@ -31,6 +31,8 @@ pub struct Question {
     pub is_free: bool,
     /// Earlier answers that it cannot be asked without showing. A question paper does not ask for those.
     pub discloses: Vec<String>,
+    /// Earlier answers that its lead and figures show. A question paper that asks for one prints the prompt alone.
+    pub echoes: Vec<String>,
     /// Marked by a definition, which other answers may meet too.
     pub has_rule: bool,
     /// The right answers that other tie-breaks give.
@@ -135,6 +137,12 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
     /// Earlier answers that its figures, or its being asked at all, give away.
     pub fn discloses<T: ToString>(mut self, ids: impl IntoIterator<Item = T>) -> Self {
         self.question.discloses.extend(ids.into_iter().map(|id| id.to_string()));
+        self
+    }
+
+    /// Earlier answers that its lead and figures show, where it can be asked without those.
+    pub fn echoes<T: ToString>(mut self, ids: impl IntoIterator<Item = T>) -> Self {
+        self.question.echoes.extend(ids.into_iter().map(|id| id.to_string()));
         self
     }
 

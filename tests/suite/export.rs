@@ -242,6 +242,19 @@ fn a_later_question_does_not_show_an_earlier_answer() {
     assert!(crowding.iter().any(|id| id.starts_with("crowding")) && !crowding.contains(&"front.1".into()));
     assert!(!asked("tabu-knapsack").contains(&"start_fitness".into()));
 
+    for (exercise, shown) in [
+        ("seeded-bugs-as-mutants", "seeded.F1.L3"),
+        ("reach-the-crash", "verdict"),
+        ("equivalent-mutant", "killed_by.M2"),
+    ] {
+        assert!(!asked(exercise).contains(&shown.into()), "{exercise}");
+    }
+    for (exercise, answer) in
+        [("concolic-needle", "pin + 7 =="), ("avm-move-by-move", "0.9565"), ("three-values", "alarm(79)")]
+    {
+        assert!(!Worked::new(load(exercise)).paper(Layout::Markdown).contains(answer), "{exercise}");
+    }
+
     // The cells of the one MC/DC pair are as blank as the rest.
     assert!(!Worked::new(load("exam-3-coverage")).paper(Layout::Markdown).contains("| F |"));
 }

@@ -295,7 +295,7 @@ impl Concolic {
         let input = sheet.ask(&own, Input(domain.clone()), found.rounds[round].input.clone(), |ask| {
             let clauses = conjuncts.iter().filter_map(|(clause, holds)| clause_text(found, clause, *holds));
             ask.label(format!("Input of round {}", round + 1))
-                .prompt(format!("Give an input for round {} that meets this formula.", round + 1))
+                .prompt(format!("Give an input that meets the formula for round {}.", round + 1))
                 .hint("Any input that makes every clause true will do.")
                 .hint(format!(
                     "Start with the equations, then fit the rest. Remember that {}.",
@@ -303,6 +303,7 @@ impl Concolic {
                 ))
                 .hint(format!("All of these must hold: {}.", said(&join(clauses, "; "))))
                 .uses([id("query", round), id("path_condition", round - 1)])
+                .echoes([id("query", round)])
                 .example("same-path", Some(found.rounds[round - 1].input.clone()))
                 .admit(|given| domain.check(given).is_ok())
                 .accept(rule)

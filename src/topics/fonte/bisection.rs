@@ -1,7 +1,7 @@
 //! Finding the culprit by testing commits: halving their number, or halving their score.
 
 use super::Fonte;
-use super::space::SEARCH_SPACE;
+use super::space::{SEARCH_SPACE, TOUCHED};
 use crate::base::words::{chain, count};
 use crate::lesson::forms::{Choice, Form, Order, means_none};
 use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Slip, Step, Value};
@@ -166,6 +166,8 @@ impl Fonte {
                 .label(format!("Weighted bisection, test {round}"))
                 .prompt(format!("Test {round}: which commit does weighted bisection test?"))
                 .uses(sources)
+                .discloses([SEARCH_SPACE])
+                .echoes([TOUCHED])
                 .accept(|commit| is_best(commit).then_some(()).ok_or(Slip::default()))
                 .admit(|&commit| bisection.place_of(commit).is_some());
             round_question(q, bisection)

@@ -110,6 +110,7 @@ impl Graphed {
             let both = super::forms::sorted(model.iter().chain(second.suite.iter().flatten()).cloned());
             ask.label(format!("Meets {one}, misses {other}"))
                 .prompt(format!("Give test paths that satisfy {one} coverage but not {other} coverage."))
+                .discloses([self.comparison_id("subsumes", comparison)])
                 .hint(format!("Pick one requirement of {other} coverage to keep away from."))
                 .hint(format!("{} {}", requires(one), requires(other)))
                 .hint(format!(

@@ -57,6 +57,7 @@ impl Partitioned {
     fn ask_suite(&self, sheet: &mut Sheet, subject: &Subject, suite: Suite) {
         let (id, trials) = (format!("finds_fault.{suite}"), Vec::from_iter(subject.trials_of(suite)));
         let failing: Vec<&Trial> = trials.iter().copied().filter(|trial| !trial.result.passes).collect();
+        let lists_every_value = subject.reference.is_some() && suite != Suite::Representatives;
         sheet.ask(&id, YesNo, !failing.is_empty(), |ask| {
             let telling = subject
                 .trials
@@ -67,6 +68,12 @@ impl Partitioned {
             let telling: Vec<String> = telling.collect();
             ask.label(format!("Found by {}", title(suite)))
                 .prompt(format!("Does a test with {} find a fault in {}?", title(suite), subject.function))
+                .echoes(
+                    self.inputs
+                        .iter()
+                        .filter(|_| lists_every_value)
+                        .map(|input| format!("{suite}.{}", input.name)),
+                )
                 .hint("Compare each comparison in the code with the border that it should draw.")
                 .hint("A suite finds a fault only if one of its own values gives a wrong result.")
                 .hint(if telling.is_empty() {

@@ -49,7 +49,7 @@ pub fn teach(sheet: &mut Sheet, problem: &SemSeed, fix: usize) -> Vec<String> {
         let swapped = "The fixed side comes first. Seeding undoes a fix: it finds correct code and makes it buggy.";
         let numbered_backwards = Pattern::new(pattern.buggy.clone(), pattern.fixed.clone()).shapes;
         ask.label(format!("Pattern of {name}"))
-            .prompt(format!("What is the pattern of {name}? Write the fixed side, then ->, then the buggy side."))
+            .prompt(format!("What is the pattern of {name}? Write id1, id2, … for names and lit1, … for literals, as fixed -> buggy."))
             .hint("Keywords, operators and brackets stay as they are. Only names and values are replaced.")
             .hint("Identifiers become id1, id2, … and literals lit1, lit2, …, by first appearance, fixed side first.")
             .hint(if pattern.slots.is_empty() { "There is nothing to replace here.".into() } else { format!("Here {}.", legend(&pattern.slots)) })

@@ -36,7 +36,12 @@ impl Runs {
         code.text.clone_from(&problem.seeder.code.text);
         let bugs = problem.all_spots().flat_map(Spot::named_bugs);
         let bugs = bugs.map(|(name, bug)| Mutant::new(name, &code.text, bug.span, &bug.text)).collect();
-        let seeded = Kills::run(&code, bugs, Detail::Outcomes, reading)?;
+        let mut seeded = Kills::run(&code, bugs, Detail::Outcomes, reading)?;
+        for spot in problem.all_spots().filter(|spot| spot.is_featured() && spot.site.choices.is_some()) {
+            let nearest =
+                spot.pattern().unbound().iter().map(|slot| format!("{}.{}", spot.id("nearest"), slot.name));
+            seeded.disclosed.extend(nearest.chain([spot.id("seeded")]));
+        }
         let classical = mutation::mutants(&Listing::new(&code.text).map_err(refused)?, &Operator::ALL);
         let classical = Kills::run(&code, classical, Detail::Kills, reading).map_err(|fault| fault.cause);
         reading.progress.check()?;

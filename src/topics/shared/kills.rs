@@ -38,6 +38,8 @@ pub struct Kills {
     pub equivalent: Vec<usize>,
     /// The mutants that a lesson works through, in order.
     pub worked: Vec<usize>,
+    /// Earlier answers that a sight of the mutants gives away.
+    pub disclosed: Vec<String>,
 }
 
 impl Kills {
@@ -74,6 +76,7 @@ impl Kills {
             tests: Names::new(code.tests.iter().map(|test| &test.name)),
             worked: worked(&mutants, &trials),
             equivalent: vec![],
+            disclosed: vec![],
             original,
             baselines,
             results,
@@ -144,7 +147,7 @@ impl Kills {
                     trial.tests_where(|effect| !effect.kills()),
                     "Those are the tests on which the mutant agrees with the original.",
                 );
-            if is_worked { q } else { q.given() }
+            if is_worked { q.discloses(&self.disclosed) } else { q.given() }
         });
         if is_worked {
             sheet.usually_ask(&id);
@@ -208,6 +211,8 @@ impl Kills {
                 .prompt(format!("What is the mutation score? {known}"))
                 .uses(["survivors"])
                 .discloses((equivalent > 0).then_some("survivors"))
+                .discloses(self.equivalent.iter().map(|&mutant| self.id("killed_by", mutant)))
+                .discloses(&self.disclosed)
                 .hint("Of the mutants that can be killed at all, what share do the tests kill?")
                 .hint("killed / (mutants − equivalent)")
                 .hint(&formula)
@@ -248,6 +253,7 @@ impl Kills {
             };
             q.label("The survivors")
                 .prompt("Which mutants survive the whole suite?")
+                .discloses(&self.disclosed)
                 .uses(self.worked.iter().map(|&mutant| self.id("killed_by", mutant)))
                 .hint("One killing test is enough to kill a mutant.")
                 .hint(

@@ -179,7 +179,10 @@ impl Generation {
                     ),
                 ];
                 q.label(format!("Point {number}"))
-                    .prompt(format!("Which input does AVM try in evaluation {number}?"))
+                    .prompt(format!(
+                        "Which input does AVM try in evaluation {number}? It explores downwards first."
+                    ))
+                    .echoes((2..number).map(self::id).chain(["fitness.start".to_string()]))
                     .hint("Did the last move improve on the best point so far?")
                     .hint(RULE)
                     .hint(format!("{motive} {sum}."))

@@ -63,6 +63,7 @@ impl Verified {
             let formula = way.and_then(|way| self.found.formulas.terms.python(way.condition));
             ask.label("Counterexample")
                 .prompt("Give an input on which it fails.")
+                .discloses(["verdict"])
                 .hint(way.map_or("Try small values, and the ends of the ranges.".into(), |way| format!("Some input {}.", self.breach(&way.breach))))
                 .hint("Collect the conditions on the way to the failure, and solve the equations among them first.")
                 .hint(match formula.filter(|formula| formula.len() < 140) {
@@ -124,6 +125,7 @@ impl Verified {
             let run = if fails { "the shortest failing run" } else { "the longest run" };
             ask.label("The least bound")
                 .prompt(format!("What is the least unroll that gives the verdict “{}”?", self.found.verdict))
+                .discloses(["verdict"])
                 .hint(format!("Think of {run}."))
                 .hint("The bound counts the turns of a loop each time it is entered, and not its tests.")
                 .hint(format!("Count the turns of {run}, where {}.", self.subject.ranges()))

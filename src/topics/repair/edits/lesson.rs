@@ -249,6 +249,7 @@ fn ask_overfitting(repair: &Repair, search: &Search, fix: &Fix, sheet: &mut Shee
         |q| {
             q.label("The held-out tests that the search's patch fails")
                 .prompt("Which held-out tests does the search's patch fail?")
+                .discloses(["patch"])
                 .hint("Ask what the patch changes for inputs that the search never tried.")
                 .hint("Run each held-out call on the patched program.")
                 .hint(format!(
