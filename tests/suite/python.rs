@@ -185,3 +185,10 @@ fn code_from_a_slide_reads_like_clean_code() {
         clean
     );
 }
+
+#[test]
+fn a_main_block_may_hold_what_is_refused_elsewhere() {
+    let code = "def f(): return 1\nif __name__ == '__main__':\n    import doctest\n    f = input()\n";
+    assert_eq!(outcome(code, "f()"), "1");
+    assert_eq!(outcome("if __name__ == '__main__': x = 1\nelse: x = 2\ndef f(): return x", "f()"), "2");
+}

@@ -29,9 +29,11 @@ impl Module {
         with_room_to_parse(text, || {
             let mut lowerer = Lowerer::new(text);
             let parsed = ruff_python_parser::parse_module(text).map_err(|e| lowerer.syntax_error(&e))?;
-            lowerer.globals = scope::module_names(parsed.suite()).into();
-            lowerer.read_imports(parsed.suite())?;
-            let body = lowerer.block(parsed.suite())?;
+            let mut suite = parsed.into_suite();
+            suite.retain(|statement| !is_main_block(statement, text));
+            lowerer.globals = scope::module_names(&suite).into();
+            lowerer.read_imports(&suite)?;
+            let body = lowerer.block(&suite)?;
             lowerer.attach_labels(listing)?;
             lowerer.statements.iter_mut().for_each(|site| site.span = listing.shown(site.span.clone()));
             Ok(Self {
@@ -51,6 +53,14 @@ impl Module {
     pub fn expression(&self, text: &str) -> Result<Expression, Refusal> {
         expression(text, vec![], &self.globals, &self.imports).map(Expression)
     }
+}
+
+/// It never runs, so it may hold what is refused elsewhere, such as `input()`.
+fn is_main_block(statement: &ruff_python_ast::Stmt, text: &str) -> bool {
+    statement.as_if_stmt().is_some_and(|branch| {
+        let test = text[branch.test.range()].replace(' ', "").replace('"', "'");
+        branch.elif_else_clauses.is_empty() && test == "__name__=='__main__'"
+    })
 }
 
 /// An expression as a function of these parameters, with all of `math` at hand.
