@@ -172,7 +172,11 @@ impl<'a> Bench<'a> {
         let site = self.original.site(mutant);
         let build = self.original.build(mutant, site);
         let is_patched = matches!(build, Ok(Build::Patched(_)));
-        self.spent += if is_patched { 0 } else { self.original.code.len() as u64 * STEPS_PER_BYTE };
+        let parsed = match site.filter(|_| is_patched) {
+            Some(site) => self.original.module.statements[site].span.len(),
+            None => self.original.code.len(),
+        };
+        self.spent += parsed as u64 * STEPS_PER_BYTE;
         let build = build?;
         let subject = Subject { program: build.program(&self.program), site, is_patched };
         Ok(work(self, &subject))
