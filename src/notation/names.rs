@@ -40,7 +40,7 @@ impl Names {
     pub fn with_aliases(&self, aliases: impl IntoIterator<Item = (String, usize)>) -> Self {
         Self(Arc::new(Inner {
             list: self.0.list.clone(),
-            aliases: aliases.into_iter().collect(),
+            aliases: aliases.into_iter().chain(self.0.aliases.iter().cloned()).collect(),
             ..Inner::default()
         }))
     }

@@ -55,7 +55,8 @@ impl Mutation {
 
     pub(super) fn ask_infection(&self, sheet: &mut Sheet) {
         let (kills, featured) = (&self.kills, self.featured());
-        let (tests, form) = (kills.tests.len(), Choice::offered(&Names::new(STAGES)));
+        let stages = Names::new(STAGES).with_aliases([("not reached".to_string(), 0)]);
+        let (tests, form) = (kills.tests.len(), Choice::offered(&stages));
         let narrated = MOST_NARRATED.min(MOST_BYTES_NARRATED / self.code.text.len());
         for (mutant, trial) in kills.trials.iter().enumerate() {
             let is_featured = featured.is_some_and(|(own, _)| own == mutant);
