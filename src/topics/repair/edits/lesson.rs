@@ -98,9 +98,13 @@ fn ask_symptoms(repair: &Repair, sheet: &mut Sheet) {
     });
 }
 
+/// The counts line up after the code, unless a line is longer than this.
+const NOTES_COLUMN: usize = 56;
+
 fn ask_suspects(repair: &Repair, search: &Search, sheet: &mut Sheet) {
     let suspects = &search.problem.suspects;
-    let names = Names::new(suspects.iter().map(|suspect| format!("L{}", suspect.line)));
+    let names = Names::new(suspects.iter().map(|suspect| format!("L{}", suspect.line)))
+        .with_aliases(suspects.iter().map(|suspect| suspect.line.to_string()).zip(0..));
     let highest = |key: &dyn Fn(&Suspect) -> (usize, Option<Suspicion>)| -> Vec<usize> {
         let top = suspects.iter().map(key).max();
         (0..suspects.len()).filter(|&at| Some(key(&suspects[at])) == top).collect()
@@ -117,6 +121,8 @@ fn ask_suspects(repair: &Repair, search: &Search, sheet: &mut Sheet) {
     });
     sheet.usually_ask("suspects");
     sheet.explain("suspects", || {
+        let lines = suspects.iter().filter_map(|suspect| repair.code.line(suspect.line));
+        let widest = lines.map(|line| line.text.chars().count()).max().unwrap_or(0).min(NOTES_COLUMN);
         let listing = repair.code.listing(first.line, |line| {
             let Some(Suspect { spectrum, ochiai, .. }) =
                 suspects.iter().find(|suspect| suspect.line == line.number)
@@ -127,6 +133,9 @@ fn ask_suspects(repair: &Repair, search: &Search, sheet: &mut Sheet) {
                 format!("{} {}", spectrum.ef, spectrum.ep),
                 if *ochiai == first.ochiai { Role::Bad } else { Role::Muted },
             );
+            let gap = widest.saturating_sub(line.code.text.chars().count());
+            line.code.text += &" ".repeat(gap);
+            line.code.runs.extend((!line.code.runs.is_empty()).then_some((gap, Role::Plain)));
             line.note = Cell::new(format!("{counts}  {:.2}", ochiai.float()), role).until("suspects", counts);
         });
         Step::new("Localise")
