@@ -131,3 +131,10 @@ fn bad_files_are_refused_with_their_cause() {
         assert!(refusal(&SMALL.replace(from, to)).contains(cause), "{cause}");
     }
 }
+
+#[test]
+fn counts_with_names_are_read_by_their_names() {
+    let verdict = |text| verdicts(SMALL, &[("spectrum.S1", text)])[0].0;
+    assert_eq!(verdict("ef=1, nf=0, ep=2, np=0"), Verdict::Correct);
+    assert_ne!(verdict("ep=1, ef=2, nf=0, np=0"), Verdict::Correct);
+}

@@ -143,7 +143,9 @@ impl Localisation {
             let rank =
                 Cell::new(ranking.ranks[statement], Role::Heading).after(&self.rank_id(formula, statement));
             let [ef, ep, ..] = self.counts(statement, Role::Plain);
-            vec![ef, ep, score.after(&self.score_id(formula, statement)), rank]
+            let id = self.score_id(formula, statement);
+            // Among scores that are on show, a blank would look like a fault.
+            vec![ef, ep, if self.shows_dots() { score.after(&id) } else { score.until(&id, "?") }, rank]
         };
         let rows = self.leading(ranking, focus);
         let mut table = self.table(["ef", "ep", title(formula), "rank"], &rows, focus, cells);

@@ -1,6 +1,7 @@
 //! `localisation`: which statement is to blame, judged by the tests that execute it.
 
 mod figures;
+mod form;
 mod formulas;
 mod generate;
 mod load;

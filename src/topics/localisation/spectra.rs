@@ -1,9 +1,9 @@
 //! The four counts of each statement.
 
 use super::Localisation;
+use super::form::Counts;
 use crate::base::ratio::{self, Ratio};
 use crate::base::words::{and, count};
-use crate::lesson::forms::{Number, Numbers};
 use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Step};
 use crate::testing::localisation::Spectrum;
 use num_traits::ToPrimitive;
@@ -35,7 +35,7 @@ impl Localisation {
         for &statement in reported {
             let (id, model) = (self.spectrum_id(statement), spectra[statement]);
             let is_worded = sheet.needs_wording(&id);
-            let own = sheet.ask(&id, Numbers(Number::Count, 4), answer(counts(model)), |q| {
+            let own = sheet.ask(&id, Counts, answer(counts(model)), |q| {
                 let q = q.label(format!("Spectrum of {}", self.name(statement)));
                 let q = self.presented(q, self.formula);
                 if is_worded { self.spectrum_question(q, statement) } else { q }
