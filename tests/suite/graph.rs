@@ -302,3 +302,11 @@ fn bad_graphs_are_refused_with_the_reason() {
     }
     assert!(refusal("kind = 'graph'\nedges = '1-2 2-'").contains("a node on each side"));
 }
+
+#[test]
+fn a_suite_must_avoid_what_the_solver_has_shown_infeasible() {
+    let exercise = load("solver-and-paths");
+    let verdict = |text| mark(&exercise, &[("suite.edge", text)])["suite.edge"].verdict;
+    assert_eq!(verdict("1 2 3 4 5 6 7; 1 2 3 5 7"), Verdict::Correct);
+    assert_ne!(verdict("1 2 3 5 6 7; 1 2 3 4 5 7"), Verdict::Correct);
+}

@@ -184,6 +184,20 @@ impl Given {
         ))
     }
 
+    /// A student is held to what the solver has proved only where the model suite keeps to it too.
+    fn judge_feasibility(&self, suite: &[Path], model: &[Path]) -> Result<(), Slip> {
+        let Some((_, proved)) = self.solved() else { return Ok(()) };
+        let infeasible_part = |test: &Path| {
+            proved.paths.iter().find(|part| test.windows(part.len()).any(|stretch| stretch == &part[..]))
+        };
+        match suite.iter().find_map(infeasible_part) {
+            Some(part) if model.iter().find_map(infeasible_part).is_none() => {
+                Err(Slip::plain(format!("No input takes {}, so no test can follow a path that holds it.", self.path(part))))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn allowance(&self, study: &Study) -> String {
         let touring = study.criterion.touring(self.touring);
         let tours = if touring == Touring::Direct {
@@ -385,7 +399,10 @@ impl Graphed {
                     )
                 }))
                 .uses(given.list_ids(criterion))
-                .accept(|suite| given.judge_suite(study, suite, touring))
+                .accept(|suite| {
+                    given.judge_suite(study, suite, touring)?;
+                    given.judge_feasibility(suite, model)
+                })
                 .admit(|_| false)
                 .example("not-a-test-path", Some(bare).filter(|_| is_small))
                 .example("requirement-missed", model.get(1..).filter(|_| is_small).map(<[Path]>::to_vec))
