@@ -191,9 +191,10 @@ impl Given {
             proved.paths.iter().find(|part| test.windows(part.len()).any(|stretch| stretch == &part[..]))
         };
         match suite.iter().find_map(infeasible_part) {
-            Some(part) if model.iter().find_map(infeasible_part).is_none() => {
-                Err(Slip::plain(format!("No input takes {}, so no test can follow a path that holds it.", self.path(part))))
-            }
+            Some(part) if model.iter().find_map(infeasible_part).is_none() => Err(Slip::plain(format!(
+                "No input takes {}, so no test can follow a path that holds it.",
+                self.path(part)
+            ))),
             _ => Ok(()),
         }
     }
