@@ -33,6 +33,8 @@ pub struct Run {
     pub steps: u64,
     /// The start of what the call printed.
     pub printed: String,
+    /// Of the last statement or loop test to run, in a call that did not return.
+    pub line: usize,
 }
 
 pub enum Outcome {
@@ -108,7 +110,7 @@ impl<'m> Program<'m> {
             machine.run_script(&call.0)
         });
         let (steps, printed) = (max_steps - meter::steps_left(), std::mem::take(&mut machine.printed));
-        Ok(Run { outcome: Outcome::new(machine, result)?, steps, printed })
+        Ok(Run { line: machine.line, outcome: Outcome::new(machine, result)?, steps, printed })
     }
 }
 

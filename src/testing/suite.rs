@@ -73,7 +73,7 @@ impl Runner {
         if self.spent.load(Relaxed) >= TOTAL_STEPS {
             return Err(Trouble::OverBudget);
         }
-        let Run { outcome, steps, printed } =
+        let Run { outcome, steps, printed, .. } =
             program.call(&prepare(&test.written.call)?, steps, tracer).map_err(Trouble::Code)?;
         // Parsing and compiling cost about as much as this many steps.
         self.charge(steps + 1000);

@@ -142,3 +142,28 @@ fn formulas_are_saved_without_overwriting() {
     assert_eq!((save(&[]), std::fs::read_to_string(&saved).unwrap()), (Some(2), "mine".into()));
     assert_eq!((save(&["--force"]), std::fs::read_to_string(&saved).unwrap()), (Some(0), script));
 }
+
+#[test]
+fn an_invariant_proves_nothing_of_a_variable_that_may_be_unassigned() {
+    let code = "def f(n):\n    for i in range(n):\n        if i == 30:\n            t = 1\n    return t if n > 15 else 0";
+    let found = results(&file("variables = { n = [0, 20] }\ninvariants = { 2 = 'True' }", code));
+    assert_eq!([&found["verdict"], &found["invariant.2"]], ["holds-within-bound", "too-weak"]);
+}
+
+#[test]
+fn an_invariant_proves_nothing_of_a_reassigned_list_that_is_shared() {
+    let keys = "variables = { n = [10, 20] }\nensures = 'result == 0'\ninvariants = { 3 = 'len(b) == 1' }";
+    let the_loop = "    for i in range(n):\n        if i == 15:\n            b = [1]\n    b[0] = 7\n";
+    for code in [
+        format!("def f(n):\n    b = [0]; t = (b,)\n{the_loop}    return t[0][0]"),
+        format!("def g(b, n):\n    pass\n{the_loop}def f(n):\n    a = [0]\n    g(a, n)\n    return a[0]"),
+    ] {
+        assert_eq!(results(&file(keys, &code))["invariant.3"], "unknown", "{code}");
+    }
+}
+
+#[test]
+fn an_exception_in_a_loops_test_is_put_on_the_loops_line() {
+    let marks = mark(&load("off-the-end"), &[("counterexample", "[1, 2, 3]")]);
+    assert!(format!("{:?}", marks["counterexample"]).contains("IndexError on line 3"));
+}

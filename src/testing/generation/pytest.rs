@@ -13,24 +13,6 @@ pub struct Case {
     pub purpose: String,
 }
 
-/// The code as Python reads it, without labels such as `S2:`.
-pub fn plain_code(text: &str, module: &Module) -> String {
-    let statements = module.statements.iter().map(|site| (site.line, &site.label));
-    let labels = statements.chain(module.decisions.iter().map(|site| (site.line, &site.label)));
-    let mut lines: Vec<String> = text.lines().map(Into::into).collect();
-    for (line, label) in labels.filter_map(|(line, label)| Some((line, label.as_deref()?))) {
-        let written = &mut lines[line - 1];
-        let is_prefix = |pair: &&[crate::python::Token]| {
-            written[pair[0].span.clone()] == *label && written[pair[1].span.clone()] == *":"
-        };
-        if let Some(pair) = tokens(written).windows(2).find(|pair| is_prefix(pair)) {
-            let end = written.len() - written[pair[1].span.end..].trim_start().len();
-            written.replace_range(pair[0].span.start..end, "");
-        }
-    }
-    lines.join("\n") + "\n"
-}
-
 /// `home` is the name of the Python module that holds the code.
 pub fn file(home: &str, module: &Module, cases: &[Case]) -> String {
     let raises = cases.iter().any(|case| matches!(case.outcome, Outcome::Raised { .. }));

@@ -6,7 +6,7 @@ use super::machine::{Machine, Unknowns};
 use super::replay::{MOST_STEPS, Replayer};
 use crate::base::words::join;
 use crate::python::tree::{Function, Stmt, StmtKind};
-use crate::python::{Evaluation, Frame, Module, Outcome, Refusal, Tracer};
+use crate::python::{Evaluation, Frame, Module, Outcome, Refusal, Run, Tracer};
 use crate::testing::domain::{Argument, Domain};
 use crate::testing::solver::{Budget, Term};
 use crate::testing::suite::parse;
@@ -194,10 +194,12 @@ impl Contract {
                 line: 1,
                 crashed: None,
             };
-            let outcome = replayer.run(call, MOST_STEPS, Some(&mut tracer), budget)?.outcome;
+            let Run { outcome, line, .. } = replayer.run(call, MOST_STEPS, Some(&mut tracer), budget)?;
+            // The tracer does not hear of a loop's later tests, nor of a return to the caller's line.
+            let line = if (1..tracer.crash).contains(&line) { line } else { tracer.line };
             let breach = match (&outcome, tracer.crashed) {
                 (_, Some(line)) => Some(Breach::Crashes(line)),
-                (Outcome::Raised { class, .. }, _) => Some(Breach::Raises(tracer.line, class.to_string())),
+                (Outcome::Raised { class, .. }, _) => Some(Breach::Raises(line, class.to_string())),
                 (Outcome::Returned(_), _) => None,
                 _ => return None,
             };

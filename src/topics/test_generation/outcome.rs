@@ -231,8 +231,8 @@ impl Generation {
             match fitness.iter().any(|&fitness| is_saturated(fitness)) {
                 true => hits,
                 false => format!(
-                    "{hits} Of the others, a local search is stuck at {} on a plateau and {} in a local \
-                     optimum.",
+                    "{hits} Of the others, those that trap a local search number {} on plateaus and {} in \
+                     local optima.",
                     misses(&census.survey.plateau),
                     misses(&census.survey.local_optima)
                 ),

@@ -12,7 +12,7 @@ use crate::lesson::forms::Number;
 use crate::lesson::knob::Knob;
 use crate::lesson::{Sheet, Slip, Step};
 use crate::notation::fault::Fault;
-use crate::python::Outcome;
+use crate::python::{Listing, Outcome};
 use crate::testing::domain::{Argument, Domain};
 use crate::testing::generation::objective::{Aim, Harness, Objective, SEARCH_STEPS};
 use crate::testing::generation::suite::{Campaign, Funds};
@@ -266,7 +266,9 @@ impl Generation {
         let (home, file) = (format!("code_of_{}", domain.function), format!("test_{}.py", domain.function));
         let text = pytest::file(&home, module, &inputs.iter().filter_map(case).collect::<Vec<_>>());
         sheet.attach(&file, || text.clone());
-        sheet.attach(&format!("{home}.py"), || pytest::plain_code(&self.code.text, module));
+        if let Ok(code) = Listing::new(&self.code.text) {
+            sheet.attach(&format!("{home}.py"), || format!("{}\n", code.plain().trim_end_matches('\n')));
+        }
         (file, text)
     }
 

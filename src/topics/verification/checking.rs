@@ -163,13 +163,17 @@ impl Verified {
         });
     }
 
+    pub(super) fn allowed_inputs(&self) -> String {
+        let allowed =
+            if self.contract.specification.requires.is_some() { " that meets requires" } else { "" };
+        format!("every input{allowed} where {}", self.subject.ranges())
+    }
+
     /// The verdict, with exactly what it covers.
     pub(super) fn verdict_sentence(&self) -> String {
         let found = &self.found;
         let gap = found.gap.as_ref().map_or_else(|| TOO_LONG.into(), |(gap, _)| self.subject.gap(gap));
-        let allowed =
-            if self.contract.specification.requires.is_some() { " that meets requires" } else { "" };
-        let inputs = format!("every input{allowed} where {}", self.subject.ranges());
+        let inputs = self.allowed_inputs();
         match found.verdict {
             Verdict::Fails if found.is_by_running => format!("It fails. {}, but running inputs turned up a failure.", capitalise(&gap)),
             Verdict::Fails => "Satisfiable, so it fails. The solver's model is an input, and the interpreter confirms it.".into(),
@@ -182,7 +186,7 @@ impl Verified {
                     Some((Gap::Cut(_), Some(input))) => format!(", as in {}", self.subject.call(input)),
                     _ => String::new(),
                 };
-                format!("It holds within the bound: no run that stays within it fails, where {}. But {gap}{example}.", self.subject.ranges())
+                format!("It holds within the bound: no run that stays within it fails, for {inputs}. But {gap}{example}.")
             }
             Verdict::Unknown => format!("Unknown: {gap}. No failure was found, and none was ruled out."),
         }

@@ -86,8 +86,9 @@ impl Verified {
             self.can_be_sought() && self.proof.as_ref().is_some_and(|proof| !proof.may_fail_outside);
         is_whole.then(|| {
             format!(
-                "Here the checks pass, so however many turns it takes, no run that ends fails, where {}.",
-                self.subject.ranges()
+                "The checks pass, so with any number of turns it holds for {}, if the run ends and what \
+                 its loops assign fits 32 bits.",
+                self.allowed_inputs()
             )
         })
     }
@@ -143,6 +144,10 @@ impl Verified {
                 "It holds for {}, but a turn leads to {}, where it does not.",
                 state(before),
                 state(after)
+            ),
+            (None, Some(arrival), _) if self.contract.specification.invariants.len() > 1 => format!(
+                "Going by the code and the other invariants, the loop can start with {}, where it does not hold.",
+                state(arrival)
             ),
             (None, Some(arrival), _) => format!(
                 "{} can reach the loop with {}, where it does not hold.",
@@ -277,8 +282,9 @@ impl Verified {
                     "It is too-weak: the counterexample fails in a way that the checks, with their 32-bit values, do not cover.".into()
                 }
                 Standing::TooWeak if self.found.counterexample.is_some() => "It is too-weak. The code really can fail, and no invariant can prove otherwise.".into(),
-                Standing::TooWeak => "It is too-weak: true, but it does not say enough to give the result. Add what ties the variables together.".into(),
-                Standing::Proves if others.is_empty() => "It proves: by induction it holds at every test, and that rules out a failure. Whether the loop ends is not checked.".into(),
+                Standing::TooWeak => "It is too-weak: true, but it does not say enough to give the result. Add what rules out that state, such as a bound on a counter.".into(),
+                Standing::Proves if others.is_empty() && self.proof.as_ref().is_some_and(|proof| proof.may_fail_outside) => "It proves the runs that reach this loop, and says nothing of a failure before it or on another branch.".into(),
+                Standing::Proves if others.is_empty() => "It proves: by induction it holds at every test, and that rules out a failure while values fit 32 bits. Whether the loop ends is not checked.".into(),
                 Standing::Proves => format!("It proves its part, given the invariant of {}. Whether the loop ends is not checked.", and(others)),
                 Standing::Unknown => format!("It is unknown: {}.", gap.map_or("the solver's budget ran out".into(), |gap| self.subject.gap(gap))),
             };

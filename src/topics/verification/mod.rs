@@ -163,7 +163,7 @@ impl Verified {
             contract.verify(unroll, budget, &mut Budget::part(6, progress))
         });
         let mut proof = has_invariants.then(|| contract.prove(unroll, budget));
-        // A real failure that the checks miss comes from a value beyond 32 bits, or one never assigned.
+        // A real failure that the checks miss comes from a value beyond 32 bits.
         if let Some(proof) =
             proof.as_mut().filter(|proof| found.verdict == Verdict::Fails && !proof.may_fail_outside)
             && proof.loops.iter().all(|checked| checked.standing == Standing::Proves)

@@ -42,7 +42,7 @@ pub struct Obligation {
 /// What a turn can change.
 #[derive(Default, Clone, PartialEq)]
 struct Changes {
-    /// For each slot, locals before globals, a sample of each kind of value that it can hold.
+    /// For each slot, locals before globals, a sample of each kind of value that it can hold, or lack.
     slots: BTreeMap<usize, Vec<Value>>,
     /// Whether each list can change its length too.
     lists: BTreeMap<usize, bool>,
@@ -51,6 +51,18 @@ struct Changes {
 impl State {
     fn slots(&self) -> impl Iterator<Item = &Value> {
         self.locals.iter().chain(&self.globals)
+    }
+
+    /// Whether this list can be an item of a list or a tuple. A tuple within one is not searched.
+    fn may_contain(&self, list: &Value) -> bool {
+        let tuples = self.slots().flat_map(Value::cases).filter_map(|(_, case)| match case {
+            Value::Tuple(items) => Some(items),
+            _ => None,
+        });
+        tuples.chain(self.lists.values().cloned()).any(|items| {
+            let mut cases = items.values.iter().flat_map(Value::cases);
+            cases.any(|(_, case)| case == *list || matches!(case, Value::Tuple(_)))
+        })
     }
 }
 
@@ -215,12 +227,13 @@ impl<'a> Machine<'a> {
             for (state, value) in [(entry, first), (&self.state, to)] {
                 for (_, case) in value.cases() {
                     let kind = match case {
-                        Value::Unbound => continue,
                         Value::List(id) => {
-                            let is_own = std::ptr::eq(state, entry)
-                                || !entry.lists.contains_key(&id)
-                                || *first == case;
-                            (is_own && holders(state, &case) == 1 && holds_ints(state.lists.get(&id)?))
+                            // A caller's variables are out of sight, and may hold the same list.
+                            let is_first = std::ptr::eq(state, entry) || *first == case;
+                            let is_own =
+                                !entry.lists.contains_key(&id) || (is_first && self.calls.len() == 1);
+                            let is_shared = holders(state, &case) > 1 || state.may_contain(&case);
+                            (is_own && !is_shared && holds_ints(state.lists.get(&id)?))
                                 .then_some(Value::List(0))?
                         }
                         Value::Tuple(_) | Value::Range(..) => return None,
