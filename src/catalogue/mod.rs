@@ -91,6 +91,15 @@ pub fn find(name: &Path) -> Result<Source, Fault> {
         return Source::read(name);
     }
     let name = name.to_string_lossy();
+    // Reading the whole catalogue would take longer than most solutions.
+    let is_named = |file: &&include_dir::File| {
+        file.path().file_stem().and_then(|stem| stem.to_str()).is_some_and(|stem| unnumbered(stem) == name)
+    };
+    if let Some(text) =
+        BUNDLED.dirs().flat_map(Dir::files).find(is_named).and_then(|file| file.contents_utf8())
+    {
+        return Ok(Source::new(&name, text));
+    }
     let exercises = bundled().into_iter().map(|entry| entry.source);
     let bundled: Vec<Source> =
         exercises.chain(lectures().into_iter().map(|lecture| lecture.source)).collect();

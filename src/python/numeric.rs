@@ -35,7 +35,7 @@ impl NumericFunction {
     /// A finite number, or what the expression does instead.
     pub fn call(&self, arguments: impl Iterator<Item = Number>) -> Result<f64, String> {
         let mut machine = Machine::new(vec![]);
-        machine.stack.extend(arguments.map(|number| match number {
+        machine.state.stack.extend(arguments.map(|number| match number {
             Number::Int(number) => Value::Int(number),
             Number::Float(number) => Value::Float(number),
         }));

@@ -121,7 +121,7 @@ impl Outcome {
         Ok(match result.map_err(|stop| *stop) {
             Ok(value) => Self::Returned(Returned {
                 value,
-                globals: machine.globals,
+                globals: machine.state.globals,
                 replaced: machine.replaced,
                 _leftovers,
             }),

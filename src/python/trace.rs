@@ -1,10 +1,12 @@
 //! The hooks that watch a program run.
 
 use super::runtime::fingerprint::{Digester, Fingerprint};
+use super::runtime::machine::State;
 use super::runtime::repr;
 use super::runtime::value::Value;
 use super::tree::CmpOp;
 use num_bigint::BigInt;
+use std::sync::Arc;
 
 const PREVIEW_CHARACTERS: usize = 40;
 
@@ -58,10 +60,8 @@ pub enum Term {
 
 /// The state of the function that is running.
 pub struct Frame<'a> {
-    pub(super) names: &'a [String],
-    pub(super) values: &'a [Value],
-    pub(super) globals: &'a [Value],
-    pub(super) returned: &'a Value,
+    pub(super) names: &'a Arc<[String]>,
+    pub(super) state: &'a State,
 }
 
 impl Frame<'_> {
@@ -70,22 +70,30 @@ impl Frame<'_> {
         let is_assigned = |value: &Value| {
             if let Value::Shared(shared) = value { shared.read().is_bound() } else { value.is_bound() }
         };
-        let assigned =
-            self.names.iter().zip(self.values).filter(|(name, value)| !name.is_empty() && is_assigned(value));
+        let assigned = self
+            .names
+            .iter()
+            .zip(&self.state.stack[self.state.base..])
+            .filter(|(name, value)| !name.is_empty() && is_assigned(value));
         assigned.map(|(name, value)| (name.clone(), repr::preview(None, value, PREVIEW_CHARACTERS))).collect()
     }
 
     /// The start of the `repr` of what the statement has just returned or yielded.
     pub fn returned(&self) -> Option<String> {
-        self.returned.is_bound().then(|| repr::preview(None, self.returned, PREVIEW_CHARACTERS))
+        self.state.returned.is_bound().then(|| repr::preview(None, &self.state.returned, PREVIEW_CHARACTERS))
     }
 
     /// A digest of the variables, the globals and what is being returned, and how many values that took.
     pub fn fingerprint(&self) -> (Fingerprint, u64) {
-        let named =
-            self.names.iter().zip(self.values).filter(|(name, _)| !name.is_empty()).map(|(_, value)| value);
+        let named = self
+            .names
+            .iter()
+            .zip(&self.state.stack[self.state.base..])
+            .filter(|(name, _)| !name.is_empty())
+            .map(|(_, value)| value);
         let mut digester = Digester::default();
-        let digest = digester.sequence(0, named.chain(self.globals).chain(self.returned.given()));
+        let digest =
+            digester.sequence(0, named.chain(&self.state.globals).chain(self.state.returned.given()));
         (digest, digester.values_read)
     }
 }

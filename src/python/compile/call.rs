@@ -40,7 +40,7 @@ impl Compiler<'_> {
             }
             Expr::Global(slot, _) => {
                 let callee = self.operand(callee);
-                Box::new(move |m| match &m.globals[slot] {
+                Box::new(move |m| match &m.state.globals[slot] {
                     Value::Function(function) => {
                         let function = function.clone();
                         arguments.start(m, &function, None)
@@ -63,7 +63,7 @@ impl Compiler<'_> {
             let owner = owner.get(m)?;
             match (&owner, built_in) {
                 (Value::Object(object), _) => {
-                    if object.read().field(&name).is_none()
+                    if object.read().place(&name).is_none()
                         && let Some(Value::Function(function)) =
                             owner.class().and_then(|class| class.member(&name))
                     {
@@ -106,24 +106,25 @@ impl Arguments {
     /// Evaluates them straight into the function's variables.
     #[inline(always)]
     fn start(&self, m: &mut Machine, function: &Function, owner: Option<Value>) -> Fallible<Value> {
-        let start = m.stack.len();
+        let start = m.state.stack.len();
         if !self.is_plain {
             let (values, keywords) = (self.positional.values(m)?, self.keywords(m)?);
-            m.stack.extend(owner.into_iter().chain(values));
+            m.state.stack.extend(owner.into_iter().chain(values));
             return m.start(function, start, keywords);
         }
         if let Some(owner) = owner {
-            m.stack.push(owner);
+            m.state.stack.push(owner);
         }
         for (argument, _) in &self.positional.0 {
             match argument.quickly(m) {
-                Some(number) => m.stack.push(Value::Int(number)),
-                None => {
-                    argument.get(m).map(|value| m.stack.push(value)).inspect_err(|_| m.cut_stack(start))?
-                }
+                Some(number) => m.state.stack.push(Value::Int(number)),
+                None => argument
+                    .get(m)
+                    .map(|value| m.state.stack.push(value))
+                    .inspect_err(|_| m.cut_stack(start))?,
             }
         }
-        if function.code.takes_just == Some(m.stack.len() - start) {
+        if function.code.takes_just == Some(m.state.stack.len() - start) {
             return m.run_at(&function.code, start);
         }
         m.start(function, start, vec![])

@@ -105,7 +105,9 @@ impl Compiler<'_> {
         let shared: Vec<usize> = variables.filter(|slot| self.shared.contains(slot)).collect();
         Box::new(move |m| {
             // Lambdas made by an earlier run of it keep the variables of that run.
-            shared.iter().for_each(|slot| m.stack[m.base + slot] = Value::Shared(Heap::new(Value::Unbound)));
+            shared.iter().for_each(|slot| {
+                m.state.stack[m.state.base + slot] = Value::Shared(Heap::new(Value::Unbound))
+            });
             let mut values = vec![];
             builder.fill(m, 0, &mut values)?;
             Ok(Value::list(values))

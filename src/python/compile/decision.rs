@@ -75,6 +75,7 @@ impl Choice {
         Ok(evaluation.outcome)
     }
 
+    #[inline(never)]
     fn evaluate(&self, m: &mut Machine) -> Fallible<Evaluation> {
         let mut evaluation = Evaluation::default();
         if let Some(value) = super::statement::replaced_header(m, self.header) {

@@ -27,7 +27,8 @@ impl Compiler<'_> {
             let defaults = defaults
                 .as_ref()
                 .map(|defaults| defaults.iter().map(|default| default.get(m)).collect::<Fallible<_>>());
-            let captured = captures.iter().map(|(outer, _)| m.stack[m.base + outer].clone()).collect();
+            let captured =
+                captures.iter().map(|(outer, _)| m.state.stack[m.state.base + outer].clone()).collect();
             let function =
                 Function { code: code.clone(), defaults: defaults.transpose()?.map(Heap::new), captured };
             decorators
@@ -53,7 +54,7 @@ impl Compiler<'_> {
             body(m)?;
             let fields = members
                 .iter()
-                .map(|(name, slot)| (name.clone(), std::mem::take(&mut m.stack[m.base + slot])))
+                .map(|(name, slot)| (name.clone(), std::mem::take(&mut m.state.stack[m.state.base + slot])))
                 .collect();
             UserClass::new(&name, &base, fields).map(|class| Value::Type(Rc::new(class)))
         })

@@ -44,7 +44,9 @@ impl Operand {
     #[inline(always)]
     pub fn quickly(&self, m: &Machine) -> Option<i64> {
         match self {
-            Self::Local(slot, _) if let Value::Int(number) = m.stack[m.base + slot] => Some(number),
+            Self::Local(slot, _) if let Value::Int(number) = m.state.stack[m.state.base + slot] => {
+                Some(number)
+            }
             Self::Int(number) => Some(*number),
             Self::Quick(shortcut, _) => shortcut.take(m),
             _ => None,
@@ -54,13 +56,16 @@ impl Operand {
     #[inline(always)]
     pub fn get(&self, m: &mut Machine) -> Fallible<Value> {
         match self {
-            Self::Local(slot, names) => match &m.stack[m.base + slot] {
+            Self::Local(slot, names) => match &m.state.stack[m.state.base + slot] {
                 Value::Int(number) => Ok(Value::Int(*number)),
+                Value::Float(number) => Ok(Value::Float(*number)),
                 Value::List(items) => Ok(Value::List(items.clone())),
+                Value::Object(object) => Ok(Value::Object(object.clone())),
                 Value::Unbound => unbound_local(&names[*slot]),
                 value => Ok(value.clone()),
             },
             Self::Int(number) => Ok(Value::Int(*number)),
+            Self::Constant(Value::Float(number)) => Ok(Value::Float(*number)),
             Self::Constant(value) => Ok(value.clone()),
             Self::Computed(evaluate) => evaluate(m),
             Self::Quick(shortcut, evaluate) => {
@@ -150,7 +155,7 @@ impl Compiler<'_> {
             Expr::Global(slot, builtin) => {
                 let (slot, name, builtin) =
                     (*slot, self.globals[*slot].clone(), builtin.as_ref().map(Value::from));
-                Box::new(move |m| match &m.globals[slot] {
+                Box::new(move |m| match &m.state.globals[slot] {
                     Value::Unbound => builtin.clone().map_or_else(|| undefined(&name), Ok),
                     value => Ok(value.clone()),
                 })
@@ -164,9 +169,9 @@ impl Compiler<'_> {
                 Box::new(move |m| operand.get(m).and_then(|value| arithmetic::unary(m, operator, &value)))
             }
             Expr::Binary(left, operator, right) => {
-                use Operator::{Add, FloorDiv, Mod, Mult, Sub};
+                use Operator::{Add, Div, FloorDiv, Mod, Mult, Sub};
                 let (left, right) = (self.operand(left), self.operand(right));
-                specialise!(arithmetic::binary, left, *operator, right, [Add, Sub, Mult, FloorDiv, Mod])
+                specialise!(arithmetic::binary, left, *operator, right, [Add, Sub, Mult, Div, FloorDiv, Mod])
             }
             Expr::Compare(..) => {
                 let truth = self.truth(expression);
@@ -206,7 +211,15 @@ impl Compiler<'_> {
             }
             Expr::Attribute(owner, name) => {
                 let (owner, name) = (self.operand(owner), name.clone());
-                Box::new(move |m| owner.get(m).and_then(|owner| m.attribute(&owner, &name)))
+                Box::new(move |m| {
+                    if let Operand::Local(slot, _) = owner
+                        && let Value::Object(object) = &m.state.stack[m.state.base + slot]
+                        && let Some(value) = object.read().field(&name)
+                    {
+                        return Ok(value);
+                    }
+                    owner.get(m).and_then(|owner| m.attribute(&owner, &name))
+                })
             }
             Expr::Inherited(pair, name) => {
                 let ([class, owner], name) = (pair.each_ref().map(|part| self.operand(part)), name.clone());
@@ -282,7 +295,7 @@ impl Compiler<'_> {
 
     fn shared_variable(&self, slot: usize) -> Evaluate {
         let (name, is_own) = (self.locals[slot].clone(), !self.captured.contains(&slot));
-        Box::new(move |m| match &m.stack[m.base + slot] {
+        Box::new(move |m| match &m.state.stack[m.state.base + slot] {
             Value::Shared(variable) if variable.read().is_bound() => Ok(variable.read().clone()),
             _ if is_own => unbound_local(&name),
             _ => undefined(&name),

@@ -25,7 +25,7 @@ impl Compiler<'_> {
                         return Ok(Flow::Next);
                     }
                     start.announce(m)?;
-                    m.returned = value.get(m)?;
+                    m.state.returned = value.get(m)?;
                     start.conclude(m, &names);
                     paused(m, Flow::Yield, || Resume::At(0))
                 })
@@ -42,7 +42,7 @@ impl Compiler<'_> {
                     };
                     let item = cursor.advance(m)?;
                     let flow = if item.is_some() { Flow::Yield } else { Flow::Next };
-                    m.returned = item.unwrap_or_default();
+                    m.state.returned = item.unwrap_or_default();
                     start.conclude(m, &names);
                     paused(m, flow, || Resume::Looping(cursor))
                 })

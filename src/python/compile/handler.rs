@@ -91,11 +91,11 @@ fn finish(m: &mut Machine, finally: &Execute, result: Fallible<Flow>) -> Fallibl
         Err(Stop::Raised(exception)) => m.handling.push(exception.clone()),
         Err(_) => return result,
     }
-    let returned = std::mem::take(&mut m.returned);
+    let returned = std::mem::take(&mut m.state.returned);
     let flow = finally(m);
     m.handling.truncate(outer);
     if flow.as_ref().is_ok_and(|flow| *flow == Flow::Next) {
-        m.returned = returned;
+        m.state.returned = returned;
         return result;
     }
     flow

@@ -38,7 +38,7 @@ impl<T> Shortcut<T> {
         if failures == PATIENCE {
             return None;
         }
-        let result = (self.attempt)(&m.stack[m.base..]);
+        let result = (self.attempt)(&m.state.stack[m.state.base..]);
         self.failures.set(if result.is_some() { 0 } else { failures + 1 });
         result
     }
@@ -121,6 +121,16 @@ impl Compiler<'_> {
                 }
                 _ => return None,
             },
+            Expr::Attribute(owner, name) if let Expr::Local(slot) = **owner => {
+                let name = name.clone();
+                Box::new(move |frame| {
+                    if let Value::Object(object) = frame.get(slot)? {
+                        whole(object.read().place(&name)?)
+                    } else {
+                        None
+                    }
+                })
+            }
             Expr::Call(callee, arguments) if arguments.keywords.is_empty() => {
                 match (&**callee, &arguments.positional[..]) {
                     (Expr::Constant(Constant::Builtin(Builtin::Len)), &[Expr::Local(slot)]) => {

@@ -38,6 +38,14 @@ impl Compiler<'_> {
         if self.is_generator && statements.iter().any(Stmt::can_yield) {
             return super::generator::block(compiled);
         }
+        let compiled = match <[Execute; 2]>::try_from(compiled) {
+            Ok([first, second]) => {
+                return Box::new(move |m| {
+                    first(m).and_then(|flow| if flow == Flow::Next { second(m) } else { Ok(flow) })
+                });
+            }
+            Err(compiled) => compiled,
+        };
         Box::new(move |m| {
             for statement in &compiled {
                 let flow = statement(m)?;
@@ -88,7 +96,14 @@ impl Compiler<'_> {
             StmtKind::Return(value) => {
                 let value = self.operand(value);
                 self.simple(statement, Flow::Return, move |m| {
-                    value.get(m).map(|value| discard(std::mem::replace(&mut m.returned, value)))
+                    // Rebuilding a number spares copying it through memory.
+                    match value.get(m)? {
+                        Value::Int(number) => {
+                            discard(std::mem::replace(&mut m.state.returned, Value::Int(number)))
+                        }
+                        other => m.state.returned = other,
+                    }
+                    Ok(())
                 })
             }
             StmtKind::Assign(targets, value) => self.assignment(statement, targets, value),
@@ -236,7 +251,7 @@ impl Start {
     }
 
     #[inline(always)]
-    pub fn conclude(self, m: &mut Machine, names: &[String]) {
+    pub fn conclude(self, m: &mut Machine, names: &Arc<[String]>) {
         if let Some(site) = self.site {
             m.trace(names, |tracer, frame| tracer.finished(site, frame));
         }
@@ -284,6 +299,7 @@ pub(super) fn repeat(
     otherwise(m)
 }
 
+#[cold]
 fn replaced_statement(m: &mut Machine) -> Fallible<Flow> {
     match m.replaced.1.clone().as_deref() {
         Some(super::Replacement(Part::Statement(statement))) => statement(m),

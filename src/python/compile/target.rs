@@ -53,7 +53,7 @@ impl Place {
     #[inline(always)]
     pub fn assign(&self, m: &mut Machine, value: Value) -> Fallible<()> {
         if let Self::Local(slot, _) = self {
-            discard(std::mem::replace(&mut m.stack[m.base + slot], value));
+            discard(std::mem::replace(&mut m.state.stack[m.state.base + slot], value));
             return Ok(());
         }
         self.assign_elsewhere(m, value)
@@ -63,9 +63,12 @@ impl Place {
     #[inline(always)]
     pub fn assign_number(&self, m: &mut Machine, number: i64) -> Fallible<()> {
         match self {
-            Self::Local(slot, _) if let Value::Int(held) = &mut m.stack[m.base + slot] => *held = number,
+            Self::Local(slot, _) if let Value::Int(held) = &mut m.state.stack[m.state.base + slot] => {
+                *held = number
+            }
             Self::Item(Operand::Local(slot, _), index)
-                if let (Value::List(items), Some(index)) = (&m.stack[m.base + slot], index.quickly(m))
+                if let (Value::List(items), Some(index)) =
+                    (&m.state.stack[m.state.base + slot], index.quickly(m))
                     && items.overwrite(index as usize, number) => {}
             _ => self.assign_elsewhere(m, Value::Int(number))?,
         }
@@ -75,13 +78,13 @@ impl Place {
     fn assign_elsewhere(&self, m: &mut Machine, value: Value) -> Fallible<()> {
         match self {
             Self::Local(..) => self.assign(m, value),
-            Self::Shared(slot, _) => match &m.stack[m.base + slot] {
+            Self::Shared(slot, _) => match &m.state.stack[m.state.base + slot] {
                 Value::Shared(variable) => {
                     variable.change(|held| Ok(std::mem::replace(held, value))).map(drop)
                 }
                 _ => Ok(()),
             },
-            Self::Global(slot, _) => meter::effect().map(|()| m.globals[*slot] = value),
+            Self::Global(slot, _) => meter::effect().map(|()| m.state.globals[*slot] = value),
             Self::Item(container, index) => {
                 let (container, index) = (container.get(m)?, index.get(m)?);
                 subscript::set_item(m, &container, &index, value).map(|()| discard(index))
@@ -171,7 +174,7 @@ fn update_local(
     operator: Operator,
     change: &Value,
 ) -> Fallible<()> {
-    let variable = &mut m.stack[m.base + slot];
+    let variable = &mut m.state.stack[m.state.base + slot];
     if let (Value::Str(text), Operator::Add, Value::Str(more), Value::Str(held)) =
         (&current, operator, change, variable)
         && Rc::ptr_eq(text, held)
@@ -181,7 +184,7 @@ fn update_local(
         return Rc::get_mut(held).map_or(Ok(()), |held| held.append(more));
     }
     arithmetic::update(m, &current, operator, change)
-        .map(|value| discard(std::mem::replace(&mut m.stack[m.base + slot], value)))
+        .map(|value| discard(std::mem::replace(&mut m.state.stack[m.state.base + slot], value)))
 }
 
 fn unpack(m: &mut Machine, iterable: &Value, places: usize, starred: Option<usize>) -> Fallible<Vec<Value>> {

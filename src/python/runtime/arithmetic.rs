@@ -54,9 +54,16 @@ pub fn binary(m: &mut Machine, left: &Value, operator: Operator, right: &Value) 
     {
         return Ok(Value::Int(result));
     }
+    use Operator::{Add, Div, Mult, Sub};
     match (left, operator, right) {
-        (Value::Float(a), Operator::Add | Operator::Sub | Operator::Mult, Value::Float(b)) => {
+        (Value::Float(a), Add | Sub | Mult | Div, Value::Float(b)) => {
             floats(*a, operator, *b).map(Value::Float)
+        }
+        (Value::Float(a), Add | Sub | Mult | Div, Value::Int(b)) => {
+            floats(*a, operator, *b as f64).map(Value::Float)
+        }
+        (Value::Int(a), Add | Sub | Mult | Div, Value::Float(b)) => {
+            floats(*a as f64, operator, *b).map(Value::Float)
         }
         _ => general(m, left, operator, right),
     }

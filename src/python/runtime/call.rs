@@ -72,8 +72,8 @@ impl Machine<'_> {
     pub fn call_with(&mut self, callee: &Value, arguments: &[Value], keywords: Keywords) -> Fallible<Value> {
         match callee {
             Value::Function(function) => {
-                let start = self.stack.len();
-                self.stack.extend_from_slice(arguments);
+                let start = self.state.stack.len();
+                self.state.stack.extend_from_slice(arguments);
                 self.start(function, start, keywords)
             }
             Value::Builtin(builtin) => self.nested(|m| builtin.call(m, arguments, keywords)),
@@ -104,9 +104,9 @@ impl Machine<'_> {
         let Value::Function(function) = callee else {
             return self.call_with(callee, &[std::slice::from_ref(owner), arguments].concat(), keywords);
         };
-        let start = self.stack.len();
-        self.stack.push(owner.clone());
-        self.stack.extend_from_slice(arguments);
+        let start = self.state.stack.len();
+        self.state.stack.push(owner.clone());
+        self.state.stack.extend_from_slice(arguments);
         self.start(function, start, keywords)
     }
 
@@ -141,17 +141,17 @@ impl Machine<'_> {
     /// Calls with the positional arguments that lie on the stack from `start`, and removes them.
     pub fn start(&mut self, function: &Function, start: usize, keywords: Keywords) -> Fallible<Value> {
         let code = &function.code;
-        let is_bound = self.stack.len() - start == code.positional
+        let is_bound = self.state.stack.len() - start == code.positional
             && code.positional == code.parameters
             && keywords.is_empty()
             && !(code.has_rest || code.has_named_rest);
         let result = if is_bound { Ok(()) } else { self.bind(function, start, keywords) }.and_then(|()| {
             self.open_frame(code, start);
             for (slot, variable) in code.captured.iter().zip(&function.captured) {
-                self.stack[start + slot] = variable.clone();
+                self.state.stack[start + slot] = variable.clone();
             }
             if code.is_generator {
-                let generator = Generator::new(code.clone(), self.stack.split_off(start));
+                let generator = Generator::new(code.clone(), self.state.stack.split_off(start));
                 return Cursor::Generator(Box::new(generator)).share("generator");
             }
             self.enter(code, start).map(|flow| self.result(flow))
@@ -176,29 +176,29 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn open_frame(&mut self, code: &Code, start: usize) {
-        while self.stack.len() < start + code.locals.len() {
-            self.stack.push(Value::Unbound);
+        while self.state.stack.len() < start + code.locals.len() {
+            self.state.stack.push(Value::Unbound);
         }
         for slot in &code.shared {
-            let variable = &mut self.stack[start + slot];
+            let variable = &mut self.state.stack[start + slot];
             *variable = Value::Shared(Heap::new(std::mem::take(variable)));
         }
     }
 
     #[inline(always)]
     fn result(&mut self, flow: Flow) -> Value {
-        match self.returned {
+        match self.state.returned {
             _ if flow != Flow::Return => Value::None,
             Value::Int(number) => {
-                std::mem::forget(std::mem::take(&mut self.returned));
+                std::mem::forget(std::mem::take(&mut self.state.returned));
                 Value::Int(number)
             }
-            _ => std::mem::take(&mut self.returned),
+            _ => std::mem::take(&mut self.state.returned),
         }
     }
 
     fn bind(&mut self, function: &Function, start: usize, keywords: Keywords) -> Fallible<()> {
-        let (code, given) = (&function.code, self.stack.len() - start);
+        let (code, given) = (&function.code, self.state.stack.len() - start);
         let (name, parameters) = (&code.name, &code.locals[..code.parameters]);
         if given > code.positional && !code.has_rest {
             return type_error(format!(
@@ -206,16 +206,18 @@ impl Machine<'_> {
                 code.positional
             ));
         }
-        let rest = self.stack.split_off(start + given.min(code.positional));
-        self.stack.resize_with(start + parameters.len(), Value::default);
-        self.stack.extend(code.has_rest.then(|| Value::tuple(rest)));
+        let rest = self.state.stack.split_off(start + given.min(code.positional));
+        self.state.stack.resize_with(start + parameters.len(), Value::default);
+        self.state.stack.extend(code.has_rest.then(|| Value::tuple(rest)));
         let named_rest = code.has_named_rest.then(|| Dict::empty(Flavour::Plain));
         for (keyword, value) in keywords {
             match (
                 (code.positional_only..parameters.len()).find(|&at| parameters[at] == *keyword),
                 &named_rest,
             ) {
-                (Some(at), _) if !self.stack[start + at].is_bound() => self.stack[start + at] = value,
+                (Some(at), _) if !self.state.stack[start + at].is_bound() => {
+                    self.state.stack[start + at] = value
+                }
                 (Some(_), _) => {
                     return type_error(format!("{name}() got multiple values for argument '{keyword}'"));
                 }
@@ -225,9 +227,9 @@ impl Machine<'_> {
                 }
             }
         }
-        self.stack.extend(named_rest.map(Value::Dict));
+        self.state.stack.extend(named_rest.map(Value::Dict));
         for (at, parameter) in parameters.iter().enumerate() {
-            let slot = &mut self.stack[start + at];
+            let slot = &mut self.state.stack[start + at];
             if let (false, Some(defaults)) = (slot.is_bound(), &function.defaults) {
                 *slot = defaults.read()[at].clone();
             }

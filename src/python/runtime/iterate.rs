@@ -249,13 +249,13 @@ impl Generator {
     }
 
     fn resume(&mut self, m: &mut Machine) -> Fallible<Option<Value>> {
-        let start = m.stack.len();
-        m.stack.append(&mut self.variables);
+        let start = m.state.stack.len();
+        m.state.stack.append(&mut self.variables);
         std::mem::swap(&mut m.resume, &mut self.resume);
         let flow = m.enter(&self.code, start);
         std::mem::swap(&mut m.resume, &mut self.resume);
-        self.variables.extend(m.stack.drain(start..));
-        let value = std::mem::take(&mut m.returned);
+        self.variables.extend(m.state.stack.drain(start..));
+        let value = std::mem::take(&mut m.state.returned);
         match flow {
             Ok(flow) => Ok((flow == Flow::Yield).then_some(value)),
             Err(stop) if stop.is(Class::StopIteration) => {

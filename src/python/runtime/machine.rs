@@ -10,6 +10,7 @@ use super::value::Value;
 use crate::python::compile::{Flow, Replacement};
 use crate::python::trace::{Comparison, Frame, Tracer};
 use std::rc::Rc;
+use std::sync::Arc;
 
 const MAX_DEPTH: usize = 1000;
 /// For built-ins that call one another, such as comparing nested lists.
@@ -21,13 +22,18 @@ const STACK_PER_CALL: usize = 128 << 10;
 const PROBE_STEPS: u64 = 100_000;
 const MOST_PRINTED: usize = 100_000;
 
-pub struct Machine<'t> {
+/// What a tracer may look at.
+pub struct State {
     /// The variables of every active call; the innermost start at `base`.
     pub stack: Vec<Value>,
     pub base: usize,
     pub globals: Vec<Value>,
     /// What has just been returned or yielded.
     pub returned: Value,
+}
+
+pub struct Machine<'t> {
+    pub state: State,
     /// The way back into a generator, from the outside in. Empty while Python code runs.
     pub resume: Vec<Resume>,
     /// The exceptions whose handlers are running, for a bare `raise`.
@@ -49,10 +55,7 @@ pub struct Machine<'t> {
 impl<'t> Machine<'t> {
     pub fn new(globals: Vec<Value>) -> Self {
         Self {
-            stack: Vec::with_capacity(16),
-            base: 0,
-            globals,
-            returned: Value::Unbound,
+            state: State { stack: Vec::with_capacity(16), base: 0, globals, returned: Value::Unbound },
             resume: vec![],
             handling: vec![],
             line: 0,
@@ -68,15 +71,9 @@ impl<'t> Machine<'t> {
     }
 
     #[inline]
-    pub fn trace(&mut self, names: &[String], report: impl FnOnce(&mut dyn Tracer, &Frame)) {
+    pub fn trace(&mut self, names: &Arc<[String]>, report: impl FnOnce(&mut dyn Tracer, &Frame)) {
         if let Some(tracer) = &mut self.tracer {
-            let frame = Frame {
-                names,
-                values: &self.stack[self.base..],
-                globals: &self.globals,
-                returned: &self.returned,
-            };
-            report(*tracer, &frame);
+            report(*tracer, &Frame { names, state: &self.state });
         }
     }
 
@@ -98,11 +95,11 @@ impl<'t> Machine<'t> {
         if self.depth > MAX_DEPTH {
             return raise(Class::RecursionError, "maximum recursion depth exceeded");
         }
-        let (caller, line) = (std::mem::replace(&mut self.base, start), self.line);
+        let (caller, line) = (std::mem::replace(&mut self.state.base, start), self.line);
         self.depth += 1;
         let flow = with_stack(self.depth, || (code.body)(self));
         self.depth -= 1;
-        self.base = caller;
+        self.state.base = caller;
         if flow.is_ok() {
             self.line = line;
         }
@@ -124,8 +121,8 @@ impl<'t> Machine<'t> {
     /// Most variables hold numbers, which need no call to be dropped.
     #[inline]
     pub fn cut_stack(&mut self, length: usize) {
-        while self.stack.len() > length {
-            self.stack.pop().into_iter().for_each(discard);
+        while self.state.stack.len() > length {
+            self.state.stack.pop().into_iter().for_each(discard);
         }
     }
 

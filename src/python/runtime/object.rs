@@ -42,16 +42,21 @@ impl Object {
         Self { fields: vec![("args".into(), Value::tuple(arguments))], error: Some(class), serial: 0 }
     }
 
+    #[inline(always)]
+    pub fn place(&self, name: &str) -> Option<&Value> {
+        self.fields.iter().find(|(known, _)| is_same(known, name)).map(|(_, value)| value)
+    }
+
     #[inline]
     pub fn field(&self, name: &str) -> Option<Value> {
-        self.fields.iter().find(|(known, _)| is_same(known, name)).map(|(_, value)| value.clone())
+        self.place(name).cloned()
     }
 }
 
 /// Names are short, and most differ in their length or first letter.
 #[inline]
 fn is_same(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
+    a.len() == b.len() && a.as_bytes().first() == b.as_bytes().first() && a == b
 }
 
 impl Heap<Object> {
@@ -230,9 +235,7 @@ fn no_attribute<T>(owner: &Value, name: &str) -> Fallible<T> {
 fn assignable<'a>(owner: &'a Value, name: &str) -> Fallible<&'a Rc<Heap<Object>>> {
     let is_property = |class: &Rc<UserClass>| matches!(class.member(name), Some(Value::Callable(member)) if matches!(*member.read(), Callable::Marked(Builtin::Property, _)));
     match owner {
-        Value::Object(object) if object.read().fields.iter().any(|(known, _)| is_same(known, name)) => {
-            Ok(object)
-        }
+        Value::Object(object) if object.read().place(name).is_some() => Ok(object),
         Value::Object(object)
             if object.class.as_ref().map_or(object.read().error.is_some(), |class| !is_property(class)) =>
         {
