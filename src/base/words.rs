@@ -56,6 +56,14 @@ pub fn bracketed(nodes: impl IntoIterator<Item = (String, usize)>) -> String {
 }
 
 pub fn capitalise(text: &str) -> String {
+    // A name from a program keeps its case.
+    if text
+        .split(' ')
+        .next()
+        .is_some_and(|first| first.contains(['_', '(']) || first.len() == 1 && first != "a")
+    {
+        return text.into();
+    }
     let mut characters = text.chars();
     characters.next().map_or_else(String::new, |first| first.to_uppercase().chain(characters).collect())
 }

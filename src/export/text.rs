@@ -3,7 +3,7 @@
 use crate::base::ratio;
 use crate::base::words::{self, printable, wrap};
 use crate::lesson::figure::{Body, Cell, Chart, Figure, Table};
-use crate::lesson::{Answers, Lesson, Mark, ParagraphKind, Prose, Route, Stop, Verdict, Visit};
+use crate::lesson::{Answers, Entry, Lesson, Mark, ParagraphKind, Prose, Route, Stop, Value, Verdict, Visit};
 use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
@@ -71,13 +71,22 @@ pub fn solution(lesson: &Lesson) -> String {
         }
     }
     out += &format!("\n{}", underlined("Results", "-"));
+    // Arguments of a call are written as the student would, with their brackets.
+    let spelt = |entry: &Entry| match &entry.value {
+        Value::Sequence(items)
+            if items.iter().any(|item| matches!(item, Value::Sequence(_) | Value::Bool(_) | Value::Null)) =>
+        {
+            entry.question.written.clone()
+        }
+        value => value.to_string(),
+    };
     let listed = lesson.results.iter().filter(|(_, entry)| entry.is_whole && !entry.question.is_detail);
     out += &grid(
         listed
             .map(|(id, entry)| {
                 vec![
                     id.clone(),
-                    words::shorten(&entry.value.to_string().trim_end().replace('\n', " ⏎ "), MOST_CHARACTERS),
+                    words::shorten(&spelt(entry).trim_end().replace('\n', " ⏎ "), MOST_CHARACTERS),
                 ]
             })
             .collect(),
@@ -164,7 +173,9 @@ pub fn figure(figure: &Figure) -> String {
             sketch.lines.iter().map(|line| format!("{}\n", line.text)).collect()
         }
         Body::Grid(map) => {
-            let picked = |length: usize| (0..length).step_by(length.div_ceil(MOST_POINTS + 1).max(1));
+            let is_narrow = map.tiles.iter().all(|tile| tile.value.len() <= 2);
+            let most = (MOST_POINTS + 1) * if is_narrow { 2 } else { 1 };
+            let picked = |length: usize| (0..length).step_by(length.div_ceil(most).max(1));
             let tile = |tile: &crate::lesson::figure::Tile| {
                 Some(format!("{}{}", tile.mark.text, tile.value))
                     .filter(|text| !text.is_empty())

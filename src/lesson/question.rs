@@ -44,6 +44,7 @@ pub struct Question {
 pub struct Slip {
     pub mistake: Option<&'static str>,
     pub feedback: String,
+    is_undecided: bool,
 }
 
 type Test<'a, A> = Box<dyn Fn(&A) -> bool + 'a>;
@@ -79,11 +80,16 @@ pub(super) enum Judgement {
 
 impl Slip {
     pub fn named(mistake: &'static str, feedback: impl Into<String>) -> Self {
-        Self { mistake: Some(mistake), feedback: feedback.into() }
+        Self { mistake: Some(mistake), ..Self::plain(feedback) }
     }
 
     pub fn plain(feedback: impl Into<String>) -> Self {
-        Self { mistake: None, feedback: feedback.into() }
+        Self { feedback: feedback.into(), ..Self::default() }
+    }
+
+    /// For an answer that may well be right. It counts as unreadable, and so costs nothing.
+    pub fn undecided(feedback: impl Into<String>) -> Self {
+        Self { is_undecided: true, ..Self::plain(feedback) }
     }
 }
 
@@ -212,6 +218,7 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
         let mut slip = match &self.rule {
             Some(rule) => match rule(given) {
                 Ok(()) => return right(),
+                Err(slip) if slip.is_undecided => return Judgement::Unreadable(slip.feedback),
                 Err(slip) => slip,
             },
             None if self.ties.iter().chain([model]).any(|right| form.agrees(text, given, right)) => {

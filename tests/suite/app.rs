@@ -320,8 +320,8 @@ fn the_form_indents_code_and_points_at_an_empty_field() {
         "{}",
         desk.text()
     );
-    desk.press("Tab").write("f(1) = 0").press("PgDn").shows("“Genes: line, text and its choices” is empty");
-    desk.write("line 2: < -> <, <=").press("PgDn").shows("Type in any of your figures");
+    desk.press("Tab PgDn").shows("there are no tests");
+    desk.write("f(1) = 0").press("PgDn").shows("Type in any of your figures");
 }
 
 #[test]

@@ -31,12 +31,10 @@ fn only_kinds_that_take_the_program_are_offered() {
 
 #[test]
 fn what_does_not_load_opens_the_form_filled_in() {
-    let mut desk = Desk::open(
-        Mode::Present,
-        &PROGRAM.replace("fee(5) -> 0", "fee(5)").replace(" -> 0", "").replace(" -> 10", ""),
-    );
-    choose(&mut desk, "localisation");
-    desk.shows("Check my own problem").shows("T2 = fee(5)").shows("✗").press("Esc").shows("About coverage");
+    let untested = PROGRAM.replace("'coverage'\nmcdc = 'masking'", "'graph'");
+    let mut desk = Desk::open(Mode::Present, untested.split("tests =").next().unwrap());
+    choose(&mut desk, "coverage");
+    desk.shows("Check my own problem").shows("if kg < 5:").shows("✗").press("Esc").shows("About coverage");
 }
 
 #[test]

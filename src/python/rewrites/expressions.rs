@@ -60,7 +60,12 @@ impl Rewriter<'_> {
             return;
         }
         match statement {
-            Stmt::Assign(assign) => self.between(&assign.targets[assign.targets.len() - 1], &assign.value),
+            Stmt::Assign(assign)
+                if let [only] = &assign.targets[..]
+                    && !only.is_tuple_expr() =>
+            {
+                self.between(only, &assign.value)
+            }
             Stmt::AugAssign(update) => self.between(&update.target, &update.value),
             Stmt::Expr(only) => self.add(Change::Operator, TextRange::empty(only.start()), "return "),
             _ => {}

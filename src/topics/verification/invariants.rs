@@ -321,7 +321,7 @@ impl Verified {
                 checked.standing.name(),
                 place + &self.story(found, &contract.specification.invariants[&checked.line]),
             ),
-            _ => Slip::plain("The solver cannot decide that. Try a simpler invariant."),
+            _ => Slip::undecided("The solver cannot decide that. Try a simpler invariant."),
         })
     }
 
