@@ -98,7 +98,7 @@ pub fn find(name: &Path) -> Result<Source, Fault> {
     if let Some(text) =
         BUNDLED.dirs().flat_map(Dir::files).find(is_named).and_then(|file| file.contents_utf8())
     {
-        return Ok(Source::new(&name, text));
+        return Ok(Source::new(name, text));
     }
     let exercises = bundled().into_iter().map(|entry| entry.source);
     let bundled: Vec<Source> =
