@@ -1,6 +1,7 @@
 //! Code as an exam prints it: indented, with slide typography and labels such as `S2:`.
 
 use super::Refusal;
+use super::tokens::{MOST_NESTED_STRINGS, nests_strings_too_deep};
 
 const MAX_LINES: usize = 10_000;
 const MAX_BYTES: usize = 500_000;
@@ -31,6 +32,10 @@ impl Listing {
         }
         let mut listing = Self { shown: String::new(), runnable: String::new(), labels: vec![] };
         listing.scan(&dedent(without_line_numbers(code).as_deref().unwrap_or(code)));
+        if nests_strings_too_deep(&listing.shown) {
+            let cause = format!("f-strings are nested more than {MOST_NESTED_STRINGS} deep");
+            return Err(Refusal::too_large(1, cause));
+        }
         Ok(listing)
     }
 
@@ -65,7 +70,7 @@ impl Listing {
         let mut statement_may_start = true;
         while let Some(next) = rest.chars().next() {
             let mut taken = next.len_utf8();
-            if let Some((name, length)) = prefix_label(rest).filter(|_| statement_may_start) {
+            if let Some((name, length)) = statement_may_start.then(|| prefix_label(rest)).flatten() {
                 let offset = Some(self.runnable.len());
                 self.shown.push_str(&rest[..length]);
                 self.labels.push(Label {
@@ -135,8 +140,9 @@ fn is_label(word: &str) -> bool {
 
 /// A label that opens `text`, and its length with the colon and the spaces after it.
 fn prefix_label(text: &str) -> Option<(&str, usize)> {
-    let name = &text[..text.find(|c: char| !c.is_ascii_alphanumeric())?];
-    let after = text[name.len()..].trim_start_matches(' ').strip_prefix(':').filter(|_| is_label(name))?;
+    let name =
+        Some(&text[..text.find(|c: char| !c.is_ascii_alphanumeric())?]).filter(|name| is_label(name))?;
+    let after = text[name.len()..].trim_start_matches(' ').strip_prefix(':')?;
     Some((name, text.len() - after.trim_start_matches([' ', '\t', '\u{a0}']).len()))
 }
 

@@ -2,8 +2,11 @@
 
 use ruff_python_ast::PySourceType;
 use ruff_python_ast::token::TokenKind;
+use ruff_python_parser::{Mode, lexer};
 use ruff_text_size::Ranged;
 use std::ops::Range;
+
+pub(super) const MOST_NESTED_STRINGS: usize = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Token {
@@ -29,6 +32,21 @@ pub fn tokens(text: &str) -> Vec<Token> {
         let visible = parsed.tokens().iter().filter(|token| !text[token.range()].trim().is_empty());
         visible.map(|token| Token { class: class(token.kind()), span: token.range().into() }).collect()
     })
+}
+
+/// Ruff's parser takes time that grows with the square of this depth, so its lexer looks first.
+pub(super) fn nests_strings_too_deep(text: &str) -> bool {
+    let (mut tokens, mut depth) = (lexer::lex(text, Mode::Module), 0_usize);
+    for _ in 0..=text.len() {
+        match tokens.next_token() {
+            TokenKind::EndOfFile => break,
+            TokenKind::FStringStart | TokenKind::TStringStart if depth == MOST_NESTED_STRINGS => return true,
+            TokenKind::FStringStart | TokenKind::TStringStart => depth += 1,
+            TokenKind::FStringEnd | TokenKind::TStringEnd => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    false
 }
 
 fn class(kind: TokenKind) -> TokenClass {

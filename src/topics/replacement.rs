@@ -22,6 +22,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+const MOST_INDIVIDUALS: usize = 2000;
+
 pub const TOPIC: Topic = Topic {
     kind: "replacement",
     name: "Choosing the next generation",
@@ -59,6 +61,11 @@ fn load(reading: &Reading) -> Loaded {
     if keys.parents.is_empty() {
         return Err(Fault::new("there are no parents", "give each a name and a fitness, as in { P1 = 0.7 }")
             .at(key!["parents"]));
+    }
+    let individuals = keys.parents.len() + keys.offspring.len();
+    if individuals > MOST_INDIVIDUALS {
+        let cause = format!("there are {individuals} parents and offspring");
+        return Err(Fault::new(cause, format!("give at most {MOST_INDIVIDUALS} in all")).at(key!["parents"]));
     }
     let everyone = || keys.parents.iter().chain(&keys.offspring);
     Ok(Box::new(Replacement {

@@ -105,12 +105,47 @@ fn budgets_end_runaway_programs() {
         ("import math\n return math.factorial(10**9)", "timeout"),
         ("d = {}\n while True: d[len(d)] = 'x' * 10**6", "raises MemoryError"),
         ("return '%9999999999s' % 1", "raises MemoryError"),
+        (
+            "import itertools\n return [itertools.product([1], repeat=10**6) for i in range(99)]",
+            "raises MemoryError",
+        ),
         ("a = []\n for i in range(5000): a = [a]\n return str(a)", "raises RecursionError"),
         ("a = [1]\n for i in range(99): a = [a, a]\n return str(a)", "timeout"),
     ] {
         assert_eq!(outcome(&format!("def f():\n {body}"), "f()"), expected, "{body}");
     }
     assert_eq!(outcome("def f(n):\n return 0 if n == 1 else 1 + f(n - 1)", "f(1000)"), "999");
+}
+
+#[test]
+fn long_words_are_read_and_deep_f_strings_are_refused() {
+    assert_eq!(outcome(&format!("def f():\n {0} = 1\n return {0}", "x".repeat(200_000)), "f()"), "1");
+    let nested = format!("def f(x):\n return {}x{}", "f'{".repeat(50_000), "}'".repeat(50_000));
+    let text = format!("kind = 'coverage'\ncode = \"\"\"{nested}\"\"\"\ntests = {{ T1 = 'f(1)' }}");
+    assert!(refusal(&text).contains("f-strings are nested"));
+}
+
+#[test]
+fn a_repr_stays_within_the_memory_of_a_call() {
+    let code =
+        "S = 'a' * 10**7\nclass A:\n def __repr__(self): return S\ndef f(): return len(repr([A()] * 99))";
+    assert_eq!(outcome(code, "f()"), "raises MemoryError");
+}
+
+#[test]
+fn shared_and_circular_values_are_compared_across_runs() {
+    for body in [
+        "d = {}\n d[1] = d.values()\n return d, x",
+        "d = {}\n for i in range(80): d = {1: d.values(), 2: d.values()}\n return d, x",
+        "return ['a' * 10**6] * 10**5, x",
+    ] {
+        let module = parse(&format!("def f(x):\n {body}")).unwrap();
+        let program = Program::new(&module);
+        let [first, same, other] = ["f(1)", "f(1)", "f(2)"].map(|call| {
+            program.run(&module.expression(call).unwrap(), 10_000_000, None).unwrap().outcome.fingerprint()
+        });
+        assert!(first == same && first != other, "{body}");
+    }
 }
 
 #[test]

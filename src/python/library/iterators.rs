@@ -4,7 +4,7 @@ use super::functions::word_sized;
 use super::{Builtin, arrange, no_more, wrong_arguments};
 use crate::python::runtime::call::Keywords;
 use crate::python::runtime::exception::{Class, Fallible, raise, type_error, unsupported, value_error};
-use crate::python::runtime::iterate::{Cursor, collect, stream};
+use crate::python::runtime::iterate::{Cursor, collect, stream, wide_stream};
 use crate::python::runtime::machine::Machine;
 use crate::python::runtime::subscript;
 use crate::python::runtime::value::Value;
@@ -25,7 +25,9 @@ pub fn call(m: &mut Machine, builtin: Builtin, arguments: &[Value], keywords: Ke
         Builtin::Zip => {
             let [strict] = arrange(name, &[], keywords, ["*strict"], 0)?;
             let (is_strict, mut cursors) = (m.truth(&strict)?, cursors(m, arguments)?);
-            return stream(name, move |m| Ok(row(m, &mut cursors, is_strict)?.map(Value::tuple)));
+            return wide_stream(name, cursors.len(), move |m| {
+                Ok(row(m, &mut cursors, is_strict)?.map(Value::tuple))
+            });
         }
         _ => no_more(name, &keywords)?,
     }
@@ -38,7 +40,7 @@ pub fn call(m: &mut Machine, builtin: Builtin, arguments: &[Value], keywords: Ke
         }
         (Builtin::Map, [function, iterables @ ..]) if !iterables.is_empty() => {
             let (function, mut cursors) = (function.clone(), cursors(m, iterables)?);
-            stream(name, move |m| {
+            wide_stream(name, cursors.len(), move |m| {
                 row(m, &mut cursors, false)?.map(|items| m.call(&function, &items)).transpose()
             })
         }

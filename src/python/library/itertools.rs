@@ -5,7 +5,7 @@ use super::sorting::key_of;
 use super::{Builtin, arrange, no_more};
 use crate::python::runtime::call::Keywords;
 use crate::python::runtime::exception::{Fallible, type_error, value_error};
-use crate::python::runtime::iterate::{Cursor, collect, push, stream};
+use crate::python::runtime::iterate::{Cursor, collect, push, stream, wide_stream};
 use crate::python::runtime::machine::Machine;
 use crate::python::runtime::value::{VALUE_BYTES, Value};
 use crate::python::runtime::{arithmetic, compare, meter};
@@ -102,7 +102,7 @@ pub fn call(m: &mut Machine, builtin: Builtin, arguments: &[Value], keywords: Ke
         Builtin::ZipLongest => {
             let [fill] = arrange(name, &[], keywords, ["*fillvalue"], 0)?;
             let (mut cursors, fill) = (cursors(m, arguments)?, fill.given().cloned().unwrap_or(Value::None));
-            stream(name, move |m| {
+            wide_stream(name, cursors.len(), move |m| {
                 let items =
                     cursors.iter_mut().map(|cursor| cursor.advance(m)).collect::<Fallible<Vec<_>>>()?;
                 let goes_on = items.iter().any(Option::is_some);
@@ -181,7 +181,7 @@ fn selections(builtin: Builtin, pools: Vec<Value>) -> Fallible<Value> {
     let is_repeating = matches!(builtin, Builtin::Product | Builtin::CombinationsWithReplacement);
     let (mut chosen, mut has_begun): (Vec<usize>, bool) = (vec![], false);
     let mut is_spent = widths.iter().any(|width| *width < if is_repeating { 1 } else { size });
-    stream(builtin.name(), move |_| {
+    wide_stream(builtin.name(), size, move |_| {
         let mut from =
             if std::mem::replace(&mut has_begun, true) { chosen.pop().map(|last| last + 1) } else { Some(0) };
         while let Some(least) = from.filter(|_| !is_spent) {

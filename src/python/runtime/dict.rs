@@ -31,7 +31,7 @@ pub enum Flavour {
     Ordered,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Part {
     Keys,
     Values,

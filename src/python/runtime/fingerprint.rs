@@ -8,14 +8,18 @@ use super::value::Value;
 use num_bigint::BigInt;
 use num_traits::FromPrimitive;
 use std::collections::HashMap;
+use std::rc::Rc;
+
+/// A longer string or integer is remembered like a container. No float is as long, so neither is its copy.
+const MOST_BYTES_REREAD: usize = 256;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Fingerprint(u128);
 
 #[derive(Default)]
 pub struct Digester {
-    /// Containers that were met before, so that shared and circular ones are read once.
-    seen: HashMap<*const (), Fingerprint>,
+    /// Large values that were met before, so that shared and circular ones are read once.
+    seen: HashMap<(*const (), Option<Part>), Fingerprint>,
     pub values_read: u64,
 }
 
@@ -49,12 +53,12 @@ impl Digester {
             Value::Unbound => tagged(0, Fingerprint(0)),
             Value::None => tagged(1, Fingerprint(0)),
             Value::Bool(_) | Value::Int(_) => tagged(2, Fingerprint(value.small_int().unwrap_or(0) as u128)),
-            Value::Big(big) => tagged(3, self.bytes(&big.0.to_signed_bytes_le())),
+            Value::Big(big) if big.0.bits() / 8 <= MOST_BYTES_REREAD as u64 => self.contents(value),
             Value::Float(number) => match BigInt::from_f64(*number).filter(|_| number.fract() == 0.0) {
                 Some(whole) => self.digest(&Value::big(whole)),
                 None => tagged(4, Fingerprint(if number.is_nan() { 0 } else { number.to_bits().into() })),
             },
-            Value::Str(text) => tagged(5, self.bytes(text.string.as_bytes())),
+            Value::Str(text) if text.string.len() <= MOST_BYTES_REREAD => self.contents(value),
             Value::Range(range) => {
                 let ends = (0..range.len().min(2)).map(|at| Fingerprint(range.at(at) as u128));
                 tagged(6, ends.fold(Fingerprint::of_number(range.len()), Fingerprint::then))
@@ -69,12 +73,15 @@ impl Digester {
                 tagged(8, Fingerprint::of_text(value.type_name()))
             }
             _ => {
-                let address = value.address();
+                let address = match value {
+                    Value::View(part, dict) => Some((Rc::as_ptr(dict).cast::<()>(), Some(*part))),
+                    _ => value.address().map(|address| (address, None)),
+                };
                 if let Some(known) = address.and_then(|address| self.seen.get(&address)) {
                     return *known;
                 }
                 self.seen.extend(address.map(|address| (address, Fingerprint(9))));
-                let digest = stacker::maybe_grow(64 << 10, 1 << 20, || self.container(value));
+                let digest = stacker::maybe_grow(64 << 10, 1 << 20, || self.contents(value));
                 self.seen.extend(address.map(|address| (address, digest)));
                 digest
             }
@@ -90,8 +97,10 @@ impl Digester {
         Fingerprint::of_bytes(bytes)
     }
 
-    fn container(&mut self, value: &Value) -> Fingerprint {
+    fn contents(&mut self, value: &Value) -> Fingerprint {
         match value {
+            Value::Big(big) => Fingerprint(3).then(self.bytes(&big.0.to_signed_bytes_le())),
+            Value::Str(text) => Fingerprint(5).then(self.bytes(text.string.as_bytes())),
             Value::List(items) => self.sequence(10, items.read().iter()),
             Value::Tuple(items) => self.sequence(11, items.read().iter()),
             Value::Deque(deque) => self.sequence(12, &deque.read().items),

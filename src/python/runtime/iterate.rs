@@ -55,6 +55,8 @@ pub enum Cursor {
 pub struct Stream {
     pub name: &'static str,
     cursor: Cursor,
+    /// The bytes that a computed cursor keeps outside any value.
+    kept: usize,
 }
 
 pub struct Generator {
@@ -73,7 +75,7 @@ impl Contents for Stream {
     fn bytes(&self) -> usize {
         let variables =
             if let Cursor::Generator(generator) = &self.cursor { generator.variables.len() } else { 0 };
-        2 * size_of::<Self>() + variables * VALUE_BYTES
+        2 * size_of::<Self>() + variables * VALUE_BYTES + self.kept
     }
 }
 
@@ -103,7 +105,18 @@ pub fn stream(
     name: &'static str,
     produce: impl FnMut(&mut Machine) -> Fallible<Option<Value>> + 'static,
 ) -> Fallible<Value> {
-    Cursor::Computed(Box::new(produce)).share(name)
+    wide_stream(name, 0, produce)
+}
+
+/// The same, where `produce` keeps its place in each of `width` iterables.
+pub fn wide_stream(
+    name: &'static str,
+    width: usize,
+    produce: impl FnMut(&mut Machine) -> Fallible<Option<Value>> + 'static,
+) -> Fallible<Value> {
+    let kept = width * size_of::<Cursor>();
+    meter::reserve(kept)?;
+    Ok(Value::Iterator(Heap::new(Stream { name, cursor: Cursor::Computed(Box::new(produce)), kept })))
 }
 
 impl Cursor {
@@ -150,7 +163,7 @@ impl Cursor {
         Ok(match self {
             Self::Shared(shared) => Value::Iterator(shared),
             Self::Object(object) => object,
-            cursor => Value::Iterator(Heap::new(Stream { name, cursor })),
+            cursor => Value::Iterator(Heap::new(Stream { name, cursor, kept: 0 })),
         })
     }
 

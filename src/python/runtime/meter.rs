@@ -52,10 +52,17 @@ pub fn scan(bytes: usize) -> Fallible<()> {
 /// Call before allocating.
 #[inline]
 pub fn reserve(bytes: usize) -> Fallible<()> {
+    fit(bytes)?;
+    scan(bytes)
+}
+
+/// Checks the size of something that is still growing, at no cost in steps.
+#[inline]
+pub fn fit(bytes: usize) -> Fallible<()> {
     if LIVE_BYTES.get().saturating_add(bytes) > CEILING.get() {
         return raise(Class::MemoryError, "");
     }
-    scan(bytes)
+    Ok(())
 }
 
 #[inline]

@@ -81,7 +81,7 @@ impl Writer<'_, '_> {
         match self.preview {
             Some(limit) if self.out.len() > limit * 4 => return raise(Class::MemoryError, ""),
             Some(_) => {}
-            None => meter::spend(1)?,
+            None => meter::spend(1).and_then(|()| meter::fit(self.out.len()))?,
         }
         let written = match value {
             Value::None | Value::Unbound => "None".into(),
@@ -231,6 +231,9 @@ impl Writer<'_, '_> {
         close: &str,
         write: impl Fn(&mut Self, T) -> Fallible<()>,
     ) -> Fallible<()> {
+        if self.preview.is_none() {
+            meter::scan(open.len())?;
+        }
         self.out.push_str(open);
         for (position, item) in items.enumerate() {
             self.out.push_str(if position == 0 { "" } else { ", " });

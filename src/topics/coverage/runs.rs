@@ -12,22 +12,28 @@ use crate::python::Evaluation;
 use crate::testing::coverage::{Event, Trace};
 use crate::testing::logic::{Variant, Vector};
 use crate::testing::suite::{Ending, Runner, Test};
-use crate::topics::shared::code::{brief, result_cells, tests_table, verdict};
+use crate::topics::shared::code::{MOST_LINES, brief, result_cells, tests_table, verdict};
 use crate::topics::shared::mcdc::truth;
 use std::collections::BTreeSet;
 
 /// Later tests are summed up instead of being stepped through.
 const MOST_TRACED: usize = 12;
+/// Each decision has several steps. With more decisions, a step shows only the lines around its own.
+const MOST_DECISIONS_IN_FULL: usize = 40;
+const LINES_IN_EXCERPT: usize = 9;
 
 impl Covered {
     /// The listing with each decision's name beside it, unless the code has it already.
     pub(super) fn named_listing(&self, focus: Option<usize>, annotate: impl Fn(&mut CodeLine)) -> Figure {
-        let listing = self.code.listing(focus.unwrap_or(0), |line| {
-            let names = self
-                .coverage
-                .decisions
-                .iter()
-                .filter(|(_, site)| site.line == line.number && site.label.is_none());
+        let (decisions, near) = (&self.coverage.decisions, focus.unwrap_or(0));
+        let is_cut = focus.is_some() && decisions.len() > MOST_DECISIONS_IN_FULL;
+        let most = if is_cut { LINES_IN_EXCERPT } else { MOST_LINES };
+        let unlabelled: Vec<_> = decisions
+            .iter()
+            .filter(|(_, site)| site.line.abs_diff(near) <= most && site.label.is_none())
+            .collect();
+        let listing = self.code.excerpt(near, most, |line| {
+            let names = unlabelled.iter().filter(|(_, site)| site.line == line.number);
             line.note = Cell::new(words::join(names.map(|(name, _)| name), " "), Role::Muted);
             line.is_focus = focus == Some(line.number);
             annotate(line);

@@ -23,7 +23,7 @@ use serde::Deserialize;
 use std::ops::Range;
 
 /// A longer listing shows only this many lines around the one that matters.
-const MOST_LINES: usize = 300;
+pub const MOST_LINES: usize = 300;
 const MOST_CHARACTERS: usize = 60;
 
 #[derive(Deserialize, JsonSchema)]
@@ -120,6 +120,11 @@ impl Code {
         listing(&self.lines, near, annotate)
     }
 
+    /// The same, with no more than `most` lines.
+    pub fn excerpt(&self, near: usize, most: usize, annotate: impl Fn(&mut CodeLine)) -> Listing {
+        excerpt(&self.lines, near, most, annotate)
+    }
+
     /// A line, highlighted. Lines count from 1.
     pub fn line(&self, number: usize) -> Option<&Cell> {
         self.lines.get(number.checked_sub(1)?)
@@ -189,13 +194,17 @@ pub fn highlight(text: &str, changed: &[Range<usize>]) -> Vec<Cell> {
 }
 
 pub fn listing(lines: &[Cell], near: usize, annotate: impl Fn(&mut CodeLine)) -> Listing {
-    let skipped = near.saturating_sub(MOST_LINES / 2).min(lines.len().saturating_sub(MOST_LINES));
+    excerpt(lines, near, MOST_LINES, annotate)
+}
+
+fn excerpt(lines: &[Cell], near: usize, most: usize, annotate: impl Fn(&mut CodeLine)) -> Listing {
+    let skipped = near.saturating_sub(most / 2).min(lines.len().saturating_sub(most));
     let line = |(index, code): (usize, &Cell)| {
         let mut line = CodeLine { number: index + 1, code: code.clone(), ..CodeLine::default() };
         annotate(&mut line);
         line
     };
-    Listing { lines: lines.iter().enumerate().skip(skipped).take(MOST_LINES).map(line).collect() }
+    Listing { lines: lines.iter().enumerate().skip(skipped).take(most).map(line).collect() }
 }
 
 /// `after` with its new lines marked, and the lines that it lacks in their old places.
