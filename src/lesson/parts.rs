@@ -111,6 +111,12 @@ impl Paper {
             .try_for_each(|(index, part)| part.validate().map_err(|fault| fault.at(key!["parts", index])))
     }
 
+    /// Tells the topic what the file asks for, so that its lesson can end on that.
+    pub fn announce(&self, sheet: &mut Sheet) {
+        let in_parts = || self.parts.iter().flat_map(|part| part.ask.iter().cloned()).collect();
+        sheet.requested = self.ask.clone().or_else(|| (!self.parts.is_empty()).then(in_parts));
+    }
+
     /// Adds a result for each part that has choices.
     pub fn ask_choices(&self, sheet: &mut Sheet) {
         for (index, part) in self.parts.iter().enumerate() {

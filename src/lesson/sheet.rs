@@ -28,6 +28,8 @@ pub struct Sheet<'a> {
     carry: Carry,
     pub(super) lesson: Lesson,
     pub(super) judgements: HashMap<String, Judgement>,
+    /// The ids, or their prefixes, that the file asks for in place of the usual questions.
+    pub(super) requested: Option<Vec<String>>,
 }
 
 impl<'a> Sheet<'a> {
@@ -42,7 +44,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn carrying(depth: Depth, answers: &'a Answers, carry: Carry) -> Self {
-        Self { depth, answers, carry, lesson: Lesson::default(), judgements: HashMap::new() }
+        Self { depth, answers, carry, lesson: Lesson::default(), judgements: HashMap::new(), requested: None }
     }
 
     pub fn into_lesson(self) -> Lesson {
@@ -147,6 +149,13 @@ impl<'a> Sheet<'a> {
     /// Adds a result to what is asked when the file has neither `ask` nor parts.
     pub fn usually_ask(&mut self, id: &str) {
         self.lesson.usual_questions.push(id.into());
+    }
+
+    /// Whether a question has one of these as its quantity or its subject. Call it after the last
+    /// [`Self::usually_ask`].
+    pub fn asks_about(&self, words: &[&str]) -> bool {
+        let ids = self.requested.as_ref().unwrap_or(&self.lesson.usual_questions);
+        ids.iter().flat_map(|id| id.split('.').take(2)).any(|word| words.contains(&word))
     }
 
     /// Says why a result is left out.

@@ -93,6 +93,7 @@ impl Exercise {
     }
 
     fn teach(&self, sheet: &mut Sheet) {
+        self.paper.announce(sheet);
         self.problem.teach(sheet);
         self.paper.ask_choices(sheet);
     }

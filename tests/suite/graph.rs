@@ -310,3 +310,14 @@ fn a_suite_must_avoid_what_the_solver_has_shown_infeasible() {
     assert_eq!(verdict("1 2 3 4 5 6 7; 1 2 3 5 7"), Verdict::Correct);
     assert_ne!(verdict("1 2 3 5 6 7; 1 2 3 4 5 7"), Verdict::Correct);
 }
+
+#[test]
+fn a_lesson_ends_on_what_it_asked_about() {
+    use evotutor::lesson::{Answers, Depth, Route};
+    for (id, point) in [("sidetrips-and-detours", "sidetrip"), ("round-trips", "round trip")] {
+        let lesson = load(id).lesson(Depth::Steps, &Answers::new());
+        let route = Route::new(&lesson);
+        let last = route.present(&lesson, route.stops.len() - 1).working.to_string();
+        assert!(last.contains(point) && !last.contains("subsume"), "{last}");
+    }
+}

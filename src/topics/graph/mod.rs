@@ -15,6 +15,7 @@ mod program;
 mod structure;
 mod subsumption;
 mod summary;
+mod takeaway;
 mod tours;
 
 use super::form::{Field, Style};

@@ -82,10 +82,10 @@ impl Given {
             Step::new("Prime paths")
                 .figures(self.beside(self.plain(), self.path_list("Prime paths", shown).after(PRIMES), &[]))
                 .say(format!(
-                    "That leaves {}, with {} among them. Every simple path lies inside one, so \
+                    "That leaves {}, of which {cycles} {}. Every simple path lies inside one, so \
                  tests that tour these tour them all.",
                     count(primes.len(), "prime path"),
-                    count(cycles, "cycle")
+                    agree(cycles, "ends where it began", "end where they began")
                 ))
         });
         self.ask_round_trips(sheet, &primes);

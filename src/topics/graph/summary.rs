@@ -1,14 +1,13 @@
-//! The steps before the first question and after the last, and what is usually asked between them.
+//! The steps before the first question, and what is usually asked after them.
 
 use super::{Given, Graphed};
-use crate::base::words::{agree, and, count};
-use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
+use crate::base::words::{agree, and};
+use crate::lesson::figure::{Figure, Role};
 use crate::lesson::{Sheet, Step};
 use crate::testing::flow::Kind;
 use crate::testing::graph::criteria::{Criterion, Feasibility};
 use crate::testing::suite::Ending;
 use crate::topics::shared::code::tests_table;
-use crate::topics::shared::{first_rows, tick};
 
 /// An exam does not ask for a longer list of paths.
 const MOST_ASKED: usize = 20;
@@ -184,61 +183,5 @@ impl Graphed {
         ids.extend(bound.map(|_| "path_count".into()));
         ids.extend(analysis.comparisons.iter().map(|comparison| self.comparison_id("subsumes", comparison)));
         ids
-    }
-
-    pub(super) fn sum_up(&self, sheet: &mut Sheet) {
-        let (given, analysis) = (&self.given, &self.analysis);
-        if !given.subpaths.is_empty() {
-            sheet.close(|| {
-                Step::new("Kinds of tour")
-                    .figures(given.plain().into_iter().chain(given.tests_figure(None)))
-                    .say(
-                        "A direct tour keeps the subpath whole, a sidetrip keeps its edges, and a \
-                 detour only its nodes. The looser kinds help when no input can take a \
-                 requirement directly.",
-                    )
-            });
-        }
-        sheet.close(|| {
-            let row = |study: &super::analysis::Study| {
-                let (all, number) =
-                    (study.requirements.len(), |number: usize| Cell::new(number, Role::Plain));
-                let measured = study
-                    .tours
-                    .as_ref()
-                    .map(|tours| tours.iter().flatten().count())
-                    .map(|met| [number(met), tick(met == all)]);
-                let suite = study.suite.as_ref().map_or(Cell::default(), |suite| number(suite.len()));
-                Row::new(
-                    [study.criterion.name().into(), number(all), suite]
-                        .into_iter()
-                        .chain(measured.into_iter().flatten()),
-                )
-            };
-            let header = ["criterion", "requires", "a suite"]
-                .into_iter()
-                .chain(given.is_measured().then_some(["met", ""]).into_iter().flatten());
-            let table = Table::new(header, first_rows(analysis.studies.iter().map(row)));
-            let has_self_loop = given.graph.edges().any(|(from, to)| from == to);
-            let step = Step::new("What to remember")
-                .figure(Figure::new("The criteria on this graph", table))
-                .figures(given.plain().map(Figure::spare));
-            let step = step.point(format!(
-                "Prime-path coverage subsumes edge coverage, and that subsumes node \
-                 coverage. It subsumes edge-pair coverage only without a self-loop, and this \
-                 graph has {}.",
-                if has_self_loop { "one" } else { "none" }
-            ));
-            step.point(match analysis.lists.primes.as_ref().filter(|_| given.variables.is_empty()) {
-                Some(primes) => format!(
-                    "Tests that tour the {} tour all {} simple ones, round trips included.",
-                    count(primes.len(), "prime path"),
-                    analysis.by_length.iter().sum::<usize>()
-                ),
-                None => "Prime paths subsume all-du-paths, which subsumes all-uses, which subsumes \
-                 all-defs."
-                    .into(),
-            })
-        });
     }
 }

@@ -10,13 +10,14 @@ use crate::lesson::forms::Number;
 use crate::lesson::knob::{Control, Knob};
 use crate::lesson::{Sheet, Step};
 use crate::testing::mutation::inputs::Source;
-use crate::testing::mutation::{Mutant, Operator};
+use crate::testing::mutation::{Effect, Mutant, Operator};
 use crate::topics::shared::code::{tests_table, variables};
 use crate::topics::shared::{MOST_SHOWN, first_rows};
 use std::collections::HashSet;
 
 /// More mutants than this are not counted by hand.
 const MOST_COUNTED: usize = 30;
+const MOST_POINTS: usize = 3;
 
 impl Mutation {
     fn made_by(&self, operator: Operator) -> impl Iterator<Item = &Mutant> {
@@ -136,13 +137,44 @@ impl Mutation {
         if !self.verdicts.is_empty() {
             sheet.close(|| self.survivors_step());
         }
-        sheet.close(|| {
-            Step::new("What to remember")
-                .figure(self.kills.matrix(None))
-                .point("To kill a mutant, a test must reach the change, infect the state, and propagate that to the outcome.")
-                .point("A survivor shows a missing test, unless it is equivalent. No program can decide that in general.")
-                .point("The score is killed / (mutants − equivalent).")
-        });
+        if sheet.narrates() {
+            let step = Step::new("What to remember").figure(self.kills.matrix(None));
+            let step = self.points(sheet).into_iter().fold(step, Step::point);
+            sheet.close(|| step);
+        }
+    }
+
+    /// The points that this exercise makes, the narrowest first.
+    fn points(&self, sheet: &Sheet) -> Vec<&'static str> {
+        let asks = |quantity: &str| sheet.asks_about(&[quantity]);
+        let is_crash = |effect: &Effect| match effect {
+            Effect::Killed(outcome) => &**outcome == "timeout" || outcome.starts_with("raises "),
+            _ => false,
+        };
+        let has_crash = self.kills.trials.iter().flat_map(|trial| &trial.effects).any(is_crash);
+        let points = [
+            (
+                !self.kills.equivalent.is_empty(),
+                "No test kills an equivalent mutant, and no program can recognise them all.",
+            ),
+            (has_crash, "An exception or an endless run kills as surely as a wrong value."),
+            (asks("mutant_count"), "Each mutant has one change, so one place in the code can give several."),
+            (
+                asks("killing_input"),
+                "A survivor that can be killed shows a missing test: an input on which the two differ.",
+            ),
+            (
+                asks("pie"),
+                "To kill, a test must reach the change, infect the state, and propagate that to the outcome.",
+            ),
+            (asks("score"), "The score is killed / (mutants − equivalent)."),
+            (
+                asks("weakly_killed_by"),
+                "A weak kill needs only a different state, and a strong kill a different outcome.",
+            ),
+            (!asks("pie"), "Running the changed line is not enough to kill a mutant."),
+        ];
+        points.into_iter().filter(|(applies, _)| *applies).map(|(_, point)| point).take(MOST_POINTS).collect()
     }
 
     pub(super) fn knobs(&self) -> Vec<Knob> {
