@@ -152,15 +152,32 @@ impl Verified {
             sheet.work("verdict", || self.symbols_step());
         }
         sheet.explain("verdict", || {
-            let lead = match &formula {
-                Some(_) => "The solver looks for an input that satisfies the formula.",
-                None => "Each way to fail becomes a formula: the conditions on the way there, and the failure. The solver looks for an input that satisfies one.",
+            let (lead, ways) = match &formula {
+                Some(_) => {
+                    ("The solver looks for an input that satisfies the formula.".into(), self.ways_figure())
+                }
+                // With no formula to go by, the question needs the room for the code.
+                None => (self.specification_sentence(), self.ways_figure().map(|ways| ways.after("verdict"))),
             };
             Step::new("Ask the solver")
                 .lead(lead)
+                .say(if formula.is_none() {
+                    "Each way to fail becomes a formula for the solver."
+                } else {
+                    ""
+                })
                 .say(self.verdict_sentence())
-                .figures(self.ways_figure().into_iter().chain([self.subject.figure_at(0), self.specification_figure().spare()]))
+                .figures(
+                    ways.into_iter().chain([self.subject.figure_at(0), self.specification_figure().spare()]),
+                )
         });
+    }
+
+    /// The specification as a sentence, for a screen with no room for its table.
+    fn specification_sentence(&self) -> String {
+        let requires = self.contract.specification.requires.as_ref();
+        let requires = requires.map(|text| format!(" and {}", shorten(text, 60))).unwrap_or_default();
+        format!("The claim is that {}, where {}{requires}.", self.claim(), self.subject.ranges())
     }
 
     pub(super) fn allowed_inputs(&self) -> String {
