@@ -70,7 +70,7 @@ pub fn teach(sheet: &mut Sheet, problem: &SemSeed, fix: usize) -> Vec<String> {
         let bound = &pattern.slots[..pattern.bound];
         Step::new(&heading)
             .say(format!(
-                "{name} turned `{}` into `{}`. To meet the same case under other names, forget the names: \
+                "{name} turned “{}” into “{}”. To meet the same case under other names, forget the names: \
                  number the identifiers and the literals of the fixed side as they come.",
                 brief(pattern.buggy.text()),
                 brief(pattern.fixed.text())

@@ -92,9 +92,9 @@ impl<'a> Analogy<'a> {
             let spelt = self.pairs.iter().map(|(fix, code)| format!("{unbound} − {} + {}", token(fix), token(code)));
             let ask = ask
                 .label(format!("Query for {} of {}", self.slot.name, spot.title()))
-                .prompt(format!("Which vector stands to L{} as `{unbound}` stands to the fix?", spot.line()))
+                .prompt(format!("Which vector stands to L{} as “{unbound}” stands to the fix?", spot.line()))
                 .uses([spot.problem.id("accepted", spot.fix)])
-                .hint(format!("Start at `{unbound}`, and move as each token of the fix moves to become that of the code."))
+                .hint(format!("Start at “{unbound}”, and move as each token of the fix moves to become that of the code."))
                 .hint("Take the mean of v(unbound) − v(token of the fix) + v(token of the code) over the positions.")
                 .hint(format!("Take the mean of {}.", shorten(&and(spelt), 140)))
                 .mistake("wrong-way", over(&reversed), "That moves from the code to the fix. Subtract the token of the fix, and add that of the code.")
@@ -112,8 +112,8 @@ impl<'a> Analogy<'a> {
             let (term, fix, code) = (written(&over(&[(fix, code)])), token(fix), token(code));
             Step::new(&heading)
                 .say(format!(
-                    "The bug put `{unbound}` in the code, and `{}` does not say what to put here. So ask: \
-                     `{fix}` is to `{unbound}` as `{code}` is to what? Take the same step from `{code}`.",
+                    "The bug put “{unbound}” in the code, and “{}” does not say what to put here. So ask: \
+                     “{fix}” is to “{unbound}” as “{code}” is to what? Take the same step from “{code}”.",
                     spot.text()
                 ))
                 .formula(format!("{unbound} − {fix} + {code}"))
@@ -133,7 +133,7 @@ impl<'a> Analogy<'a> {
             };
             Step::new(&heading)
                 .lead(format!(
-                    "`{}` becomes `{}`, with {} still to be found.",
+                    "“{}” becomes “{}”, with {} still to be found.",
                     spot.text(),
                     self.with_gap(),
                     self.slot.name
@@ -265,7 +265,7 @@ impl<'a> Analogy<'a> {
                 "With K = {}, {} is {}.{}",
                 self.spot.seeder().candidates,
                 self.slot.name,
-                shorten(&join(chosen.iter().map(|&id| format!("`{}`", name(id))), ", then "), 100),
+                shorten(&join(chosen.iter().map(|&id| format!("“{}”", name(id))), ", then "), 100),
                 if is_tied { " A tie goes to the token that is listed first." } else { "" }
             ))
     }

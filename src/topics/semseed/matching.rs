@@ -39,7 +39,7 @@ pub fn teach(sheet: &mut Sheet, problem: &SemSeed, fix: usize, shape: &str) -> V
             .uses([problem.id("pattern", fix)])
             .hint("Look at every expression, inner ones too, and every simple statement. The names do not matter yet.")
             .hint("A line matches if one of them, numbered afresh, is the same as the fixed side.")
-            .hint(format!("Look for `{}`, with different tokens for different placeholders.", shorten(shape, 70)))
+            .hint(format!("Look for “{}”, with different tokens for different placeholders.", shorten(shape, 70)))
             .each(misses(), |ask, miss| {
                 let lines = Members::sorted(miss.places.iter().map(|words| line_of(code, words) - 1));
                 ask.mistake(miss.mistake, lines, miss.why)
@@ -85,7 +85,7 @@ fn explain(problem: &SemSeed, fix: usize, misses: &[Miss]) -> Step {
     let outcome = match problem.spots(fix).next() {
         None => "No line has that shape, so this fix seeds nothing here.".into(),
         Some(first) => format!(
-            "The shape is found on {}: see `{}` on L{}. Where a line has it twice, the leftmost counts.",
+            "The shape is found on {}: see “{}” on L{}. Where a line has it twice, the leftmost counts.",
             count(problem.sites[fix].len(), "line"),
             first.text(),
             first.line()
@@ -98,10 +98,10 @@ fn explain(problem: &SemSeed, fix: usize, misses: &[Miss]) -> Step {
 .figures(problem.spots(fix).take(usize::from(!problem.has_short_code())).map(|spot| figures::code_at(spot).spare().after(&id)));
     near.into_iter().take(MOST_MISSES_EXPLAINED).fold(step, |step, (line, words)| {
         let why = match code.has_fragment(words) {
-            true => format!("abstracts to `{}`", brief(&shape_of(code, words.clone()))),
+            true => format!("abstracts to “{}”", brief(&shape_of(code, words.clone()))),
             false => "is not an expression or statement of its own".into(),
         };
-        step.point(format!("Not L{line}: `{}` {why}.", brief(&code.text[code.span(words)])))
+        step.point(format!("Not L{line}: “{}” {why}.", brief(&code.text[code.span(words)])))
     })
 }
 

@@ -72,7 +72,7 @@ pub fn teach(sheet: &mut Sheet, spot: Spot, is_accepted: bool) -> usize {
             .uses(sources.chain([spot.problem.id("accepted", spot.fix)]))
             .hint("If the match passes the threshold, it gives way to the buggy side. The rest of the line stays.")
             .hint("Fill each placeholder with the code's token, and an unbound one with each of the nearest in turn.")
-            .hint(format!("Fill `{}` with {}.", brief(&spot.pattern().shapes[1]), legend(spot, &fillings)));
+            .hint(format!("Fill “{}” with {}.", brief(&spot.pattern().shapes[1]), legend(spot, &fillings)));
         let ask = match &choices {
             Some(choices) if combinations(choices) <= MOST_BUGS_BY_HAND => ask
                 .ties(tie_breaks(&fillings).iter().skip(1).map(|choices| spot.lines(choices)))
@@ -170,7 +170,7 @@ fn explain(spot: Spot, fillings: &[Filling], choices: Option<&Choices>) -> Step 
     let rows = std::iter::once(change("−", &spot.original(), Role::Good))
         .chain(seeded.into_iter().map(|row| row.after(&id)));
     let step = Step::new(format!("Seeding {}", spot.title()))
-        .lead(format!("The buggy side of {} is `{}`.", spot.fix_name(), brief(pattern.buggy.text())))
+        .lead(format!("The buggy side of {} is “{}”.", spot.fix_name(), brief(pattern.buggy.text())))
         .figure(Figure::new(format!("L{}", spot.line()), Table::bare(rows)))
         .figure(
             Figure::new("Placeholders", Table::new(["", "fix", "here"], slots))
@@ -182,7 +182,7 @@ fn explain(spot: Spot, fillings: &[Filling], choices: Option<&Choices>) -> Step 
         (None, _) => step.say("This match is below the threshold, so the line is left alone."),
         (_, Some((slot, filling))) => {
             let why = match spot.seeder().vectors.find(&slot.token) {
-                None => format!("`{}` has no vector", figures::token(&slot.token)),
+                None => format!("“{}” has no vector", figures::token(&slot.token)),
                 Some(_) if filling.id.is_none() => "no position has a vector on both sides".into(),
                 Some(_) => "there is no candidate".into(),
             };

@@ -160,7 +160,7 @@ fn similarity(sheet: &mut Sheet, spot: Spot) -> f64 {
         let mean = if scores.is_empty() { "1".into() } else { format!("{} {}", formula(), equals(mean)) };
         Step::new(format!("How like {} is L{}?", spot.fix_name(), spot.line()))
             .lead(format!(
-                "`{}` has the shape of `{}`. Is it about the same thing?",
+                "“{}” has the shape of “{}”. Is it about the same thing?",
                 spot.text(),
                 brief(pattern.fixed.text())
             ))
@@ -200,7 +200,7 @@ fn likeness(sheet: &mut Sheet, spot: Spot, slot: usize, target: &str) -> f64 {
     let cosine = sheet.ask(&id, Real, model, |ask| {
         let ask = ask
             .label(format!("Cosine of {own} and {target}"))
-            .prompt(format!("What is the cosine of `{own}` and `{target}`?"))
+            .prompt(format!("What is the cosine of “{own}” and “{target}”?"))
             .uses([spot.problem.id("matches", spot.fix)])
             .hint("It measures the angle between the vectors, whatever their lengths.")
             .hint("cos = u·v / (|u| |v|), where a length is the square root of the sum of the squares.")
@@ -217,7 +217,7 @@ fn likeness(sheet: &mut Sheet, spot: Spot, slot: usize, target: &str) -> f64 {
             _ => "They point different ways: the two have little to do with each other.",
         };
         Step::new(format!("How like {} is L{}?", spot.fix_name(), spot.line()))
-            .lead(format!("Where the fix has `{own}`, L{} has `{target}`.", spot.line()))
+            .lead(format!("Where the fix has “{own}”, L{} has “{target}”.", spot.line()))
             .say("Their cosine is the dot product over the two lengths.")
             .formula(format!("cos({own}, {target}) = {} {}", formula(), equals(cosine)))
             .say(meaning)

@@ -73,7 +73,7 @@ pub fn review(sheet: &mut Sheet, problem: &SemSeed) {
                 count(problem.all_spots().count(), "place"),
                 count(total(), "bug")
             ))
-            .say(if is_long { "`evotutor solve --save DIR` writes them all to a file." } else { "" })
+            .say(if is_long { "“evotutor solve --save DIR” writes them all to a file." } else { "" })
             .figure(by_fix(problem))
             .figures((total() > 0).then(|| bugs(problem).spare()))
     });
