@@ -162,9 +162,13 @@ impl Fonte {
         let commit = sheet.ask(&id, Choice::of(&names), best.first().map_or(over, commit_at), |q| {
             let sources: Vec<String> =
                 if round == 1 { self.score_ids().collect() } else { vec![round_id(round - 1)] };
+            // The culprit settles how each earlier test came out, without saying which commit it took.
+            let culprit = self.culprit.filter(|_| round > 1);
+            let premise =
+                culprit.map(|it| format!("The culprit is {}. ", self.commits[it])).unwrap_or_default();
             let q = q
                 .label(format!("Weighted bisection, test {round}"))
-                .prompt(format!("Test {round}: which commit does weighted bisection test?"))
+                .prompt(format!("{premise}Test {round}: which commit does weighted bisection test?"))
                 .uses(sources)
                 .discloses([SEARCH_SPACE])
                 .echoes([TOUCHED])
