@@ -10,3 +10,4 @@ pub mod names;
 pub mod number;
 pub mod shape;
 pub mod source;
+mod spaces;

@@ -1,6 +1,7 @@
 //! The text of an exercise, and the files that it may name.
 
 use super::fault::Fault;
+use super::spaces;
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -19,15 +20,17 @@ pub struct Source {
 }
 
 impl Source {
-    /// Text that has no file of its own. Files that it names are looked for in the working folder.
+    /// TOML that has no file of its own. Files that it names are looked for in the working folder.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        Self { name: name.into(), text: normalise(text.into()).into(), path: None, enclosed: None }
+        let text = spaces::made_plain(normalise(text.into()));
+        Self { name: name.into(), text: text.into(), path: None, enclosed: None }
     }
 
     pub fn read(path: &Path) -> Result<Self, Fault> {
+        let (text, is_toml) = (read_file(path)?, path.extension().is_some_and(|ending| ending == "toml"));
         Ok(Self {
             name: path.display().to_string(),
-            text: read_file(path)?.into(),
+            text: if is_toml { spaces::made_plain(text) } else { text }.into(),
             path: Some(path.into()),
             enclosed: None,
         })
@@ -50,7 +53,7 @@ impl Source {
     }
 
     pub fn with_text(&self, text: &str) -> Self {
-        Self { text: normalise(text.into()).into(), ..self.clone() }
+        Self { text: spaces::made_plain(normalise(text.into())).into(), ..self.clone() }
     }
 
     pub fn moved_to(&self, path: &Path) -> Self {

@@ -24,6 +24,7 @@ fn a_matrix_reads_the_same_however_it_is_pasted() {
         "\"test\",\"S1\",\"S2\",\"S3\"\n\"T1\",\"1\",\"1\",\"0\"\n\"T2\",0,1,0\n\"T3\",0,0,1\n",
         "T1\u{a0}● ● ○\nT2 ○ ● ○\nT3 ○ ○ ●\n",
         "1 1 0\n0 1 0\n0 0 1\n",
+        "test,S1,S2,S3\nT1,1e0,1.00E+00,0.00E+00\nT2,0e0,1.000e+00,0\nT3,0,0,1\n",
         "• T1: {S1, S2}\n• T2: {S2}\n• T3: {S3}\n",
     ] {
         assert_eq!(solve(matrix), clean, "{matrix}");
@@ -104,4 +105,20 @@ fn lint_catches_latex_and_a_value_that_does_not_exist() {
         errors.len() == 2 && errors[0].contains("`\\times`") && errors[1].contains("{pairs.c}"),
         "{errors:#?}"
     );
+}
+
+#[test]
+fn non_breaking_spaces_are_plain_outside_strings() {
+    let pasted = "a~=~'~' # it's~\n~b~= \"\\\"~\"\nc =~'''~'~''''\nd~= 1".replace('~', "\u{a0}");
+    let source = evotutor::notation::source::Source::new("pasted", &pasted);
+    let plain = "a = '~' # it's~\n b = \"\\\"~\"\nc = '''~'~''''\nd = 1";
+    assert_eq!(source.text().replace('\u{a0}', "~"), plain);
+}
+
+#[test]
+fn one_number_for_a_list_is_unreadable() {
+    let exercise = load(&format!("{MATRIX}orders.P = 'T1 T2 T3 T4'"));
+    let marks = mark(&exercise, &[("progression.P", "0.38")]);
+    assert_eq!(marks["progression.P"].verdict, evotutor::lesson::Verdict::Unreadable);
+    assert!(marks["progression.P"].feedback.contains("Give 4 shares"));
 }

@@ -149,8 +149,12 @@ impl Form for Numbers {
     }
 
     fn doubt(&self, text: &str) -> Option<String> {
-        let numerals = number::read_list(text, self.1).ok().filter(|_| self.0 == Number::Share)?;
-        let are_bare = numerals.iter().any(Numeral::is_bare_above_one)
+        let numerals = number::read_list(text, self.1).ok()?;
+        if numerals.len() == 1 && self.1 > 1 {
+            return Some(format!("That is only one number. Give {}.", self.wanted()));
+        }
+        let are_bare = self.0 == Number::Share
+            && numerals.iter().any(Numeral::is_bare_above_one)
             && numerals.iter().all(|n| n.is_bare_above_one() || n.value.is_zero());
         are_bare.then(|| {
             "Shares lie between 0 and 1. If you mean percentages, write each with its % sign.".into()
@@ -264,6 +268,10 @@ impl Form for Reals {
         let numerals = number::read_list(text, self.0).unwrap_or_default();
         numerals.len() == target.len()
             && numerals.iter().zip(target).all(|(numeral, target)| stands_for(numeral, *target))
+    }
+
+    fn doubt(&self, text: &str) -> Option<String> {
+        Numbers(Number::Any, self.0).doubt(text)
     }
 
     fn locate(&self, text: &str, given: &Vec<f64>, right: &Vec<f64>) -> String {

@@ -107,9 +107,20 @@ fn mark(cell: &str) -> Mark {
             "x" | "×" => Mark::Cross,
             "o" | "○" => Mark::Ring,
             "●" | "•" => Mark::Disc,
-            _ => Mark::Other,
+            other => in_exponent_form(other).unwrap_or(Mark::Other),
         },
     }
+}
+
+/// `1e0` or `0.00e+00`, as NumPy and spreadsheets write them.
+fn in_exponent_form(cell: &str) -> Option<Mark> {
+    let (mantissa, exponent) = cell.split_once('e')?;
+    let mark = match mantissa.replace(',', ".").parse::<f64>().ok()? {
+        0.0 => Mark::No,
+        1.0 => Mark::Yes,
+        _ => return None,
+    };
+    (exponent.parse::<i32>() == Ok(0)).then_some(mark)
 }
 
 /// Splits off the end of a long line that has only noughts, ones and separators. Read byte by byte,

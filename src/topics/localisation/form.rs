@@ -44,6 +44,10 @@ impl Form for Counts {
         PLAIN.spoil(answer)
     }
 
+    fn doubt(&self, text: &str) -> Option<String> {
+        PLAIN.doubt(&in_order(text))
+    }
+
     fn locate(&self, text: &str, given: &Vec<Ratio>, right: &Vec<Ratio>) -> String {
         PLAIN.locate(&in_order(text), given, right)
     }
