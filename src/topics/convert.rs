@@ -5,6 +5,7 @@ use super::{Exercise, TOPICS, Topic};
 use crate::base::words::join;
 use crate::base::work::Progress;
 use crate::notation::fault::InputError;
+use crate::notation::source::Source;
 use toml_edit::{DocumentMut, Item};
 
 /// What the other kind still lacks, and the text of each field of its form.
@@ -14,22 +15,29 @@ pub struct Unfinished {
 }
 
 /// The other kinds that take this exercise's program or matrix, each with the keys that it takes.
-pub fn other_kinds(exercise: &Exercise) -> Vec<(&'static Topic, Vec<String>)> {
+pub fn other_kinds(exercise: &Exercise, earlier: &[Source]) -> Vec<(&'static Topic, Vec<String>)> {
     // A shared setting, such as `goal`, does not make it the same problem. What people paste does.
     let is_pasted = |key: &String| {
         let mut fields = TOPICS.iter().flat_map(|topic| topic.fields);
         fields.any(|field| field.key == key && matches!(field.style, Style::Block))
     };
     let others = TOPICS.iter().filter(|topic| topic.kind != exercise.topic.kind);
-    let shared = |topic| carried(exercise, topic).iter().skip(1).map(|(key, _)| key.to_string()).collect();
+    let old = with_earlier_tests(exercise, earlier);
+    let shared = |topic| carried(&old, topic).iter().skip(1).map(|(key, _)| key.to_string()).collect();
     others
         .map(|topic| (topic, shared(topic)))
         .filter(|(_, keys): &(_, Vec<String>)| keys.iter().any(is_pasted))
         .collect()
 }
 
-pub fn convert(exercise: &Exercise, topic: &Topic, progress: &Progress) -> Result<Exercise, Unfinished> {
-    let mut document = carried(exercise, topic);
+/// `earlier` holds the files that this one was made from, the latest last.
+pub fn convert(
+    exercise: &Exercise,
+    earlier: &[Source],
+    topic: &Topic,
+    progress: &Progress,
+) -> Result<Exercise, Unfinished> {
+    let mut document = carried(&with_earlier_tests(exercise, earlier), topic);
     loop {
         let error = match Exercise::load(exercise.source.with_text(&document.to_string()), progress) {
             Ok(converted) => return Ok(converted),
@@ -48,13 +56,29 @@ pub fn convert(exercise: &Exercise, topic: &Topic, progress: &Progress) -> Resul
     }
 }
 
-/// The new `kind`, and then the shared keys. The wording and the questions belong to the old kind.
-fn carried(exercise: &Exercise, topic: &Topic) -> DocumentMut {
+fn keys_of(topic: &Topic) -> Vec<String> {
     let schemas: Vec<_> = topic.keys.iter().map(|keys| keys()).collect();
-    let is_taken = |key: &str| {
-        schemas.iter().any(|schema| schema.get("properties").and_then(|all| all.get(key)).is_some())
-    };
-    let old: DocumentMut = exercise.source.text().parse().unwrap_or_default();
+    let properties = schemas.iter().filter_map(|schema| schema.get("properties")?.as_object());
+    properties.flat_map(|all| all.keys().cloned()).collect()
+}
+
+/// The exercise's keys, and the tests that were left behind on the way to a kind that takes none.
+fn with_earlier_tests(exercise: &Exercise, earlier: &[Source]) -> DocumentMut {
+    let parsed = |source: &Source| source.text().parse::<DocumentMut>().unwrap_or_default();
+    let mut document = parsed(&exercise.source);
+    if document.contains_key("code")
+        && !keys_of(exercise.topic).iter().any(|key| key == "tests")
+        && let Some(tests) = earlier.iter().rev().find_map(|source| parsed(source).remove("tests"))
+    {
+        document.insert("tests", tests);
+    }
+    document
+}
+
+/// The new `kind`, and then the shared keys. The wording and the questions belong to the old kind.
+fn carried(old: &DocumentMut, topic: &Topic) -> DocumentMut {
+    let taken = keys_of(topic);
+    let is_taken = |key: &str| taken.iter().any(|own| own == key);
     let mut new = DocumentMut::new();
     new.insert("kind", topic.kind.into());
     new.extend(old.iter().filter(|(key, _)| is_taken(key)).map(|(key, item)| (key, item.clone())));

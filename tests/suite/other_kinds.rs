@@ -70,3 +70,11 @@ fn one_pasted_program_goes_through_every_kind_that_tests_it() {
     choose(&mut desk, "repair");
     desk.shows("epair").press("F9").shows("if kg < 5:").shows("fee(9) -> 10");
 }
+
+#[test]
+fn the_tests_come_back_after_a_kind_that_takes_none() {
+    let mut desk = Desk::open(Mode::Present, PROGRAM);
+    choose(&mut desk, "test-generation");
+    choose(&mut desk, "mutation-testing");
+    desk.shows("the same problem as mutation-testing").press("F9").shows("fee(9) -> 10");
+}

@@ -25,7 +25,8 @@ impl App {
                 keys.join(", ")
             ))
         };
-        let items: Vec<MenuItem> = other_kinds(&session.exercise).into_iter().map(item).collect();
+        let items: Vec<MenuItem> =
+            other_kinds(&session.exercise, &session.earlier).into_iter().map(item).collect();
         self.execute(match items.is_empty() {
             true => Command::Say(
                 "No other kind takes this problem. A program or a matrix can be carried over.".into(),
@@ -35,10 +36,11 @@ impl App {
     }
 
     pub(super) fn convert(&mut self, topic: &'static Topic) {
-        let Some(exercise) = self.session.as_ref().map(|session| session.exercise.clone()) else { return };
+        let Some(session) = &self.session else { return };
+        let (exercise, earlier) = (session.exercise.clone(), session.earlier.clone());
         let before = exercise.source.clone();
         let work = move |progress: &Progress| {
-            let converted = convert(&exercise, topic, progress);
+            let converted = convert(&exercise, &earlier, topic, progress);
             converted.map(|exercise| Worked::new(Arc::new(exercise), &Answers::new(), FreeChoices::FromFile))
         };
         self.keep_place();
