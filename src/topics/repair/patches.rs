@@ -139,7 +139,7 @@ impl Subject for Patches {
         Some((0.0, 1.0))
     }
 
-    fn phenotype(&self, genotype: &[u32]) -> Figure {
+    fn among(&self, genotype: &[u32], _: &[Genome]) -> Figure {
         let (lines, results) = (self.lines(genotype), self.0.results(genotype).unwrap_or_default());
         let patched: std::collections::BTreeSet<usize> = self.genes().iter().map(|gene| gene.line).collect();
         let mut listing = code::listing(&lines, 0, |_| {});

@@ -145,10 +145,6 @@ impl Subject for Quarry {
         ", "
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
-        self.among(genome, &[])
-    }
-
     fn shows_company(&self) -> bool {
         true
     }

@@ -61,7 +61,7 @@ impl Subject for Variants {
         Some((0.0, 1.0))
     }
 
-    fn phenotype(&self, genotype: &[u32]) -> Figure {
+    fn among(&self, genotype: &[u32], _: &[crate::search::Genome]) -> Figure {
         Figure::new("Its program", diff(&self.0.code, &self.0.apply(&self.0.patch(genotype))))
     }
 

@@ -72,7 +72,9 @@ pub trait Subject: Send + Sync {
     }
 
     /// What a genotype stands for.
-    fn phenotype(&self, genome: &[u32]) -> Figure;
+    fn phenotype(&self, genome: &[u32]) -> Figure {
+        self.among(genome, &[])
+    }
 
     /// Whether [`Self::among`] can draw other solutions too.
     fn shows_company(&self) -> bool {
@@ -80,9 +82,7 @@ pub trait Subject: Send + Sync {
     }
 
     /// The phenotype, with the rest of a population or the trail of a search.
-    fn among(&self, genome: &[u32], _company: &[Genome]) -> Figure {
-        self.phenotype(genome)
-    }
+    fn among(&self, genome: &[u32], company: &[Genome]) -> Figure;
 
     /// Whether a few terrible individuals can make the mean useless as a scale.
     fn has_wild_means(&self) -> bool {

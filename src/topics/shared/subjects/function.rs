@@ -265,10 +265,6 @@ impl Subject for Surface {
         ", "
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
-        self.among(genome, &[])
-    }
-
     fn shows_company(&self) -> bool {
         true
     }

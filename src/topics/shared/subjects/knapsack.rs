@@ -87,7 +87,7 @@ impl Subject for Packing {
         Some((if self.0.scale == 1 { Number::Count } else { Number::Any }, self.0.scale as usize))
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
+    fn among(&self, genome: &[u32], _: &[crate::search::Genome]) -> Figure {
         let packed = self.0.packed(genome);
         let [weight, value] = self.0.load(&packed);
         let mut table = self.table(|item| match (genome[item], packed[item]) {

@@ -92,10 +92,6 @@ impl Subject for Suite {
         Some((Number::Any, self.problem.scale as usize))
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
-        self.among(genome, &[])
-    }
-
     fn shows_company(&self) -> bool {
         true
     }

@@ -47,7 +47,7 @@ impl Subject for Ones {
         Some((0.0, self.0.secret.len() as f64))
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
+    fn among(&self, genome: &[u32], _: &[crate::search::Genome]) -> Figure {
         let bits = genome
             .iter()
             .take(MOST_GENES)

@@ -104,7 +104,7 @@ impl Subject for Secret {
         Some((0.0, self.problem.secret.len() as f64))
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
+    fn among(&self, genome: &[u32], _: &[Genome]) -> Figure {
         let is_right = |at: usize| genome[at] == self.problem.secret[at];
         let marks = (0..genome.len().min(MOST_GENES))
             .map(|at| if is_right(at) { Cell::new("✓", Role::Good) } else { Cell::new("·", Role::Muted) });

@@ -62,7 +62,7 @@ impl Subject for Ordering {
         Some((0.0, 1.0))
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
+    fn among(&self, genome: &[u32], _: &[Genome]) -> Figure {
         let mut covered = 0;
         let points = self.hits(genome).gains.into_iter().enumerate().map(|(index, gain)| {
             covered += gain;

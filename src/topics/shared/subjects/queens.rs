@@ -70,7 +70,7 @@ impl Subject for Board {
         Some((Number::Count, 1))
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
+    fn among(&self, genome: &[u32], _: &[crate::search::Genome]) -> Figure {
         Figure::new("The board", self.board(genome))
     }
 

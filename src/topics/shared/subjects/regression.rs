@@ -71,7 +71,7 @@ impl Subject for Fit {
         true
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
+    fn among(&self, genome: &[u32], _: &[Genome]) -> Figure {
         let mut chart = Chart::around(
             "x",
             "",

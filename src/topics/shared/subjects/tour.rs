@@ -56,7 +56,7 @@ impl Subject for Map {
         Some(&self.names)
     }
 
-    fn phenotype(&self, genome: &[u32]) -> Figure {
+    fn among(&self, genome: &[u32], _: &[crate::search::Genome]) -> Figure {
         let route = genome.iter().chain(genome.first()).map(|&city| self.point(city as usize));
         let cities = self.names.iter().enumerate().map(|(city, name)| {
             self.point(city).labelled(if genome.len() <= MOST_LABELLED { name } else { "" })
