@@ -36,6 +36,9 @@ pub fn tokens(text: &str) -> Vec<Token> {
 
 /// Ruff's parser takes time that grows with the square of this depth, so its lexer looks first.
 pub(super) fn nests_strings_too_deep(text: &str) -> bool {
+    if text.matches('{').count() < MOST_NESTED_STRINGS {
+        return false;
+    }
     let (mut tokens, mut depth) = (lexer::lex(text, Mode::Module), 0_usize);
     for _ in 0..=text.len() {
         match tokens.next_token() {

@@ -22,7 +22,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-const MOST_INDIVIDUALS: usize = 2000;
+const MOST_INDIVIDUALS: usize = 10_000;
 
 pub const TOPIC: Topic = Topic {
     kind: "replacement",

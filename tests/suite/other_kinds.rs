@@ -78,3 +78,10 @@ fn the_tests_come_back_after_a_kind_that_takes_none() {
     choose(&mut desk, "mutation-testing");
     desk.shows("the same problem as mutation-testing").press("F9").shows("fee(9) -> 10");
 }
+
+#[test]
+fn a_pool_past_its_limit_is_refused() {
+    let parents: String = (0..10_000).map(|number| format!("P{number} = 1\n")).collect();
+    let text = format!("kind = 'replacement'\noffspring = {{ O1 = 1 }}\n[parents]\n{parents}");
+    assert!(crate::support::refusal(&text).contains("10001 parents and offspring"));
+}
