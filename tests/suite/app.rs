@@ -320,7 +320,7 @@ fn the_form_indents_code_and_points_at_an_empty_field() {
         "{}",
         desk.text()
     );
-    desk.press("Tab PgDn").shows("there are no tests");
+    desk.press("Tab PgDn").shows("There are no tests");
     desk.write("f(1) = 0").press("PgDn").shows("Type in any of your figures");
 }
 

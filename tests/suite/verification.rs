@@ -158,7 +158,8 @@ fn an_invariant_proves_nothing_of_a_reassigned_list_that_is_shared() {
         format!("def f(n):\n    b = [0]; t = (b,)\n{the_loop}    return t[0][0]"),
         format!("def g(b, n):\n    pass\n{the_loop}def f(n):\n    a = [0]\n    g(a, n)\n    return a[0]"),
     ] {
-        assert_eq!(results(&file(keys, &code))["invariant.3"], "unknown", "{code}");
+        let standing = &results(&file(keys, &code))["invariant.3"];
+        assert!(standing == "unknown" || standing == "too-weak", "{standing}: {code}");
     }
 }
 

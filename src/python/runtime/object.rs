@@ -220,7 +220,8 @@ fn built_in_attribute(owner: &Value, name: &str) -> Fallible<Value> {
         }
         (.., Some(method)) if method.applies_to(owner) => Callable::Method(owner.clone(), method).into(),
         _ if library::is_missing_attribute(owner, name) => {
-            return unsupported(format!("`{}.{name}`", owner.type_name()));
+            let class = if let Value::Builtin(class) = owner { class.name() } else { owner.type_name() };
+            return unsupported(format!("`{class}.{name}`"));
         }
         _ => return no_attribute(owner, name),
     })

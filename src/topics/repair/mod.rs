@@ -33,7 +33,7 @@ pub const TOPIC: Topic = Topic {
         ),
         Field::new("Tests, one call a line", "tests", Style::Lines("T"), "fee(5) -> 0\nfee(6) -> 10"),
         Field::new(
-            "Genes: line, text and its choices (none: search all edits)",
+            "Genes, if any: line, text and its choices",
             "genes",
             Style::Custom(load::read_genes),
             "line 2: < -> <, <=, >, >=",
