@@ -148,11 +148,33 @@ struct Seen {
     latest: [Option<Evaluation>; 2],
 }
 
+impl Seen {
+    #[inline(never)]
+    fn add(&mut self, evaluation: &Evaluation) {
+        self.latest[usize::from(evaluation.outcome)] = Some(*evaluation);
+        self.all.insert(*evaluation);
+    }
+}
+
 impl<'m> Recorder<'m> {
     fn new(module: &'m Module) -> Self {
         let (has_run, evaluations) =
             (vec![false; module.statements.len()], vec![Seen::default(); module.decisions.len()]);
         Self { module, has_run, evaluations, events: vec![], last_site: None }
+    }
+
+    /// Kept out of the hooks, which then have almost nothing to do in a long run.
+    #[cold]
+    #[inline(never)]
+    fn note(
+        &mut self,
+        line: usize,
+        statement: Option<usize>,
+        decision: Option<(usize, &Evaluation)>,
+        frame: &Frame,
+    ) {
+        let decision = decision.map(|(site, evaluation)| (site, *evaluation));
+        self.events.push(Event { line, statement, decision, variables: frame.variables() });
     }
 
     fn into_trace(
@@ -189,27 +211,17 @@ impl Tracer for Recorder<'_> {
 
     fn finished(&mut self, site: usize, frame: &Frame) {
         if self.events.len() <= MAX_EVENTS {
-            self.events.push(Event {
-                line: self.module.statements[site].line,
-                statement: Some(site),
-                decision: None,
-                variables: frame.variables(),
-            });
+            self.note(self.module.statements[site].line, Some(site), None, frame);
         }
     }
 
     fn decision(&mut self, site: usize, evaluation: Evaluation, frame: &Frame) {
         let seen = &mut self.evaluations[site];
-        if seen.latest[usize::from(evaluation.outcome)].replace(evaluation) != Some(evaluation) {
-            seen.all.insert(evaluation);
+        if seen.latest[usize::from(evaluation.outcome)].as_ref() != Some(&evaluation) {
+            seen.add(&evaluation);
         }
         if self.events.len() <= MAX_EVENTS {
-            self.events.push(Event {
-                line: self.module.decisions[site].line,
-                statement: None,
-                decision: Some((site, evaluation)),
-                variables: frame.variables(),
-            });
+            self.note(self.module.decisions[site].line, None, Some((site, &evaluation)), frame);
         }
     }
 }

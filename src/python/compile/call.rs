@@ -95,7 +95,7 @@ impl Compiler<'_> {
 }
 
 impl Arguments {
-    #[inline(always)]
+    #[inline(never)]
     fn call(&self, m: &mut Machine, callee: &Value) -> Fallible<Value> {
         match callee {
             Value::Function(function) => self.start(m, function, None),
@@ -106,12 +106,10 @@ impl Arguments {
     /// Evaluates them straight into the function's variables.
     #[inline(always)]
     fn start(&self, m: &mut Machine, function: &Function, owner: Option<Value>) -> Fallible<Value> {
-        let start = m.state.stack.len();
         if !self.is_plain {
-            let (values, keywords) = (self.positional.values(m)?, self.keywords(m)?);
-            m.state.stack.extend(owner.into_iter().chain(values));
-            return m.start(function, start, keywords);
+            return self.start_spread(m, function, owner);
         }
+        let start = m.state.stack.len();
         if let Some(owner) = owner {
             m.state.stack.push(owner);
         }
@@ -128,6 +126,13 @@ impl Arguments {
             return m.run_at(&function.code, start);
         }
         m.start(function, start, vec![])
+    }
+
+    #[inline(never)]
+    fn start_spread(&self, m: &mut Machine, function: &Function, owner: Option<Value>) -> Fallible<Value> {
+        let (values, keywords, start) = (self.positional.values(m)?, self.keywords(m)?, m.state.stack.len());
+        m.state.stack.extend(owner.into_iter().chain(values));
+        m.start(function, start, keywords)
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use crate::python::runtime::machine::{Machine, discard};
 use crate::python::runtime::value::Value;
 use crate::python::runtime::{arithmetic, compare, format, meter, subscript};
 use crate::python::tree::{CmpOp, Constant, Expr, Operator, UnaryOp};
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 /// An expression whose commonest forms are read without calling a closure.
@@ -99,7 +100,16 @@ fn both<T>(
     right: &Operand,
     apply: impl FnOnce(&mut Machine, &Value, &Value) -> Fallible<T>,
 ) -> Fallible<T> {
-    let left = left.get(m)?;
+    // Taking a number straight out of its result spares copying the result through memory.
+    let left = match left.get(m) {
+        Ok(Value::Int(a)) => match right.get(m) {
+            Ok(Value::Int(b)) => {
+                return apply(m, &ManuallyDrop::new(Value::Int(a)), &ManuallyDrop::new(Value::Int(b)));
+            }
+            right => return apply(m, &Value::Int(a), &right?),
+        },
+        left => left?,
+    };
     let right = right.get(m)?;
     let result = apply(m, &left, &right);
     discard(left);

@@ -97,11 +97,11 @@ impl Compiler<'_> {
                 let value = self.operand(value);
                 self.simple(statement, Flow::Return, move |m| {
                     // Rebuilding a number spares copying it through memory.
-                    match value.get(m)? {
-                        Value::Int(number) => {
+                    match value.get(m) {
+                        Ok(Value::Int(number)) => {
                             discard(std::mem::replace(&mut m.state.returned, Value::Int(number)))
                         }
-                        other => m.state.returned = other,
+                        other => m.state.returned = other?,
                     }
                     Ok(())
                 })

@@ -179,6 +179,13 @@ impl Machine<'_> {
         while self.state.stack.len() < start + code.locals.len() {
             self.state.stack.push(Value::Unbound);
         }
+        if !code.shared.is_empty() {
+            self.share_variables(code, start);
+        }
+    }
+
+    #[inline(never)]
+    fn share_variables(&mut self, code: &Code, start: usize) {
         for slot in &code.shared {
             let variable = &mut self.state.stack[start + slot];
             *variable = Value::Shared(Heap::new(std::mem::take(variable)));

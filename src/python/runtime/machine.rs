@@ -15,8 +15,7 @@ use std::sync::Arc;
 const MAX_DEPTH: usize = 1000;
 /// For built-ins that call one another, such as comparing nested lists.
 const MAX_NESTING: usize = 4 * MAX_DEPTH;
-/// The stack is checked once in this many nested calls, for room for all of them.
-const CALLS_PER_CHECK: usize = 8;
+/// More of the thread's stack than any one call takes.
 const STACK_PER_CALL: usize = 128 << 10;
 /// The longest that one skipped condition may take to work out.
 const PROBE_STEPS: u64 = 100_000;
@@ -49,6 +48,8 @@ pub struct Machine<'t> {
     pub replaced: (usize, Option<Rc<Replacement>>),
     depth: usize,
     nesting: usize,
+    /// The sum of those two up to which the stack is known to have room.
+    roomy_depth: usize,
     objects: i64,
 }
 
@@ -66,6 +67,7 @@ impl<'t> Machine<'t> {
             replaced: (usize::MAX, None),
             depth: 0,
             nesting: 0,
+            roomy_depth: 0,
             objects: 0,
         }
     }
@@ -97,7 +99,7 @@ impl<'t> Machine<'t> {
         }
         let (caller, line) = (std::mem::replace(&mut self.state.base, start), self.line);
         self.depth += 1;
-        let flow = with_stack(self.depth, || (code.body)(self));
+        let flow = self.with_stack(&code.body);
         self.depth -= 1;
         self.state.base = caller;
         if flow.is_ok() {
@@ -113,16 +115,37 @@ impl<'t> Machine<'t> {
             return raise(Class::RecursionError, "maximum recursion depth exceeded");
         }
         self.nesting += 1;
-        let result = with_stack(self.nesting + 1, || work(self));
+        let result = self.with_stack(work);
         self.nesting -= 1;
         result
     }
 
+    #[inline(always)]
+    fn with_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth + self.nesting <= self.roomy_depth { work(self) } else { self.with_more_stack(work) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn with_more_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        stacker::maybe_grow(8 * STACK_PER_CALL, 16 << 20, || {
+            let calls = (stacker::remaining_stack().unwrap_or(0) / STACK_PER_CALL).saturating_sub(2);
+            let outer = std::mem::replace(&mut self.roomy_depth, self.depth + self.nesting + calls);
+            let result = work(self);
+            self.roomy_depth = outer;
+            result
+        })
+    }
+
     /// Most variables hold numbers, which need no call to be dropped.
-    #[inline]
+    #[inline(always)]
     pub fn cut_stack(&mut self, length: usize) {
         while self.state.stack.len() > length {
-            self.state.stack.pop().into_iter().for_each(discard);
+            if matches!(self.state.stack.last(), Some(Value::Int(_) | Value::Unbound)) {
+                std::mem::forget(self.state.stack.pop());
+            } else {
+                self.state.stack.truncate(self.state.stack.len() - 1);
+            }
         }
     }
 
@@ -169,17 +192,6 @@ impl<'t> Machine<'t> {
         self.objects += 1;
         self.objects
     }
-}
-
-#[inline(always)]
-fn with_stack<T>(depth: usize, work: impl FnOnce() -> T) -> T {
-    if depth % CALLS_PER_CHECK == 1 { with_more_stack(work) } else { work() }
-}
-
-#[cold]
-#[inline(never)]
-fn with_more_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(CALLS_PER_CHECK * STACK_PER_CALL, 16 << 20, work)
 }
 
 /// Drops a value, at no cost if it is not on the heap.
