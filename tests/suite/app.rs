@@ -283,7 +283,8 @@ fn random_keys_and_sizes_never_break_it() {
 #[test]
 fn typing_replaces_a_rejected_answer_unless_it_is_being_edited() {
     let mut desk = Desk::open(Mode::Practise, "exam-4-faults");
-    desk.press("Enter").answer("4/5").write("60").shows("› 60").press("Enter Left").write("7").shows("› 670");
+    desk.press("Enter").answer("4/5 1 1 1").write("60").shows("› 60");
+    desk.press("Enter Left").write("7").shows("› 670");
     desk.press("Ctrl-u").hides("› 6").hides("› 0").answer("0.6 0.8 1 1").shows("(assisted)");
     Desk::open(Mode::Check, "exam-4-faults").answer("4/5").answer("0.6 0.8 1 1").shows("1 of 1 correct");
 }
