@@ -43,7 +43,7 @@ impl Project {
         project.commit("Fix the notes", &[("notes.txt", "2", "3")]);
         project.commit("Fix a comment", &[("tests/a.py", "n = 4", "n = 4  # four")]);
         project.git("checkout -q -b side");
-        project.commit("Use the width\n\nCloses issue 3.", &[("shapes.py", "height + pad", "width + pad")]);
+        project.commit("Use the width\n\nCloses an issue.", &[("shapes.py", "height + pad", "width + pad")]);
         project.git("checkout -q main");
         project.git("merge -q --no-ff -m Bugfix side");
         Some(project)
