@@ -54,3 +54,8 @@ impl Layout {
         }
     }
 }
+
+/// Each text that is not empty, with a blank line after it.
+fn paragraphs(texts: impl Iterator<Item = String>) -> String {
+    texts.filter(|text| !text.is_empty()).map(|text| format!("{}\n\n", text.trim_end())).collect()
+}

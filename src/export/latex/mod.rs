@@ -63,8 +63,7 @@ fn section(section: &Section) -> String {
 }
 
 fn blocks(blocks: &[Block]) -> String {
-    let written = blocks.iter().map(block).filter(|text| !text.is_empty());
-    written.map(|text| format!("{}\n\n", text.trim_end())).collect()
+    super::paragraphs(blocks.iter().map(block))
 }
 
 fn block(block: &Block) -> String {

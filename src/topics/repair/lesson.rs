@@ -7,7 +7,7 @@ use crate::key;
 use crate::lesson::figure::Figure;
 use crate::lesson::forms::{Members, Number};
 use crate::lesson::knob::{Control, Knob};
-use crate::lesson::{Sheet, Slip, Step};
+use crate::lesson::{Ask, Sheet, Slip, Step};
 use crate::notation::names::Names;
 use crate::testing::repair::try_out;
 use crate::testing::suite::{Runner, TestResult};
@@ -66,6 +66,20 @@ pub fn failing(results: &[TestResult]) -> Vec<usize> {
     (0..results.len()).filter(|&test| !results[test].passes).collect()
 }
 
+/// The last two hints and the usual mistake, for a question on which tests fail.
+pub fn tutor_failing<'a>(q: Ask<'a, Vec<usize>>, results: &[TestResult]) -> Ask<'a, Vec<usize>> {
+    q.hint("A test fails when what the program gives is not what the test expects.")
+        .hint(format!(
+            "The calls give {}.",
+            words::chain(results.iter().map(|result| code::brief(&result.returns)), ", ")
+        ))
+        .mistake(
+            "wrong-direction",
+            (0..results.len()).filter(|&test| results[test].passes).collect(),
+            "Those are the tests that it passes.",
+        )
+}
+
 fn ask_candidate(repair: &Repair, sheet: &mut Sheet, candidate: &Candidate) {
     let (name, tests, results) = (&candidate.name, &repair.code.tests, &candidate.results);
     let (id, fitness_id, names) = (
@@ -74,24 +88,15 @@ fn ask_candidate(repair: &Repair, sheet: &mut Sheet, candidate: &Candidate) {
         Names::new(tests.iter().map(|test| &test.name)),
     );
     let failed = sheet.ask(&id, Members::of(&names), failing(results), |q| {
-        q.label(format!("Tests that {name} fails"))
+        let q = q
+            .label(format!("Tests that {name} fails"))
             .prompt(format!("Which tests does {name} fail?"))
-            .hint("Run each call on the patched program, and mind the boundaries.")
-            .hint("A test fails when what the program gives is not what the test expects.")
-            .hint(format!(
-                "The calls give {}.",
-                words::chain(results.iter().map(|result| code::brief(&result.returns)), ", ")
-            ))
-            .mistake(
-                "wrong-direction",
-                (0..tests.len()).filter(|&test| results[test].passes).collect(),
-                "Those are the tests that it passes.",
-            )
-            .mistake(
-                "unpatched",
-                failing(&repair.original),
-                format!("Those fail on the original program. Apply {name} first."),
-            )
+            .hint("Run each call on the patched program, and mind the boundaries.");
+        tutor_failing(q, results).mistake(
+            "unpatched",
+            failing(&repair.original),
+            format!("Those fail on the original program. Apply {name} first."),
+        )
     });
     let (total, passes) = (tests.len(), tests.len() - failed.len());
     let fitness = sheet.ask(&fitness_id, Number::Share, share(passes, total), |q| {

@@ -1,6 +1,6 @@
 //! From the failing tests to the suspicious lines, the edits, the search and the diff.
 
-use super::super::lesson::{check_patch, failing};
+use super::super::lesson::{check_patch, failing, tutor_failing};
 use super::super::{Repair, passed};
 use super::variants::{describe, names};
 use super::{Fix, Search};
@@ -62,19 +62,11 @@ fn ask_symptoms(repair: &Repair, sheet: &mut Sheet) {
     let (tests, results) = (&repair.code.tests, &repair.original);
     let names = Names::new(tests.iter().map(|test| &test.name));
     sheet.ask("symptoms", Members::of(&names), failing(results), |q| {
-        q.label("The tests that show the bug")
+        let q = q
+            .label("The tests that show the bug")
             .prompt("Which tests does the program fail as it stands?")
-            .hint("Run each call by hand.")
-            .hint("A test fails when what the program gives is not what the test expects.")
-            .hint(format!(
-                "The calls give {}.",
-                words::chain(results.iter().map(|result| code::brief(&result.returns)), ", ")
-            ))
-            .mistake(
-                "wrong-direction",
-                (0..tests.len()).filter(|&test| results[test].passes).collect(),
-                "Those are the tests that it passes.",
-            )
+            .hint("Run each call by hand.");
+        tutor_failing(q, results)
     });
     sheet.usually_ask("symptoms");
     sheet.explain("symptoms", || {
