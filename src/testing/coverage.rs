@@ -50,32 +50,28 @@ pub struct Event {
 impl Coverage {
     pub fn measure(module: &Module, tests: &[Test], runner: &Runner) -> Result<Self, Trouble> {
         let has_labels = module.statements.iter().any(|site| site.label.is_some());
-        let mut statements: IndexMap<String, Statement> = IndexMap::new();
-        let mut counted_as = vec![];
+        let (mut statements, mut counted_as) = (vec![], vec![]);
         let by_line = module.statements.chunk_by(|a, b| a.line == b.line);
         for (place, site) in by_line.flat_map(|line| line.iter().enumerate()) {
             let name = if has_labels { site.label.clone() } else { Some(name_by_line(site.line, place)) };
-            counted_as.push(name.map(|name| {
-                statements.entry(name.clone()).or_insert(Statement {
-                    name: name.clone(),
-                    line: site.line,
-                    is_header: site.is_header,
-                });
-                statements.get_index_of(&name).unwrap_or(0)
+            counted_as.push(name.is_some().then_some(statements.len()));
+            statements.extend(name.map(|name| Statement {
+                name,
+                line: site.line,
+                is_header: site.is_header,
             }));
         }
         let mut in_source_order: Vec<usize> = (0..module.decisions.len()).collect();
         in_source_order.sort_by_key(|&site| module.decisions[site].offset);
-        let (program, mut traces) = (Program::new(module), vec![]);
-        for (done, test) in tests.iter().enumerate() {
-            runner.progress.report(done, tests.len()).map_err(|_| Trouble::Cancelled)?;
+        let program = Program::new(module);
+        let traces = runner.trace_each(tests, |test| {
             let mut recorder = Recorder::new(module);
             let result = runner.run(module, &program, test, runner.max_steps, Some(&mut recorder))?;
-            traces.push(recorder.into_trace(result, &counted_as, &in_source_order));
-        }
+            Ok(recorder.into_trace(result, &counted_as, &in_source_order))
+        })?;
         let decisions =
             name_decisions(in_source_order.iter().map(|&site| module.decisions[site].clone()).collect());
-        Ok(Self { statements: statements.into_values().collect(), decisions, traces, has_labels })
+        Ok(Self { statements, decisions, traces, has_labels })
     }
 
     /// The logic of a decision. A `for` has none.
@@ -184,8 +180,7 @@ impl<'m> Recorder<'m> {
         decision_order: &[usize],
     ) -> Trace {
         let sites = || (0..self.has_run.len()).filter(|&site| self.has_run[site]);
-        let mut executed: Vec<usize> = sites().filter_map(|site| counted_as[site]).collect();
-        executed.dedup();
+        let executed = sites().filter_map(|site| counted_as[site]).collect();
         let mut lines: Vec<usize> = sites().map(|site| self.module.statements[site].line).collect();
         lines.dedup();
         let has_more_events = self.events.len() > MAX_EVENTS;

@@ -9,6 +9,8 @@ pub const DEFAULT_MAX_STEPS: u64 = 10_000_000;
 pub const MOST_STEPS: u64 = 200_000_000;
 /// What all the calls of one piece of work may take together.
 const TOTAL_STEPS: u64 = 400_000_000;
+/// The same for tracing a suite once, which is slower: twelve endless tests at the default.
+const TRACED_STEPS: u64 = 120_000_000;
 
 #[derive(Debug, Clone)]
 pub struct Test {
@@ -109,6 +111,20 @@ impl Runner {
     /// Counts other work against the budget.
     pub fn charge(&self, steps: u64) {
         self.spent.fetch_add(steps, Relaxed);
+    }
+
+    /// What `trace` makes of each test, which it runs on this runner.
+    pub fn trace_each<T>(
+        &self,
+        tests: &[Test],
+        mut trace: impl FnMut(&Test) -> Result<T, Trouble>,
+    ) -> Result<Vec<T>, Trouble> {
+        let most = self.spent.load(Relaxed) + TRACED_STEPS;
+        let within_budget = |(done, test)| {
+            self.progress.report(done, tests.len()).map_err(|_| Trouble::Cancelled)?;
+            if self.spent.load(Relaxed) < most { trace(test) } else { Err(Trouble::OverBudget) }
+        };
+        tests.iter().enumerate().map(within_budget).collect()
     }
 
     pub fn run_all(&self, module: &Module, tests: &[Test]) -> Result<Vec<TestResult>, Trouble> {

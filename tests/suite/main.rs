@@ -4,6 +4,7 @@ mod app;
 mod command_line;
 mod concolic;
 mod course;
+mod coverage;
 mod docs;
 mod domain;
 mod exam;

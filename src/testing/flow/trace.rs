@@ -29,9 +29,8 @@ impl Flow {
             self.nodes.iter().enumerate().filter_map(|(index, node)| Some((site(node)?, index))).collect()
         };
         let (statements, decisions) = (nodes_by(|node| node.site), nodes_by(|node| node.decision));
-        let (mut traces, mut room) = (vec![], MOST_RECORDED);
-        for (done, test) in tests.iter().enumerate() {
-            runner.progress.report(done, tests.len()).map_err(|_| Trouble::Cancelled)?;
+        let mut room = MOST_RECORDED;
+        runner.trace_each(tests, |test| {
             let mut recorder = Recorder {
                 flow: self,
                 entering,
@@ -52,9 +51,8 @@ impl Flow {
             room = left.unwrap_or(room);
             recorder.paths.sort_by(|_, call, _, other| call.cmp(other));
             let paths = recorder.paths.into_keys().filter(|_| left.is_some()).collect();
-            traces.push(Trace { result, paths, is_whole: is_endless || left.is_some() });
-        }
-        Ok(traces)
+            Ok(Trace { result, paths, is_whole: is_endless || left.is_some() })
+        })
     }
 
     /// A copy in which the function announces its start and its end, as two more statements.

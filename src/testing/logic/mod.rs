@@ -8,8 +8,8 @@ pub use formula::{Formula, Vector};
 pub use parse::parse;
 pub use suite::{MAX_CONDITIONS_FOR_SUITES, complete_suite};
 
-use indexmap::IndexSet;
-use std::sync::OnceLock;
+use indexmap::{IndexMap, IndexSet};
+use std::sync::{Arc, OnceLock};
 
 /// The most for which a whole truth table is made.
 pub const MAX_CONDITIONS: usize = 16;
@@ -48,30 +48,37 @@ pub struct Decision {
     pub conditions: usize,
     pub variant: Variant,
     table: OnceLock<Vec<Case>>,
+    /// What the formula gives for each full vector, once any variant has needed them all.
+    runs: Arc<OnceLock<Vec<(bool, u32)>>>,
 }
 
 impl Decision {
     pub fn new(formula: Formula, conditions: usize, variant: Variant) -> Self {
-        Self { formula, conditions, variant, table: OnceLock::new() }
+        Self { formula, conditions, variant, table: OnceLock::new(), runs: Arc::default() }
     }
 
     pub fn under(&self, variant: Variant) -> Self {
-        Self::new(self.formula.clone(), self.conditions, variant)
+        Self { runs: self.runs.clone(), ..Self::new(self.formula.clone(), self.conditions, variant) }
     }
 
     pub fn all(&self) -> u32 {
         u32::MAX.checked_shr(32 - self.conditions as u32).unwrap_or(0)
     }
 
+    fn run(&self, values: u32) -> (bool, u32) {
+        self.runs.get().map_or_else(|| self.formula.run(values), |runs| runs[values as usize])
+    }
+
     /// Every full vector, from all true to all false.
     pub fn full_vectors(&self) -> impl Iterator<Item = Vector> {
+        self.runs.get_or_init(|| (0..=self.all()).map(|values| self.formula.run(values)).collect());
         (0..=self.all())
             .map(|row| Vector { known: self.all(), values: (!row).reverse_bits() >> (32 - self.conditions) })
     }
 
     /// The test that a vector stands for, unless it lacks a value that has to be evaluated.
     pub fn case(&self, vector: Vector) -> Option<Case> {
-        let (outcome, evaluated) = self.formula.run(vector.values);
+        let (outcome, evaluated) = self.run(vector.values);
         (evaluated & !vector.known == 0).then(|| self.observed(vector, evaluated, outcome))
     }
 
@@ -81,8 +88,7 @@ impl Decision {
             Variant::UniqueCause => Case { vector, outcome, decisive: 0 },
             Variant::ShortCircuit => Case { vector: vector.only(evaluated), outcome, decisive: 0 },
             Variant::Masking => {
-                let flips =
-                    |values: u32, bit: u32| if self.formula.run(values ^ bit).0 == outcome { 0 } else { bit };
+                let flips = |values: u32, bit: u32| if self.run(values ^ bit).0 == outcome { 0 } else { bit };
                 let decisive_in = |values: u32| {
                     (0..self.conditions).fold(0, |found, condition| found | flips(values, 1 << condition))
                 };
@@ -125,9 +131,26 @@ impl Decision {
         let with = |truth: bool| {
             tests.iter().enumerate().filter(move |(_, test)| test.vector.get(condition) == Some(truth))
         };
-        with(true).find_map(|(first, a)| {
-            with(false).find(|(_, b)| self.flaw(condition, a, b).is_none()).map(|(second, _)| (first, second))
-        })
+        let mut partners: IndexMap<Case, usize> = IndexMap::new();
+        for (index, test) in with(false) {
+            partners.entry(*test).or_insert(index);
+        }
+        // Among full vectors a test has one unique-cause partner, which saves trying them all.
+        let is_unique =
+            self.variant == Variant::UniqueCause && tests.iter().all(|test| test.vector.known == self.all());
+        let partner = |test: &Case| match is_unique {
+            true => partners.get(&Case {
+                vector: test.vector.flipped(condition),
+                outcome: !test.outcome,
+                ..*test
+            }),
+            false if self.variant == Variant::Masking && test.decisive >> condition & 1 == 0 => None,
+            false => partners
+                .keys()
+                .position(|other| self.flaw(condition, test, other).is_none())
+                .map(|at| &partners[at]),
+        };
+        with(true).find_map(|(index, test)| Some((index, *partner(test)?)))
     }
 
     pub fn shown(&self, tests: &[Case]) -> Vec<usize> {

@@ -1,12 +1,13 @@
 //! Branches, conditions and MC/DC, decision by decision, and the criteria side by side.
 
-use super::Covered;
+use super::{Covered, is_summed_up};
 use crate::base::ratio::{self, Ratio, share, whole};
 use crate::base::words::{self, count};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::Number;
 use crate::lesson::{OTHER_CONVENTION, Sheet, Step};
-use crate::topics::shared::mcdc::{Context, Study, truth};
+use crate::topics::shared::code::tests_table;
+use crate::topics::shared::mcdc::{Context, averaging_mistakes, truth, values_formula};
 use crate::topics::shared::{first_rows, gauge};
 
 /// Later decisions are not asked about unless the file says so.
@@ -28,7 +29,8 @@ impl Covered {
         let (mut conditions, mut ids) = (vec![], vec![]);
         for (decision, study) in studies() {
             let (listing, tests) = (beside(decision), || self.tests_figure(None));
-            let context = Context { beside: vec![&listing, &tests], ..Context::default() };
+            let is_summed_up = is_summed_up(sheet, decision, &self.coverage.decisions[decision].0);
+            let context = Context { beside: vec![&listing, &tests], is_summed_up, ..Context::default() };
             let each = study.ask_conditions(sheet, &context);
             study.ask_cdc(sheet, &context, (&study.id("branch_coverage"), &branches[decision]), &each);
             for id in (0..each.len()).map(|condition| study.condition_id("condition_coverage", condition)) {
@@ -57,7 +59,8 @@ impl Covered {
         for (decision, study) in studies() {
             let listing = beside(decision);
             let spare = || listing().spare();
-            let context = Context { beside: vec![&spare], ..Context::default() };
+            let is_summed_up = is_summed_up(sheet, decision, &self.coverage.decisions[decision].0);
+            let context = Context { beside: vec![&spare], is_summed_up, ..Context::default() };
             study.ask_pairs(sheet, &context);
             study.ask_mcdc(sheet, &context);
             if decision < MOST_ASKED && study.conditions.len() > 1 {
@@ -70,7 +73,7 @@ impl Covered {
         sheet.close(|| self.takeaway([statements.clone(), branch, condition]));
     }
 
-    fn branch_table(&self, focus: Option<usize>) -> Figure {
+    fn branch_table(&self) -> Figure {
         let row = |(decision, (name, _)): (usize, &(String, _))| {
             let takers = self.coverage.branches(decision).map(|tests| match tests.is_empty() {
                 true => Cell::new("✗ none", Role::Bad),
@@ -84,7 +87,6 @@ impl Covered {
                     .into_iter()
                     .chain(takers.map(|cell| cell.after(&format!("branch_coverage.{name}")))),
             )
-            .focus(focus == Some(decision))
         };
         Figure::new(
             "Who takes each branch",
@@ -119,28 +121,28 @@ impl Covered {
         if decision < MOST_ASKED {
             sheet.usually_ask(&id);
         }
+        if is_summed_up(sheet, decision, name) {
+            return covered;
+        }
         sheet.explain(&id, || {
             let finding = |branch: usize| match takers[branch].len() {
                 0 => format!("No test makes it {}.", truth(branch == 0)),
                 _ => format!("It is {} in {}.", truth(branch == 0), list(branch)),
             };
-            let mut tests =
-                crate::topics::shared::code::tests_table(&self.code.tests, None, &[name], |test| {
-                    let ways = [true, false]
-                        .into_iter()
-                        .zip(&takers)
-                        .filter(|(_, takers)| takers.contains(&test))
-                        .map(|(outcome, _)| truth(outcome));
-                    vec![
-                        Cell::new(
-                            Some(words::join(ways, ", "))
-                                .filter(|ways| !ways.is_empty())
-                                .unwrap_or("–".into()),
-                            Role::New,
-                        )
-                        .after(&id),
-                    ]
-                });
+            let mut tests = tests_table(&self.code.tests, None, &[name], |test| {
+                let ways = [true, false]
+                    .into_iter()
+                    .zip(&takers)
+                    .filter(|(_, takers)| takers.contains(&test))
+                    .map(|(outcome, _)| truth(outcome));
+                vec![
+                    Cell::new(
+                        Some(words::join(ways, ", ")).filter(|ways| !ways.is_empty()).unwrap_or("–".into()),
+                        Role::New,
+                    )
+                    .after(&id),
+                ]
+            });
             tests.drop_column("want");
             Step::new(format!("Branches of {name}"))
                 .figures([self.named_listing(Some(site.line), |_| {}), Figure::new("Tests", tests)])
@@ -161,17 +163,11 @@ impl Covered {
         rivals: Vec<Ratio>,
     ) -> Ratio {
         let id = format!("{}_coverage", criterion.to_lowercase());
-        let formula = || {
-            format!(
-                "({}) / (2·{})",
-                words::chain(each.iter().map(|covered| covered * whole(2)), " + "),
-                each.len()
-            )
-        };
         let total =
             sheet.ask(&id, Number::Share, if each.is_empty() { whole(1) } else { ratio::mean(each) }, |q| {
-                let whole_ones = each.iter().filter(|covered| **covered == whole(1)).count();
-                q.label(format!("{criterion} coverage"))
+                let partial = if noun == "decision" { "whole-decisions" } else { "whole-conditions" };
+                averaging_mistakes(q, each, noun, partial)
+                    .label(format!("{criterion} coverage"))
                     .prompt(format!(
                         "What is the {} coverage of the whole program?",
                         criterion.to_lowercase()
@@ -182,7 +178,7 @@ impl Covered {
                         "Add up the values that each {noun} takes, and divide by twice the number of \
                          {noun}s."
                     ))
-                    .hint(formula())
+                    .hint(values_formula(each))
                     .each(rivals, |q, rival| {
                         q.mistake(
                             OTHER_CONVENTION,
@@ -191,19 +187,6 @@ impl Covered {
                              differently.",
                         )
                     })
-                    .mistake(
-                        if noun == "decision" { "whole-decisions" } else { "whole-conditions" },
-                        share(whole_ones, each.len()),
-                        format!(
-                            "That counts only the {noun}s that take both values. One that takes a single \
-                             value counts half."
-                        ),
-                    )
-                    .mistake(
-                        "not-averaged",
-                        ratio::sum(each),
-                        format!("That is the sum over the {noun}s. Divide it by {}.", each.len()),
-                    )
             });
         if each.len() > 1 {
             sheet.usually_ask(&id);
@@ -216,7 +199,7 @@ impl Covered {
                 ])
             };
             let table = if noun == "decision" {
-                self.branch_table(None)
+                self.branch_table()
             } else {
                 Figure::new("Each condition", Table::bare(first_rows(ids.iter().zip(each).map(row))))
             };
@@ -229,7 +212,7 @@ impl Covered {
                         "The code has {}, with two values each to take: true and false.",
                         count(many, noun)
                     ))
-                    .formula(format!("{} {}", formula(), ratio::equals(&total))),
+                    .formula(format!("{} {}", values_formula(each), ratio::equals(&total))),
             }
         });
         total
@@ -238,7 +221,7 @@ impl Covered {
     fn takeaway(&self, [statement, branch, condition]: [Ratio; 3]) -> Step {
         let studies = || self.studies.iter().flatten();
         let shown = share(
-            studies().map(|study: &Study| study.own.logic.shown(&study.own.tests).len()).sum(),
+            studies().map(|study| study.own.logic.shown(&study.own.tests).len()).sum(),
             studies().map(|study| study.conditions.len()).sum(),
         );
         let criteria =
@@ -259,16 +242,23 @@ impl Covered {
                 words::and(unmet.iter().map(|(name, _)| name))
             ),
         };
+        let order = match (&criteria[0].1, &criteria[1].1) {
+            (statement, branch) if *branch == whole(1) && statement != branch => {
+                "Branch coverage usually implies statement coverage. Here a statement is missed all the same: \
+                 no branch leads to it, or an exception comes first."
+            }
+            _ => {
+                "MC/DC implies both condition and branch coverage, and branch coverage implies statement \
+                 coverage. Condition coverage alone implies neither."
+            }
+        };
         Step::new("What to remember")
             .figures([
                 Figure::new("One suite, four criteria", Table::bare(criteria.iter().map(row))),
                 self.named_listing(None, |_| {}).spare(),
             ])
             .point(standing)
-            .point(
-                "MC/DC implies both condition and branch coverage, and branch coverage implies statement \
-                 coverage. Condition coverage alone implies neither.",
-            )
+            .point(order)
             .point("Coverage says what was run, and not that it was right.")
     }
 }

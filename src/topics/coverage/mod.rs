@@ -2,27 +2,29 @@
 
 mod decisions;
 mod runs;
+mod statements;
 
 use super::form::{Field, Style};
 use super::shared::code::programs::Program;
 use super::shared::code::{Code, CodeKeys, inputs, tests_table, troubled};
-use super::shared::mcdc::{self, Study, variant_knob};
+use super::shared::mcdc::{self, MOST_TABLE_ROWS, Study, variant_knob};
 use super::shared::{are_distinct, numbered_lines};
 use super::variant::Difficulty;
 use super::{Loaded, Problem, Reading, Topic};
 use crate::base::dice::Dice;
 use crate::base::words::{self, count};
 use crate::key;
-use crate::lesson::figure::Figure;
+use crate::lesson::figure::{Cell, CodeLine, Figure, Role};
 use crate::lesson::{Sheet, Step};
 use crate::notation::call::{Expected, WrittenTest};
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
-use crate::testing::coverage::Coverage;
-use crate::testing::logic::Variant;
+use crate::testing::coverage::{Coverage, Trace};
+use crate::testing::logic::{MAX_CONDITIONS, Variant};
 use crate::testing::suite::{self, Ending, Runner, Test};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::collections::{HashMap, HashSet};
 
 pub const TOPIC: Topic = Topic {
     kind: "coverage",
@@ -48,6 +50,11 @@ pub const TOPIC: Topic = Topic {
     draft,
 };
 
+/// Later tests are not stepped through.
+const MOST_TRACED: usize = 12;
+/// Later tests and decisions have no steps of their own.
+const MOST_EXPLAINED: usize = 20;
+
 #[derive(Deserialize, JsonSchema)]
 struct Keys {
     mcdc: Option<Variant>,
@@ -59,6 +66,8 @@ struct Covered {
     variant: Variant,
     /// One for each decision; a `for` has none.
     studies: Vec<Option<Study>>,
+    /// By line, the names of the decisions that the code does not label itself.
+    margin: HashMap<usize, Vec<String>>,
 }
 
 fn load(reading: &Reading) -> Loaded {
@@ -66,8 +75,12 @@ fn load(reading: &Reading) -> Loaded {
     let coverage = Coverage::measure(&code.module, &code.tests, &code.runner(reading))
         .map_err(|trouble| troubled(trouble, "tests"))?;
     let (variant, mut studies) = (keys.mcdc.unwrap_or(Variant::UniqueCause), vec![]);
+    let (mut margin, mut rows) = (HashMap::<usize, Vec<String>>::new(), 0);
     for (index, (name, site)) in coverage.decisions.iter().enumerate() {
         reading.progress.report(index, coverage.decisions.len())?;
+        margin.entry(site.line).or_default().extend(site.label.is_none().then(|| name.clone()));
+        let has_table = site.conditions.len() <= MAX_CONDITIONS && rows < MOST_TABLE_ROWS;
+        rows += if has_table { 1 << site.conditions.len() } else { 0 };
         studies.push(coverage.logic(index, variant).map(|logic| {
             let labels = coverage
                 .cases(index, &logic)
@@ -76,14 +89,30 @@ fn load(reading: &Reading) -> Loaded {
             Study::new(name, &site.text, &site.conditions, variant, labels.collect(), |variant| {
                 let logic = logic.under(variant);
                 let cases = coverage.cases(index, &logic).into_keys().collect();
-                mcdc::Reading::new(logic, cases)
+                mcdc::Reading::new(logic, cases, has_table)
             })
         }));
     }
-    Ok(Box::new(Covered { code, coverage, variant, studies }))
+    Ok(Box::new(Covered { code, coverage, variant, studies, margin }))
+}
+
+/// Whether the test or decision at this index is only counted in the totals. The file may ask for it by name.
+fn is_summed_up(sheet: &Sheet, index: usize, name: &str) -> bool {
+    !sheet.narrates() || index >= MOST_EXPLAINED && !sheet.asks_about(&[name])
 }
 
 impl Covered {
+    /// The listing with each decision's name beside it.
+    fn named_listing(&self, focus: Option<usize>, annotate: impl Fn(&mut CodeLine)) -> Figure {
+        let listing = self.code.listing(focus.unwrap_or(0), |line| {
+            line.note =
+                Cell::new(words::join(self.margin.get(&line.number).into_iter().flatten(), " "), Role::Muted);
+            line.is_focus = focus == Some(line.number);
+            annotate(line);
+        });
+        Figure::new("Code", listing)
+    }
+
     fn tests_figure(&self, focus: Option<usize>) -> Figure {
         Figure::new("Tests", tests_table(&self.code.tests, focus, &[], |_| vec![]))
     }
@@ -124,7 +153,7 @@ impl Problem for Covered {
 
     /// A test that fails shows a bug of the author's, so it stays.
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
-        let vary = |(test, trace): (&Test, &crate::testing::coverage::Trace)| {
+        let vary = |(test, trace): (&Test, &Trace)| {
             let (varied, ending) = inputs::agreed_test(
                 inputs::perturb(&test.written.call, &self.code.text, dice),
                 &[&self.code.module],
@@ -165,7 +194,7 @@ fn draft_tests(program: &Program, wanted: usize, dice: &mut Dice) -> Option<Vec<
     let coverage = Coverage::measure(&module, &sample, &Runner::new(10_000, &Default::default())).ok()?;
     let is_alive = (0..coverage.decisions.len())
         .all(|decision| coverage.branches(decision).iter().all(|tests| !tests.is_empty()));
-    let mut paths = std::collections::HashSet::new();
+    let mut paths = HashSet::new();
     let distinct = sample.iter().zip(&coverage.traces).filter(|(_, trace)| paths.insert(&trace.executed));
     let tests: Vec<String> = distinct
         .take(wanted)

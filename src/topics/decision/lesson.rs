@@ -1,16 +1,17 @@
 //! From the truth table to the smallest suite.
 
 use super::Logic;
-use crate::base::ratio::{self, Ratio, share, whole};
-use crate::base::words::{self, count};
+use super::coverage::ask_coverage;
+use crate::base::ratio::whole;
+use crate::base::words::count;
 use crate::key;
 use crate::lesson::figure::{Cell, CodeLine, Figure, Listing, Role, Row, Table};
 use crate::lesson::forms::{Number, Order};
 use crate::lesson::knob::{Control, Knob};
 use crate::lesson::{OTHER_CONVENTION, Sheet, Step};
-use crate::testing::logic::{Case, MAX_CONDITIONS_FOR_SUITES, Vector, outcomes_taken};
+use crate::testing::logic::{Case, MAX_CONDITIONS_FOR_SUITES, Vector};
 use crate::topics::shared::first_rows;
-use crate::topics::shared::mcdc::{Context, Reading, Study, Vectors, convention, truth, variant_knob};
+use crate::topics::shared::mcdc::{Context, Study, Vectors, convention, omit_suites, truth, variant_knob};
 use num_traits::ToPrimitive;
 
 /// The true rows of a larger table are not worth listing by hand.
@@ -58,9 +59,7 @@ pub fn teach(problem: &Logic, sheet: &mut Sheet) {
     }
     match study.own.smallest() {
         Some(suite) => ask_smallest(study, sheet, &context, suite),
-        None => sheet.omit(format!(
-            "The fewest tests are worked out only for up to {MAX_CONDITIONS_FOR_SUITES} conditions."
-        )),
+        None => omit_suites(sheet),
     }
     sheet.close(|| {
         Step::new("What to remember")
@@ -85,7 +84,7 @@ pub fn teach(problem: &Logic, sheet: &mut Sheet) {
 }
 
 /// The decision, with each condition in the colour of its pairs.
-fn decision_figure(study: &Study) -> Figure {
+pub fn decision_figure(study: &Study) -> Figure {
     let marked = study.own.logic.formula.write(&|condition| format!("\0{condition}\0"));
     let pieces = marked.split('\0').enumerate().map(|(position, piece)| {
         match piece.parse::<usize>().ok().filter(|_| position % 2 == 1) {
@@ -147,120 +146,6 @@ fn ask_true_rows(problem: &Logic, sheet: &mut Sheet, context: &Context) -> Vec<u
         .filter(|row| row.outcome != given.contains(&row.vector))
         .map(|row| row.vector.values)
         .collect()
-}
-
-fn ask_coverage(study: &Study, sheet: &mut Sheet, context: &Context) {
-    let (tests, total) = (&study.own.tests, study.conditions.len());
-    let figures = |id: &str| [study.tests_table(context, &vec![], &[], id), decision_figure(study)];
-    let outcomes = outcomes_taken(&tests.iter().map(|&test| context.carry(test)).collect::<Vec<_>>());
-    let taken = outcomes.iter().filter(|&&is_taken| is_taken).count();
-    let decision = sheet.ask("decision_coverage", Number::Share, share(taken, 2), |q| {
-        q.label("Decision coverage")
-            .prompt("What decision coverage do the tests give?")
-            .uses(context.outcomes)
-            .hint("Look only at the outcomes.")
-            .hint("Count which of true and false the decision takes, and divide by 2.")
-            .hint(words::chain(
-                study.labels.iter().zip(tests).map(|(name, test)| format!("{name}: {}", truth(test.outcome))),
-                ", ",
-            ))
-            .mistake(
-                "other-criterion",
-                combinations(&study.own),
-                "That is the share of all the combinations. Decision coverage counts only the two outcomes.",
-            )
-    });
-    sheet.explain("decision_coverage", || {
-        let finding = if taken == 2 {
-            "The decision is true in some test and false in another.".into()
-        } else {
-            format!("The decision is only ever {}.", truth(outcomes[0]))
-        };
-        Step::new("Decision coverage")
-            .figures(figures("decision_coverage"))
-            .say(finding)
-            .formula(format!("{taken} / 2 {}", ratio::equals(&decision)))
-    });
-    let each = study.ask_conditions(sheet, context);
-    let formula =
-        format!("({}) / (2·{total})", words::chain(each.iter().map(|covered| covered * whole(2)), " + "));
-    let overall = sheet.ask("condition_coverage", Number::Share, ratio::mean(&each), |q| {
-        let whole_ones = each.iter().filter(|covered| **covered == whole(1)).count();
-        q.label("Condition coverage")
-            .prompt("What condition coverage do the tests give, over all the conditions?")
-            .uses((0..total).map(|condition| study.condition_id("condition_coverage", condition)))
-            .hint("Go down each condition's column. Does it hold both a T and an F?")
-            .hint("Each condition has two values to take. Divide those taken by all of them.")
-            .hint(&formula)
-            .each(&study.rivals, |q, rival| {
-                let covered: Vec<Ratio> =
-                    (0..total).map(|condition| rival.condition_coverage(condition)).collect();
-                q.mistake(
-                    OTHER_CONVENTION,
-                    ratio::mean(&covered),
-                    format!(
-                        "That holds under {} MC/DC, which treats a skipped condition differently.",
-                        rival.logic.variant
-                    ),
-                )
-            })
-            .mistake(
-                "whole-conditions",
-                share(whole_ones, total),
-                "That counts only the conditions that take both values. One that takes a single value \
-                 counts half.",
-            )
-            .mistake(
-                "not-averaged",
-                ratio::sum(&each),
-                format!("That is the sum over the conditions. Divide it by {total}."),
-            )
-    });
-    sheet.explain("condition_coverage", || {
-        Step::new("Condition coverage")
-            .figures(figures("condition_coverage"))
-            .say("Each condition has two values to take.")
-            .formula(format!("{formula} {}", ratio::equals(&overall)))
-    });
-    study.ask_cdc(sheet, context, ("decision_coverage", &decision), &each);
-    let (possible, distinct) = (study.own.logic.table().len(), distinct_tests(&study.own));
-    let covered = sheet.ask("multiple_condition_coverage", Number::Share, combinations(&study.own), |q| {
-        q.label("Multiple-condition coverage")
-            .prompt("What multiple-condition coverage do the tests give?")
-            .hint("How many rows has the truth table?")
-            .hint("Divide the distinct vectors by the possible ones.")
-            .hint(format!("{distinct} / {possible}"))
-            .each(&study.rivals, |q, rival| {
-                q.mistake(
-                    OTHER_CONVENTION,
-                    combinations(rival),
-                    format!(
-                        "That holds under {} MC/DC, where the table has {} rows.",
-                        rival.logic.variant,
-                        rival.logic.table().len()
-                    ),
-                )
-            })
-            .mistake(
-                "counted-twice",
-                share(tests.len(), possible),
-                "That counts a vector twice. Tests that give the same vector count once.",
-            )
-    });
-    sheet.explain("multiple_condition_coverage", || {
-        Step::new("Multiple-condition coverage")
-            .figures(figures("multiple_condition_coverage"))
-            .formula(format!("{distinct} / {possible} {}", ratio::equals(&covered)))
-            .say("It asks for every row of the truth table, which is why MC/DC is used instead.")
-    });
-}
-
-fn distinct_tests(reading: &Reading) -> usize {
-    reading.tests.iter().collect::<std::collections::HashSet<_>>().len()
-}
-
-fn combinations(reading: &Reading) -> Ratio {
-    share(distinct_tests(reading), reading.logic.table().len())
 }
 
 fn ask_smallest(study: &Study, sheet: &mut Sheet, context: &Context, suite: &[Case]) {

@@ -1,5 +1,6 @@
 //! `decision`: the truth table, MC/DC pairs and suites of one Boolean decision.
 
+mod coverage;
 mod generate;
 mod lesson;
 
@@ -101,7 +102,7 @@ fn load(reading: &Reading) -> Loaded {
     let under = |variant| {
         let logic = plain.under(variant);
         let tests = vectors.iter().filter_map(|&vector| logic.case(vector)).collect();
-        mcdc::Reading::new(logic, tests)
+        mcdc::Reading::new(logic, tests, true)
     };
     let text = words::join(keys.decision.split_whitespace(), " ");
     let study = Study::new(

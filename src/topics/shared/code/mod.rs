@@ -3,27 +3,27 @@
 pub mod branching;
 pub mod edits;
 pub mod inputs;
+mod listings;
 pub mod programs;
 pub mod solving;
 pub mod variables;
 
+pub use listings::{MOST_IN_FULL, MOST_LINES, diff, highlight, listing};
+
 use super::{distinct_names, first_rows, tick};
 use crate::base::words::shorten;
 use crate::key;
-use crate::lesson::figure::{Cell, CodeLine, Figure, Listing, Role, Row, Table};
+use crate::lesson::figure::{Cell, CodeLine, Figure, Listing, Row, Table};
 use crate::lesson::knob::{Control, Knob};
 use crate::notation::call::{Expected, WrittenTest};
 use crate::notation::fault::Fault;
-use crate::python::{self, Module, Refusal, TokenClass};
-use crate::testing::suite::{DEFAULT_MAX_STEPS, MOST_STEPS, Runner, Test, TestResult, Trouble};
+use crate::python::{self, Module, Refusal};
+use crate::testing::suite::{DEFAULT_MAX_STEPS, Ending, MOST_STEPS, Runner, Test, TestResult, Trouble};
 use crate::topics::Reading;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::ops::Range;
 
-/// A longer listing shows only this many lines around the one that matters.
-pub const MOST_LINES: usize = 300;
 const MOST_CHARACTERS: usize = 60;
 
 #[derive(Deserialize, JsonSchema)]
@@ -115,14 +115,15 @@ impl Code {
         Runner::new(self.max_steps, reading.progress)
     }
 
-    /// The listing, around the line `near` if it is long. `annotate` fills in each line's margin.
+    /// The listing, around the line `near` if it is long. `annotate` fills in each line's margin, and
+    /// may narrow a long listing further by putting lines in focus.
     pub fn listing(&self, near: usize, annotate: impl Fn(&mut CodeLine)) -> Listing {
         listing(&self.lines, near, annotate)
     }
 
     /// The same, with no more than `most` lines.
     pub fn excerpt(&self, near: usize, most: usize, annotate: impl Fn(&mut CodeLine)) -> Listing {
-        excerpt(&self.lines, near, most, annotate)
+        listings::excerpt(&self.lines, near, most, annotate)
     }
 
     /// A line, highlighted. Lines count from 1.
@@ -170,78 +171,6 @@ pub fn troubled(trouble: Trouble, table: &str) -> Fault {
     }
 }
 
-/// Each line of code as one cell, with the `changed` bytes marked.
-pub fn highlight(text: &str, changed: &[Range<usize>]) -> Vec<Cell> {
-    let mut roles = vec![Role::Plain; text.len()];
-    for token in python::tokens(text) {
-        roles[token.span].fill(match token.class {
-            TokenClass::Keyword => Role::Keyword,
-            TokenClass::Number | TokenClass::String => Role::Literal,
-            TokenClass::Comment => Role::Muted,
-            TokenClass::Name | TokenClass::Symbol => Role::Plain,
-        });
-    }
-    changed.iter().for_each(|span| roles[span.clone()].fill(Role::Mutated));
-    let characters: Vec<(char, Role)> =
-        text.trim_end().char_indices().map(|(at, character)| (character, roles[at])).collect();
-    let run = |run: &[(char, Role)]| {
-        (run.iter().map(|(character, _)| character).collect::<String>().replace('\t', "    "), run[0].1)
-    };
-    characters
-        .split(|(character, _)| *character == '\n')
-        .map(|line| Cell::joined(line.chunk_by(|a, b| a.1 == b.1).map(run)))
-        .collect()
-}
-
-pub fn listing(lines: &[Cell], near: usize, annotate: impl Fn(&mut CodeLine)) -> Listing {
-    excerpt(lines, near, MOST_LINES, annotate)
-}
-
-fn excerpt(lines: &[Cell], near: usize, most: usize, annotate: impl Fn(&mut CodeLine)) -> Listing {
-    let skipped = near.saturating_sub(most / 2).min(lines.len().saturating_sub(most));
-    let line = |(index, code): (usize, &Cell)| {
-        let mut line = CodeLine { number: index + 1, code: code.clone(), ..CodeLine::default() };
-        annotate(&mut line);
-        line
-    };
-    Listing { lines: lines.iter().enumerate().skip(skipped).take(most).map(line).collect() }
-}
-
-/// `after` with its new lines marked, and the lines that it lacks in their old places.
-pub fn diff(before: &str, after: &str) -> Listing {
-    let [old, new] = [before, after].map(|text| text.trim_end().lines().collect::<Vec<_>>());
-    let (highlighted, mut lines) = (highlight(after, &[]), vec![]);
-    for change in similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new) {
-        let (tag, removed, added) = change.as_tag_tuple();
-        let is_changed = tag != similar::DiffTag::Equal;
-        let line = |index: usize, code: Cell, mark: Cell| CodeLine {
-            number: index + 1,
-            code,
-            mark,
-            ..CodeLine::default()
-        };
-        let marked = |text: &str, role| Cell::new(text.replace('\t', "    "), role);
-        lines.extend(
-            removed
-                .filter(|_| is_changed)
-                .map(|at| line(at, marked(old[at], Role::Bad), Cell::new("−", Role::Bad))),
-        );
-        lines.extend(added.map(|at| match is_changed {
-            true => line(at, marked(new[at], Role::Good), Cell::new("+", Role::Good)),
-            false => line(at, highlighted.get(at).cloned().unwrap_or_default(), Cell::default()),
-        }));
-    }
-    let first = lines.iter().position(|line| !line.mark.text.is_empty());
-    first.into_iter().for_each(|first| lines[first].is_focus = true);
-    Listing {
-        lines: lines
-            .into_iter()
-            .skip(first.unwrap_or(0).saturating_sub(MOST_LINES / 2))
-            .take(MOST_LINES)
-            .collect(),
-    }
-}
-
 pub fn brief(text: &str) -> String {
     shorten(text, MOST_CHARACTERS)
 }
@@ -276,7 +205,6 @@ pub fn result_cells(result: &TestResult) -> Vec<Cell> {
 
 /// `T2 returns 10, but expects 0, so it fails.`
 pub fn verdict(test: &Test, result: &TestResult) -> String {
-    use crate::testing::suite::Ending;
     let ending = match result.ending {
         Ending::Returned => format!("returns {}", brief(&result.returns)),
         Ending::Raised if result.message.is_empty() => result.returns.clone(),

@@ -1,22 +1,30 @@
 //! The lesson on one decision and its tests, whether the decision is given alone or lies in code.
 
 mod adequacy;
+mod conditions;
 mod figures;
 mod forms;
 mod pairs;
+mod suites;
 
+pub use conditions::{averaging_mistakes, values_formula};
 pub use forms::Vectors;
 
 use crate::base::words;
 use crate::key;
 use crate::lesson::figure::Figure;
 use crate::lesson::knob::Knob;
+use crate::lesson::{Sheet, Step};
 use crate::notation::names::Names;
-use crate::testing::logic::{self, Case, Decision, MAX_CONDITIONS, Pair, Variant, Vector, complete_suite};
+use crate::testing::logic::{
+    self, Case, Decision, MAX_CONDITIONS, MAX_CONDITIONS_FOR_SUITES, Pair, Variant, Vector, complete_suite,
+};
 use std::sync::OnceLock;
 
 /// A condition with more pairs than this can be asked about, but they are not all listed.
 const MOST_PAIRS: usize = 40_000;
+/// The rows that the truth tables of one program may have together.
+pub const MOST_TABLE_ROWS: usize = 100_000;
 
 pub struct Study {
     /// The decision's name in code, which its result ids carry. Empty where it stands alone.
@@ -36,6 +44,8 @@ pub struct Study {
 pub struct Reading {
     pub logic: Decision,
     pub tests: Vec<Case>,
+    /// Whether its truth table can be afforded.
+    has_table: bool,
     additions: OnceLock<Option<Vec<Case>>>,
     smallest: OnceLock<Option<Vec<Case>>>,
 }
@@ -49,20 +59,18 @@ pub struct Context<'a> {
     pub outcomes: Option<&'static str>,
     /// What to show beside the tests or the truth table.
     pub beside: Vec<&'a dyn Fn() -> Figure>,
+    /// Whether it is one of too many decisions to have steps of its own.
+    pub is_summed_up: bool,
 }
 
 impl Reading {
-    pub fn new(logic: Decision, tests: Vec<Case>) -> Self {
-        Self { logic, tests, additions: OnceLock::new(), smallest: OnceLock::new() }
-    }
-
-    fn has_table(&self) -> bool {
-        self.logic.conditions <= MAX_CONDITIONS
+    pub fn new(logic: Decision, tests: Vec<Case>, has_table: bool) -> Self {
+        Self { logic, tests, has_table, additions: OnceLock::new(), smallest: OnceLock::new() }
     }
 
     pub fn additions(&self) -> Option<&[Case]> {
         self.additions
-            .get_or_init(|| self.has_table().then(|| complete_suite(&self.logic, &self.tests))?)
+            .get_or_init(|| self.has_table.then(|| complete_suite(&self.logic, &self.tests))?)
             .as_deref()
     }
 
@@ -95,6 +103,16 @@ impl Context<'_> {
         case.outcome ^= self.mistaken_rows.contains(&case.vector.values);
         case
     }
+
+    fn figures(&self, first: Figure) -> Vec<Figure> {
+        std::iter::once(first).chain(self.beside.iter().map(|figure| figure())).collect()
+    }
+
+    fn explain(&self, sheet: &mut Sheet, id: &str, step: impl FnOnce() -> Step) {
+        if !self.is_summed_up {
+            sheet.explain(id, step);
+        }
+    }
 }
 
 impl Study {
@@ -114,7 +132,7 @@ impl Study {
             text: text.into(),
             conditions: Names::new(conditions),
             pairs: (0..conditions.len())
-                .filter(|_| own.has_table())
+                .filter(|_| own.has_table)
                 .map(|condition| own.logic.pairs(condition, MOST_PAIRS + 1))
                 .collect(),
             rivals: Variant::ALL
@@ -166,6 +184,19 @@ impl Study {
             crate::base::bits::ones([u64::from(conditions)]).map(|condition| &self.conditions[condition]),
         )
     }
+}
+
+pub fn omit_suites(sheet: &mut Sheet) {
+    sheet.omit(format!(
+        "The fewest tests are worked out only for up to {MAX_CONDITIONS_FOR_SUITES} conditions."
+    ));
+}
+
+fn omit_tables(sheet: &mut Sheet) {
+    sheet.omit(format!(
+        "Pairs and tests to add are left out for a decision of over {MAX_CONDITIONS} conditions, and once the \
+         truth tables come to {MOST_TABLE_ROWS} rows."
+    ));
 }
 
 /// The convention in force, as a question states it.

@@ -1,21 +1,26 @@
 //! Finding an independence pair for each condition.
 
 use super::forms::{Pairs, Vectors};
-use super::{Context, MOST_PAIRS, Reading, Study, convention, truth};
+use super::{Context, MOST_PAIRS, Reading, Study, convention, omit_tables, truth};
 use crate::base::words::{self, agree};
 use crate::lesson::figure::Role;
 use crate::lesson::{OTHER_CONVENTION, Sheet, Slip, Step};
-use crate::testing::logic::{Case, Flaw, MAX_CONDITIONS, Pair, Variant};
+use crate::testing::logic::{Case, Flaw, Pair, Variant};
 
 impl Study {
     pub fn ask_pairs(&self, sheet: &mut Sheet, context: &Context) {
         if self.pairs.is_empty() {
-            sheet.omit(format!("Pairs are listed only for decisions of up to {MAX_CONDITIONS} conditions."));
+            omit_tables(sheet);
         }
         for (condition, all) in self.pairs.iter().enumerate() {
             let (id, name, variant) =
                 (self.condition_id("pairs", condition), &self.conditions[condition], self.own.logic.variant);
+            let is_worded = sheet.needs_wording(&id);
             let chosen = sheet.ask(&id, Pairs(Vectors::of(self)), all.clone(), |q| {
+                let q = q.label(format!("A pair for {name}{}", self.place("in"))).uses(context.outcomes);
+                if !is_worded {
+                    return q;
+                }
                 let table = self.own.logic.table();
                 let example = |is_wanted: fn(Flaw) -> bool| {
                     let near =
@@ -30,59 +35,57 @@ impl Study {
                 let start = all
                     .first()
                     .map(|[with, _]| format!("Start from {}, and make {name} false.", self.write(*with)));
-                q.label(format!("A pair for {name}{}", self.place("in")))
-                    .prompt(format!(
-                        "Give two tests that show the effect of {name}{}, or none if no two can.",
-                        self.place("on")
-                    ))
-                    .uses(context.outcomes)
-                    .hint(format!("Which values of the other conditions let {name} decide the outcome?"))
-                    .hint(
-                        "Beside an `and` the others must be true, and beside an `or` false. Then flip only \
+                q.prompt(format!(
+                    "Give two tests that show the effect of {name}{}, or none if no two can.",
+                    self.place("on")
+                ))
+                .hint(format!("Which values of the other conditions let {name} decide the outcome?"))
+                .hint(
+                    "Beside an `and` the others must be true, and beside an `or` false. Then flip only \
                          this condition.",
-                    )
-                    .hint(start.unwrap_or_else(|| {
-                        format!("Flip {name} in each row in turn. Does the outcome ever change?")
-                    }))
-                    .accept(move |given| {
-                        match given.iter().find_map(|pair| self.pair_slip(condition, pair, context)) {
-                            Some(slip) => Err(slip),
-                            None if given.is_empty() && !all.is_empty() => {
-                                Err(Slip::plain(format!("There is a pair for {name}.")))
-                            }
-                            None => Ok(()),
+                )
+                .hint(start.unwrap_or_else(|| {
+                    format!("Flip {name} in each row in turn. Does the outcome ever change?")
+                }))
+                .accept(move |given| {
+                    match given.iter().find_map(|pair| self.pair_slip(condition, pair, context)) {
+                        Some(slip) => Err(slip),
+                        None if given.is_empty() && !all.is_empty() => {
+                            Err(Slip::plain(format!("There is a pair for {name}.")))
                         }
-                    })
-                    .each(&self.rivals, |q, rival| {
-                        let Some(example) = rival
-                            .logic
-                            .pairs(condition, 16)
-                            .into_iter()
-                            .find(|pair| !self.own.accepts(condition, pair))
-                        else {
-                            return q;
-                        };
-                        let feedback = format!(
-                            "That is a pair under {} MC/DC, but this asks for {variant}.",
-                            rival.logic.variant
-                        );
-                        let holds = move |given: &Vec<Pair>| {
-                            !given.is_empty() && given.iter().all(|pair| rival.accepts(condition, pair))
-                        };
-                        q.mistake_if(OTHER_CONVENTION, vec![example], holds, feedback)
-                    })
-                    .example("not-flipped", example(|flaw| flaw == Flaw::NotFlipped))
-                    .example("same-outcome", example(|flaw| flaw == Flaw::SameOutcome))
-                    .example(
-                        "others-change",
-                        example(|flaw| matches!(flaw, Flaw::OthersChange(_) | Flaw::Masked(_))),
-                    )
+                        None => Ok(()),
+                    }
+                })
+                .each(&self.rivals, |q, rival| {
+                    let Some(example) = rival
+                        .logic
+                        .pairs(condition, 16)
+                        .into_iter()
+                        .find(|pair| !self.own.accepts(condition, pair))
+                    else {
+                        return q;
+                    };
+                    let feedback = format!(
+                        "That is a pair under {} MC/DC, but this asks for {variant}.",
+                        rival.logic.variant
+                    );
+                    let holds = move |given: &Vec<Pair>| {
+                        !given.is_empty() && given.iter().all(|pair| rival.accepts(condition, pair))
+                    };
+                    q.mistake_if(OTHER_CONVENTION, vec![example], holds, feedback)
+                })
+                .example("not-flipped", example(|flaw| flaw == Flaw::NotFlipped))
+                .example("same-outcome", example(|flaw| flaw == Flaw::SameOutcome))
+                .example(
+                    "others-change",
+                    example(|flaw| matches!(flaw, Flaw::OthersChange(_) | Flaw::Masked(_))),
+                )
             });
             if all.len() > MOST_PAIRS {
                 sheet.only_a_sample(&id);
                 sheet.omit(format!("A condition's pairs are listed only if there are at most {MOST_PAIRS}."));
             }
-            sheet.explain(&id, || {
+            context.explain(sheet, &id, || {
                 let first =
                     chosen.first().and_then(|pair| self.own.case(pair[0]).zip(self.own.case(pair[1])));
                 let own = first.map(|(a, b)| [a.vector, b.vector]);
@@ -98,8 +101,13 @@ impl Study {
                 let count = if all.len() > MOST_PAIRS { "very many".into() } else { all.len().to_string() };
                 Step::new(format!("The effect of {name}"))
                     .lead(convention(variant))
-                    .figure(self.truth_table(self.own.logic.table(), context, &joins, &[], &id))
-                    .figures(context.beside.iter().map(|figure| figure()))
+                    .figures(context.figures(self.truth_table(
+                        self.own.logic.table(),
+                        context,
+                        &joins,
+                        &[],
+                        &id,
+                    )))
                     .say(match first {
                         Some((a, b)) => format!(
                             "{} {}",
