@@ -5,6 +5,7 @@ mod command_line;
 mod concolic;
 mod course;
 mod coverage;
+mod decision;
 mod docs;
 mod domain;
 mod exam;

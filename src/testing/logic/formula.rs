@@ -76,9 +76,9 @@ impl Vector {
         let mut vector = Self { known: 0, values: 0 };
         for (condition, letter) in (text.chars().count() == conditions).then(|| text.chars().enumerate())? {
             let (known, value) = match letter {
-                'T' | 't' | '1' => (1, 1),
-                'F' | 'f' | '0' => (1, 0),
-                '-' | '–' | '_' | '*' => (0, 0),
+                'T' | 't' | '1' | '⊤' => (1, 1),
+                'F' | 'f' | '0' | '⊥' => (1, 0),
+                '-' | '–' | '—' | '−' | '_' | '*' => (0, 0),
                 _ => return None,
             };
             vector =

@@ -3,10 +3,12 @@
 mod formula;
 mod parse;
 mod suite;
+mod tokens;
 
 pub use formula::{Formula, Vector};
 pub use parse::parse;
 pub use suite::{MAX_CONDITIONS_FOR_SUITES, complete_suite};
+pub use tokens::spellings;
 
 use indexmap::{IndexMap, IndexSet};
 use std::sync::{Arc, OnceLock};

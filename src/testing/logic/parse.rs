@@ -1,67 +1,30 @@
 //! Reading a decision written in words, in C's symbols or in logic's.
 
 use super::Formula;
+use super::tokens::{Spanned, Token, plain, spellings, tokens};
+use crate::base::words::join;
 use indexmap::IndexMap;
 
 const MAX_NESTING: usize = 100;
 const MAX_LENGTH: usize = 4000;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Token {
-    Or,
-    Xor,
-    And,
-    Not,
-    Open,
-    Close,
-    Word,
-    Symbol,
-}
+/// The signs outside ASCII that a condition may hold. Any other is more likely a connective.
+const ARITHMETIC: &str = "≤≥≠≈∈∉⊂⊆⊃⊇∪∩×÷−–·⋅√°€£₩";
 
 /// The formula and the names of its conditions, or what is wrong.
 pub fn parse(text: &str) -> Result<(Formula, Vec<String>), String> {
     if text.len() > MAX_LENGTH {
         return Err(format!("the decision is longer than {MAX_LENGTH} bytes"));
     }
-    let text = text.trim().trim_end_matches(':');
-    let text = text.strip_prefix("if ").unwrap_or(text);
+    let text = &plain(text);
     let mut parser = Parser { text, tokens: tokens(text), at: 0, nesting: 0, conditions: IndexMap::new() };
+    if parser.tokens.is_empty() {
+        return Err("the decision is empty".into());
+    }
     let formula = parser.chain(0)?;
     match parser.tokens.get(parser.at) {
         None => Ok((formula, parser.conditions.into_values().collect())),
         Some((_, span)) => Err(format!("`{}` is out of place in the decision", &text[span.clone()])),
     }
-}
-
-type Spanned = (Token, std::ops::Range<usize>);
-
-fn tokens(text: &str) -> Vec<Spanned> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
-    let (mut tokens, mut start) = (vec![], 0);
-    while let Some(first) = text[start..].chars().next() {
-        let rest = &text[start..];
-        let length = match first {
-            '\'' | '"' => rest[1..].find(first).map_or(1, |end| end + 2),
-            _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
-            _ => ["&&", "||", "!=", "/\\", "\\/"]
-                .iter()
-                .find(|pair| rest.starts_with(**pair))
-                .map_or(first.len_utf8(), |pair| pair.len()),
-        };
-        let token = match rest[..length].to_lowercase().as_str() {
-            "or" | "||" | "|" | "∨" | "\\/" => Token::Or,
-            "xor" | "⊕" | "^" => Token::Xor,
-            "and" | "&&" | "&" | "∧" | "/\\" => Token::And,
-            "not" | "!" | "¬" | "~" => Token::Not,
-            "(" | "[" => Token::Open,
-            ")" | "]" => Token::Close,
-            _ if is_word(first) || (length > 1 && matches!(first, '\'' | '"')) => Token::Word,
-            _ => Token::Symbol,
-        };
-        tokens.extend((!first.is_whitespace()).then_some((token, start..start + length)));
-        start += length;
-    }
-    tokens
 }
 
 struct Parser<'a> {
@@ -140,43 +103,66 @@ impl Parser<'_> {
     }
 
     fn condition(&mut self) -> Result<Formula, String> {
-        let start = self.at;
-        let is_operator = |word: &str| matches!(word, "is" | "in" | "not");
+        let (start, mut outer) = (self.at, vec![]);
         while let Some(token) = self.token(self.at) {
             let previous = (self.at > start).then(|| (self.token(self.at - 1), self.written(self.at - 1)));
             let word = self.written(self.at);
-            self.at = match (token, previous) {
+            let is_negating = |before: &str| {
+                before.eq_ignore_ascii_case("is") || self.written(self.at + 1).eq_ignore_ascii_case("in")
+            };
+            let next = match (token, previous) {
                 (Token::Open, _) => self.after_brackets(self.at)?,
-                (Token::Not, Some((_, before))) if before == "is" || self.written(self.at + 1) == "in" => {
-                    self.at + 1
-                }
+                (Token::Not, Some((_, before))) if is_negating(before) => self.at + 1,
                 (Token::Word, Some((Some(Token::Word | Token::Close), before)))
-                    if !is_operator(word) && !is_operator(before) && !word.starts_with('.') =>
+                    if !is_comparison(word) && !is_comparison(before) && !word.starts_with('.') =>
                 {
                     return Err(format!("there is no operator between `{before}` and `{word}`"));
                 }
                 (Token::Word | Token::Symbol, _) => self.at + 1,
                 _ => break,
             };
+            outer.extend((token == Token::Symbol || is_comparison(word)).then_some(self.at));
+            self.at = next;
         }
-        let symbols: String = (start..self.at)
-            .filter(|&at| self.token(at) == Some(Token::Symbol))
-            .map(|at| self.written(at))
-            .collect();
-        if self.at == start || self.token(self.at - 1) == Some(Token::Symbol) {
+        if self.at == start {
             return Err("an operator in the decision lacks an operand".into());
         }
-        let name = self.text[self.tokens[start].1.start..self.tokens[self.at - 1].1.end]
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
-        if symbols.contains(['→', '⇒', '↔', '⇔']) || name.contains(" -> ") || name.contains("=>") {
-            return Err(format!("`{name}` uses an implication, which is not an operator here"));
-        }
-        let entry =
-            self.conditions.entry((start..self.at).map(|at| format!("{} ", self.written(at))).collect());
+        let name = join(
+            self.text[self.tokens[start].1.start..self.tokens[self.at - 1].1.end].split_whitespace(),
+            " ",
+        );
+        self.check(&name, &outer.into_iter().map(|at| self.written(at)).collect::<Vec<_>>())?;
+        let [key, _] = spellings(&join((start..self.at).map(|at| self.written(at)), " "));
+        let entry = self.conditions.entry(key);
         let index = entry.index();
         entry.or_insert(name);
         Ok(Formula::Condition(index))
     }
+
+    /// Refuses what would pass for one condition, but is meant as something else. `signs` stand
+    /// outside its brackets.
+    fn check(&self, name: &str, signs: &[&str]) -> Result<(), String> {
+        let is_algebra = |sign: &&str| "+*·⋅".contains(*sign) && !name.starts_with(*sign);
+        Err(match signs.iter().find(|sign| !sign.is_ascii() && !ARITHMETIC.contains(**sign)) {
+            _ if name.contains(['→', '⇒', '↔', '⇔']) || name.contains(" -> ") || name.contains("=>") =>
+            {
+                format!("`{name}` uses an implication, which is not an operator here")
+            }
+            Some(sign) => format!("`{sign}` in `{name}` is not an operator here"),
+            None if self.token(self.at - 1) == Some(Token::Symbol) => {
+                format!("`{}` in the decision lacks an operand", self.written(self.at - 1))
+            }
+            None if !signs.is_empty() && signs.iter().all(is_algebra) => {
+                format!("`{name}` compares nothing, and here + does not mean `or`, nor · `and`")
+            }
+            None if ["true", "false"].contains(&name.to_lowercase().as_str()) => {
+                format!("`{name}` is a constant, and no test can change it")
+            }
+            None => return Ok(()),
+        })
+    }
+}
+
+fn is_comparison(word: &str) -> bool {
+    ["is", "in", "not"].iter().any(|known| word.eq_ignore_ascii_case(known))
 }

@@ -8,6 +8,7 @@ use crate::testing::logic::{Formula, Variant};
 use crate::topics::shared::numbered_lines;
 use crate::topics::variant::Difficulty;
 
+const CHANGED: &str = "In this variant the decision has been changed, so work from the one shown.";
 const VOCABULARIES: [[&str; 5]; 6] = [
     ["a", "b", "c", "d", "e"],
     ["armed", "door", "motion", "night", "pet"],
@@ -35,7 +36,8 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
     )
 }
 
-/// An author's words may describe the decision, so then only the tests change.
+/// A statement may describe the decision, so it is told of the change. Parts may give model answers about
+/// the decision, so with those only the tests change.
 pub fn vary(problem: &Logic, dice: &mut Dice, wording: &str) -> Vec<Edit> {
     let names = &problem.study.conditions;
     let tests = problem
@@ -43,10 +45,47 @@ pub fn vary(problem: &Logic, dice: &mut Dice, wording: &str) -> Vec<Edit> {
         .iter()
         .zip(vectors(names.len(), problem.tests.len(), dice))
         .map(|((name, _), vector)| Edit::set(key!["tests", name], vector));
-    let decision = wording.is_empty().then(|| {
-        formula(0..names.len(), dice.chance(0.5), 0.15, dice).write(&|condition| names[condition].clone())
-    });
-    tests.chain(decision.map(|decision| Edit::set(key!["decision"], decision))).collect()
+    let (old, statement) = (&problem.study.own.logic.formula, problem.statement.trim_end());
+    let decision = if wording.is_empty() {
+        formula(0..names.len(), dice.chance(0.5), 0.15, dice)
+    } else if wording == problem.statement {
+        let negated: Vec<bool> = names.iter().map(|_| dice.chance(0.25)).collect();
+        reshaped(old, &negated, !negated.contains(&true) || dice.chance(0.5))
+    } else {
+        old.clone()
+    };
+    let mut edits: Vec<Edit> = tests.collect();
+    if decision != *old {
+        edits.push(Edit::set(key!["decision"], decision.write(&|condition| names[condition].clone())));
+        if !statement.is_empty() && !statement.ends_with(CHANGED) {
+            edits.push(Edit::set(key!["statement"], format!("{statement}\n\n{CHANGED}\n")));
+        }
+    }
+    edits
+}
+
+/// With some conditions negated, and perhaps `and` and `or` exchanged. Each condition keeps its place and
+/// its number of pairs, so what the exercise was written to show still holds.
+fn reshaped(formula: &Formula, negated: &[bool], is_dual: bool) -> Formula {
+    let each =
+        |operands: &[Formula]| operands.iter().map(|operand| reshaped(operand, negated, is_dual)).collect();
+    match formula {
+        Formula::Condition(condition) if negated[*condition] => Formula::Not(Box::new(formula.clone())),
+        Formula::Condition(_) => formula.clone(),
+        Formula::Not(inner) => match reshaped(inner, negated, is_dual) {
+            Formula::Not(twice) => *twice,
+            inner => Formula::Not(Box::new(inner)),
+        },
+        Formula::And(operands) | Formula::Or(operands) if matches!(formula, Formula::And(_)) != is_dual => {
+            Formula::And(each(operands))
+        }
+        Formula::And(operands) | Formula::Or(operands) => Formula::Or(each(operands)),
+        // The dual of a xor of two is its negation.
+        Formula::Xor(operands) if is_dual && operands.len() % 2 == 0 => {
+            Formula::Not(Box::new(Formula::Xor(each(operands))))
+        }
+        Formula::Xor(operands) => Formula::Xor(each(operands)),
+    }
 }
 
 /// Each condition once, in order, with `and` and `or` taking turns.

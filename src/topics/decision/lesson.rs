@@ -23,16 +23,19 @@ pub fn teach(problem: &Logic, sheet: &mut Sheet) {
     let beside = || decision_figure(study);
     let mut context = Context { outcomes: Some("true_rows"), beside: vec![&beside], ..Context::default() };
     sheet.open(|| {
-        let tests = problem.tests.iter().map(|(name, vector)| Row::new([name, vector].map(Cell::from)));
+        let tests = problem.tests.iter().map(|(name, vector)| {
+            Row::new(
+                [name.into()].into_iter().chain(vector.chars().map(|letter| Cell::new(letter, Role::Plain))),
+            )
+        });
+        let tests = Table::new([""].into_iter().chain(study.conditions.iter()), first_rows(tests));
         Step::new("The problem")
             .lead(
                 "A decision is made of conditions. MC/DC asks for evidence that each one matters: two tests \
                  in which changing it changes the outcome.",
             )
             .figure(decision_figure(study))
-            .figures(
-                (!problem.tests.is_empty()).then(|| Figure::new("Tests", Table::bare(first_rows(tests)))),
-            )
+            .figures((!problem.tests.is_empty()).then(|| Figure::new("Tests", tests)))
     });
     sheet.ask("conditions", Order::separated(&study.conditions, ", "), (0..total).collect(), |q| {
         q.given()

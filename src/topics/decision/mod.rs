@@ -2,6 +2,7 @@
 
 mod coverage;
 mod generate;
+mod given;
 mod lesson;
 
 use super::form::{Field, Style};
@@ -15,8 +16,7 @@ use crate::lesson::Sheet;
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::notation::fault::Fault;
-use crate::notation::shape::Sequence;
-use crate::testing::logic::{self, Case, Decision, MAX_CONDITIONS, Variant, Vector};
+use crate::testing::logic::{self, Case, Decision, MAX_CONDITIONS, Variant};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -30,7 +30,7 @@ pub const TOPIC: Topic = Topic {
         Field::new(
             "Tests, if any: T or F for each condition",
             "tests",
-            Style::Custom(read_vectors),
+            Style::Custom(given::read_field),
             "TTF, FTF, TFF",
         ),
         Field::new("MC/DC variant", "mcdc", Style::Choice(Variant::NAMES), "unique-cause"),
@@ -44,13 +44,20 @@ pub const TOPIC: Topic = Topic {
 struct Keys {
     /// Conditions joined by and, or, not and xor, or by && || ! or ∧ ∨ ¬ ⊕.
     decision: String,
-    /// A value for each condition, in order of first appearance: "TFT" or "101".
+    /// A value for each condition, in order of first appearance: "TFT" or "101". Or by name: "b=F, a=T".
     #[serde(default)]
-    tests: IndexMap<String, Sequence>,
+    tests: IndexMap<String, given::Written>,
     mcdc: Option<Variant>,
 }
 
+#[derive(Deserialize)]
+struct Wording {
+    #[serde(default)]
+    statement: String,
+}
+
 struct Logic {
+    statement: String,
     study: Study,
     /// Each test's name and its vector as the file has it.
     tests: Vec<(String, String)>,
@@ -59,7 +66,7 @@ struct Logic {
 }
 
 fn load(reading: &Reading) -> Loaded {
-    let keys: Keys = reading.document.read()?;
+    let (keys, Wording { statement }): (Keys, _) = (reading.document.read()?, reading.document.read()?);
     let refuse = |cause, remedy: &str| Fault::new(cause, remedy).at(key!["decision"]);
     let (formula, conditions) = logic::parse(&keys.decision).map_err(|cause| {
         refuse(cause, "join conditions with and, or, not and xor, as in `a and (b or x > 0)`")
@@ -74,28 +81,8 @@ fn load(reading: &Reading) -> Loaded {
     let plain = Decision::new(formula, conditions.len(), Variant::UniqueCause);
     let (mut tests, mut vectors) = (vec![], vec![]);
     for (name, written) in &keys.tests {
-        let letters = words::join(written.items(), "")
-            .to_uppercase()
-            .replace("TRUE", "T")
-            .replace("FALSE", "F")
-            .replace(['(', ')'], "");
-        let vector = Vector::read(&letters, conditions.len())
-            .filter(|&vector| plain.case(vector).is_some())
-            .ok_or_else(|| {
-                let remedy = format!(
-                    "write T or F for each of {}, in that order and in quotes",
-                    words::and(&conditions)
-                );
-                Fault::new(
-                    format!(
-                        "test {name} is `{}`, which is not a value for each of the {}",
-                        words::shorten(&letters, 40),
-                        words::count(conditions.len(), "condition")
-                    ),
-                    remedy,
-                )
-                .at(key!["tests", name])
-            })?;
+        let vector = given::read_test(name, written, &plain, &conditions)
+            .map_err(|fault| fault.at(key!["tests", name]))?;
         tests.push((name.clone(), vector.write(conditions.len())));
         vectors.push(vector);
     }
@@ -113,34 +100,7 @@ fn load(reading: &Reading) -> Loaded {
         keys.tests.keys().cloned().collect(),
         under,
     );
-    Ok(Box::new(Logic { study, tests, full_table: plain.table().to_vec() }))
-}
-
-/// Vectors as a form takes them: `TTF, FTF`, or a line for each, such as `T1: T T F`.
-fn read_vectors(text: &str) -> Result<toml_edit::Value, Fault> {
-    let is_spelt_out = |line: &str| {
-        line.rsplit([':', '=']).next().unwrap_or(line).split([' ', ',', '\t', '(', ')']).skip(1).all(|cell| {
-            cell.len() <= 1 || cell.eq_ignore_ascii_case("true") || cell.eq_ignore_ascii_case("false")
-        })
-    };
-    let name_first = |line: &str| match line.trim().split_once(char::is_whitespace) {
-        Some((first, rest))
-            if !line.contains([':', '='])
-                && first.starts_with(char::is_alphabetic)
-                && first.ends_with(|c: char| c.is_ascii_digit()) =>
-        {
-            format!("{first}: {rest}")
-        }
-        _ => line.into(),
-    };
-    let items = text.lines().map(name_first).flat_map(|line| {
-        if is_spelt_out(&line) { vec![line.replace('\t', " ")] } else { super::form::list_items(&line) }
-    });
-    let items: Vec<String> = items.collect();
-    Ok(super::form::entries(items.iter().map(String::as_str), "T")?
-        .into_iter()
-        .collect::<toml_edit::InlineTable>()
-        .into())
+    Ok(Box::new(Logic { statement, study, tests, full_table: plain.table().to_vec() }))
 }
 
 impl Problem for Logic {

@@ -1,6 +1,6 @@
 //! Answers that are test vectors, or pairs of them.
 
-use super::Study;
+use super::{Study, read_vectors};
 use crate::base::words;
 use crate::lesson::Value;
 use crate::lesson::forms::{Form, means_none, set_difference};
@@ -35,46 +35,8 @@ impl Vectors {
         vectors
     }
 
-    /// The vectors in a text, however their letters are spaced or bracketed.
-    pub fn read_all(&self, text: &str) -> Result<Vec<Vector>, String> {
-        let (width, mut vectors, mut letters) = (self.conditions.len(), vec![], String::new());
-        let text = text.replace("<->", " ").replace("->", " ");
-        let pieces = text
-            .split(|c: char| c.is_whitespace() || ",;{}[]()\"'/↔→&".contains(c))
-            .filter(|piece| !matches!(*piece, "" | "and" | "vs"));
-        for piece in pieces {
-            let mut named = self.tests.iter().filter(|(name, _)| name.eq_ignore_ascii_case(piece));
-            match (
-                named.next(),
-                named.next(),
-                piece.rsplit('=').next().unwrap_or(piece).to_lowercase().as_str(),
-            ) {
-                (Some((_, vector)), None, _) => vectors.push(*vector),
-                (Some((name, _)), Some(_), _) => {
-                    return Err(format!("{name} reaches the decision with more than one vector"));
-                }
-                (_, _, "true") => letters.push('T'),
-                (_, _, "false") => letters.push('F'),
-                (_, _, other) => letters += other,
-            }
-            if letters.chars().count() >= width {
-                vectors.push(Vector::read(&letters, width).ok_or_else(|| self.not_a_vector(piece))?);
-                letters.clear();
-            }
-        }
-        if letters.is_empty() && !vectors.is_empty() {
-            Ok(vectors)
-        } else {
-            Err(self.not_a_vector(&letters.to_uppercase()))
-        }
-    }
-
-    fn not_a_vector(&self, text: &str) -> String {
-        format!(
-            "`{}` is not a T or an F for each of {}",
-            words::shorten(text, 20),
-            words::and(self.conditions.iter())
-        )
+    fn read_all(&self, text: &str) -> Result<Vec<Vector>, String> {
+        read_vectors(text, &self.conditions, &self.tests)
     }
 
     fn one(&self, vector: &Vector) -> String {

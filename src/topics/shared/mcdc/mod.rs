@@ -6,9 +6,11 @@ mod figures;
 mod forms;
 mod pairs;
 mod suites;
+mod typed;
 
 pub use conditions::{averaging_mistakes, values_formula};
 pub use forms::Vectors;
+pub use typed::{read_truth, read_vectors};
 
 use crate::base::words;
 use crate::key;
@@ -127,10 +129,13 @@ impl Study {
     ) -> Self {
         let own = under(variant);
         own.additions();
+        let aliases = (0..)
+            .zip(conditions)
+            .flat_map(|(index, name)| logic::spellings(name).map(|alias| (alias, index)));
         Self {
             name: name.into(),
             text: text.into(),
-            conditions: Names::new(conditions),
+            conditions: Names::new(conditions).with_aliases(aliases),
             pairs: (0..conditions.len())
                 .filter(|_| own.has_table)
                 .map(|condition| own.logic.pairs(condition, MOST_PAIRS + 1))
