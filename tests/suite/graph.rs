@@ -234,6 +234,9 @@ fn edges_and_answers_are_read_as_people_write_them() {
         "'''\n1 2\n2,3 # body\n\n3\t2\n2 4\n'''",
         "[[1, 2], [2, 3], [3, 2], [2, 4]]",
         "'{(1,2), (2,3), (3,2), (2,4)}'",
+        "'E = {⟨1,2⟩, ⟨2,3⟩, ⟨3,2⟩, ⟨2,4⟩}'",
+        "'“1 ⟶ 2 –> 3 ➔ 2‑4”'",
+        "'''From\tTo\n1\t2\n2\t3\n3\t2\n2\t4'''",
     ];
     for edges in written {
         assert_eq!(results(&format!("kind = 'graph'\nedges = {edges}")), results(LOOP), "{edges}");
@@ -320,4 +323,25 @@ fn a_lesson_ends_on_what_it_asked_about() {
         let last = route.present(&lesson, route.stops.len() - 1).working.to_string();
         assert!(last.contains(point) && !last.contains("subsume"), "{last}");
     }
+}
+
+#[test]
+fn criteria_are_compared_by_their_names_as_spoken() {
+    let comparing = |names: &str| results(&format!("{LOOP}compare = '{names}'"));
+    assert_eq!(comparing("Prime path, edge pair"), comparing("prime-path edge-pair"));
+}
+
+#[test]
+fn a_long_program_shows_its_function_and_explains_only_the_first_variables() {
+    let solution = |more: &str| {
+        let others = "def g():\n    pass\n".repeat(200);
+        let body: String = (0..100).map(|at| format!("    v{} = v{at}\n", at + 1)).collect();
+        let file = format!("kind = 'graph'\n{more}\ncode = '''\n{others}def f(v0):\n{body}'''");
+        let lesson = load(&file).lesson(evotutor::lesson::Depth::Steps, &Default::default());
+        evotutor::export::text::solution(&lesson)
+    };
+    let whole = solution("ask = ['suite.all-defs']");
+    assert!(whole.contains("401  def f(v0):") && whole.contains("501      v100 = v99"));
+    assert!(whole.contains("Following v11 ") && !whole.contains("Following v50 "));
+    assert!(solution("ask = ['du_pairs.v50']").contains("Following v50 "));
 }

@@ -109,8 +109,8 @@ impl Analysis {
         this.list(given, progress)?;
         if given.program.iter().flat_map(|program| &program.traces).any(|trace| !trace.is_whole) {
             let reason = format!(
-                "Coverage is left out: the tests pass over {MOST_RECORDED} nodes, or leave several \
-                 calls of a generator open."
+                "Coverage is left out: the tests pass over {MOST_RECORDED} nodes, or leave several calls of \
+                 a generator open."
             );
             this.omissions.push((vec!["missed".into(), "satisfied".into()], reason));
         }
@@ -170,8 +170,7 @@ impl Analysis {
             return Ok(());
         };
         let paths = given.variables.iter().map(|variable| variable.du_paths(graph, &mut steps, &mut room));
-        let reason = "There are too many du-paths to list, so they and the data-flow criteria \
-                 are left out.";
+        let reason = "There are too many du-paths to list, so they and the data-flow criteria are left out.";
         (self.du_pairs, self.lists.du_paths) =
             (pairs, self.within_limits(paths.collect(), &["du_paths"], reason)?);
         Ok(())
@@ -196,10 +195,8 @@ impl Analysis {
         let measured = given
             .is_measured()
             .then(|| given.measure(&requirements, &given.tests, criterion.touring(given.touring), progress));
-        let reason = format!(
-            "There are too many sidetrips or detours to try, so {criterion} coverage is \
-                 left out."
-        );
+        let reason =
+            format!("There are too many sidetrips or detours to try, so {criterion} coverage is left out.");
         let ids = [format!("missed.{criterion}"), format!("satisfied.{criterion}")];
         let tours = self.within_limits(measured.transpose(), &[&ids[0], &ids[1]], &reason)?.flatten();
         Ok(Some(Study { criterion, requirements, infeasible, suite, tours }))

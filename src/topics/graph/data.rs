@@ -13,6 +13,8 @@ use crate::topics::shared::first_rows;
 
 /// A variable with more definitions has no step for each.
 const MOST_FOLLOWED: usize = 4;
+/// Later variables have no steps, unless the file asks about them by name.
+const MOST_EXPLAINED: usize = 12;
 
 impl Given {
     pub(super) fn ask_data_flow(
@@ -24,8 +26,16 @@ impl Given {
         let mut carried = vec![];
         for (index, (variable, pairs)) in self.variables.iter().zip(pairs).enumerate() {
             let paths = paths.map(|paths| &paths[index][..]);
-            self.ask_du_pairs(sheet, variable, pairs, paths.unwrap_or_default());
-            carried.extend(paths.map(|paths| self.ask_du_paths(sheet, variable, paths)));
+            let is_explained = index < MOST_EXPLAINED || sheet.asks_about(&[&variable.name]);
+            self.ask_du_pairs(sheet, variable, pairs);
+            if is_explained {
+                self.explain_du_pairs(sheet, variable, pairs, paths.unwrap_or_default());
+            }
+            let own = paths.map(|paths| self.ask_du_paths(sheet, variable, paths));
+            if let Some(own) = own.as_ref().filter(|_| is_explained) {
+                self.explain_du_paths(sheet, variable, own);
+            }
+            carried.extend(own);
         }
         paths.map(|_| carried)
     }
@@ -88,58 +98,56 @@ impl Given {
         Some(is_small.then(|| variable.defs.iter().map(alone).collect::<Option<Vec<_>>>())??.concat())
     }
 
-    fn ask_du_pairs(&self, sheet: &mut Sheet, variable: &Variable, model: &[Path], paths: &[Path]) {
+    fn ask_du_pairs(&self, sheet: &mut Sheet, variable: &Variable, model: &[Path]) {
         let (name, id) = (&variable.name, format!("du_pairs.{}", variable.name));
-        let pairs = sheet.ask(
-            &id,
-            self.form(Item::Tuple(2, "pairs of a definition and a use")),
-            model.to_vec(),
-            |ask| {
-                let reachable =
-                    self.unblocked(variable).map(|paths| sorted(paths.iter().map(|path| ends(path))));
-                let own: Vec<Path> =
-                    variable.defs.intersection(&variable.uses).map(|&node| vec![node, node]).collect();
-                ask.label(format!("Du-pairs of {name}"))
-                    .prompt(format!("List the du-pairs of {name}, each as [definition, use]."))
-                    .hint(
-                        "Follow the value from each definition. Which uses can it get to before it \
-                 is replaced?",
+        sheet.ask(&id, self.form(Item::Tuple(2, "pairs of a definition and a use")), model.to_vec(), |ask| {
+            let reachable = self.unblocked(variable).map(|paths| sorted(paths.iter().map(|path| ends(path))));
+            let own: Vec<Path> =
+                variable.defs.intersection(&variable.uses).map(|&node| vec![node, node]).collect();
+            ask.label(format!("Du-pairs of {name}"))
+                .prompt(format!("List the du-pairs of {name}, each as [definition, use]."))
+                .hint(
+                    "Follow the value from each definition. Which uses can it get to before it is \
+                         replaced?",
+                )
+                .hint(
+                    "A du-pair needs a path from the definition to the use with no definition between. \
+                         In one node the use comes first.",
+                )
+                .hint(self.places(variable))
+                .each(reachable, |ask, pairs| {
+                    ask.mistake(
+                        "not-def-clear",
+                        pairs,
+                        "A path is not enough. The value must arrive without being defined again on the \
+                             way.",
                     )
-                    .hint(
-                        "A du-pair needs a path from the definition to the use with no definition \
-                 between. In one node the use comes first.",
-                    )
-                    .hint(self.places(variable))
-                    .each(reachable, |ask, pairs| {
-                        ask.mistake(
-                            "not-def-clear",
-                            pairs,
-                            "A path is not enough. The value must arrive without being defined again on \
-                 the way.",
-                        )
-                    })
-                    .mistake(
-                        "loop-left-out",
-                        model.iter().filter(|pair| !is_cycle(pair)).cloned().collect(),
-                        "A loop can carry a value back to the use in its own node.",
-                    )
-                    .mistake(
-                        "def-before-use",
-                        sorted(model.iter().cloned().chain(own)),
-                        "In one node the use comes first, so it sees that node's definition only by \
-                 way of a loop.",
-                    )
-            },
-        );
+                })
+                .mistake(
+                    "loop-left-out",
+                    model.iter().filter(|pair| !is_cycle(pair)).cloned().collect(),
+                    "A loop can carry a value back to the use in its own node.",
+                )
+                .mistake(
+                    "def-before-use",
+                    sorted(model.iter().cloned().chain(own)),
+                    "In one node the use comes first, so it sees that node's definition only by way of \
+                         a loop.",
+                )
+        });
+    }
+
+    fn explain_du_pairs(&self, sheet: &mut Sheet, variable: &Variable, pairs: &[Path], paths: &[Path]) {
+        let (name, id) = (&variable.name, format!("du_pairs.{}", variable.name));
         for &def in variable
             .defs
             .iter()
             .filter(|_| variable.defs.len() <= MOST_FOLLOWED && paths.len() <= MOST_BY_HAND)
         {
-            sheet.work(&id, || self.follow(variable, def, model, paths));
+            sheet.work(&id, || self.follow(variable, def, pairs, paths));
         }
         sheet.explain(&id, || {
-            let table = self.pair_table(variable, &pairs, usize::MAX).after(&id);
+            let table = self.pair_table(variable, pairs, usize::MAX).after(&id);
             Step::new(format!("Du-pairs of {name}"))
                 .lead(self.places(variable))
                 .figures(self.beside(self.annotated(variable, []), table, &[]))
@@ -198,7 +206,7 @@ impl Given {
 
     fn ask_du_paths(&self, sheet: &mut Sheet, variable: &Variable, model: &[Path]) -> Vec<Path> {
         let (name, id) = (&variable.name, format!("du_paths.{}", variable.name));
-        let paths = sheet.ask(&id, self.form(Item::Path), model.to_vec(), |ask| {
+        sheet.ask(&id, self.form(Item::Path), model.to_vec(), |ask| {
             let one_each = one_for_each_pair(model);
             let pairs = one_each.len();
             let is_one_each = move |paths: &Vec<Path>| {
@@ -208,13 +216,10 @@ impl Given {
             };
             ask.label(format!("Du-paths of {name}"))
                 .prompt(format!("List the du-paths of {name}."))
+                .hint("Take the du-pairs one at a time, and find every way from the definition to the use.")
                 .hint(
-                    "Take the du-pairs one at a time, and find every way from the definition to \
-                 the use.",
-                )
-                .hint(
-                    "A du-path is a simple path from a definition to a use, with no definition \
-                 between its ends.",
+                    "A du-path is a simple path from a definition to a use, with no definition between its \
+                     ends.",
                 )
                 .hint(format!(
                     "Find every such path for {}.",
@@ -231,8 +236,7 @@ impl Given {
                 .mistake(
                     "cycles-left-out",
                     model.iter().filter(|path| !is_cycle(path)).cloned().collect(),
-                    "A du-path may end where it began, when that node uses the value before it \
-                 defines it.",
+                    "A du-path may end where it began, when that node uses the value before it defines it.",
                 )
                 .mistake_if(
                     "one-path-per-pair",
@@ -241,7 +245,11 @@ impl Given {
                     "That is one path for each pair. Where the ways fork, each is a du-path.",
                 )
                 .admit(|paths| paths.iter().all(|path| path.len() > 1 && self.graph.is_path(path)))
-        });
+        })
+    }
+
+    fn explain_du_paths(&self, sheet: &mut Sheet, variable: &Variable, paths: &[Path]) {
+        let (name, id) = (&variable.name, format!("du_paths.{}", variable.name));
         let table = |focus: Option<&Path>| {
             let role = |path: &Path| {
                 focus.map_or(Role::Plain, |pair| if ends(path) == *pair { Role::Focus } else { Role::Muted })
@@ -273,12 +281,11 @@ impl Given {
             Step::new(format!("Du-paths of {name}"))
                 .figures(self.beside(self.annotated(variable, []), table(None).after(&id), &[]))
                 .say(format!(
-                    "{name} has {}. All-defs requires one from each definition, all-uses one \
-                 for each pair, and all-du-paths every one.",
+                    "{name} has {}. All-defs requires one from each definition, all-uses one for each pair, \
+                     and all-du-paths every one.",
                     count(paths.len(), "du-path")
                 ))
         });
-        paths
     }
 }
 

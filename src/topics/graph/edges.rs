@@ -1,11 +1,14 @@
 //! Reading a graph's edges as people write them: `1-2 1-5`, `1 -> 2 -> 3`, `(1, 2)` or a pair on each line.
 
+use crate::base::words::shorten;
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
 use indexmap::IndexSet;
 
 pub const MOST_NODES: usize = 5_000;
 const MOST_EDGES: usize = 20_000;
+const HEADERS: [&str; 4] = ["from to", "source target", "source destination", "src dst"];
+const ARROWS: &str = "- -- – — − ‐ ‑ -> --> –> —> −> => > → ⟶ ⇒ ➔ ➜ ➝";
 const EXAMPLE: &str = "write edges as 1-2 2-3, or as one pair of nodes on each line";
 
 /// The nodes, by number or else as they first appear, and the edges between them.
@@ -13,7 +16,23 @@ pub fn read(text: &str) -> Result<(Names, Vec<(usize, usize)>), Fault> {
     let mut written = vec![];
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or("");
+        let line = match line.split_once('=') {
+            Some((name, edges))
+                if ["e", "edges"].contains(&name.trim().to_lowercase().as_str())
+                    && !edges.starts_with('>') =>
+            {
+                edges
+            }
+            _ => line,
+        };
         written.extend(pairs(line).map_err(|cause| Fault::new(cause, EXAMPLE).on_line(number))?);
+    }
+    // The header of a pasted table is no edge, unless its words are nodes of others.
+    if let [header, rest @ ..] = &written[..]
+        && HEADERS.contains(&header.join(" ").to_lowercase().as_str())
+        && !rest.iter().flatten().any(|node| header.contains(node))
+    {
+        written.remove(0);
     }
     let mut nodes: IndexSet<&str> = written.iter().flatten().copied().collect();
     if nodes.is_empty() {
@@ -40,21 +59,17 @@ fn pairs(line: &str) -> Result<Vec<[&str; 2]>, String> {
     let (mut chains, mut rest) = (Vec::<Vec<&str>>::new(), line);
     loop {
         let (gap, after) = rest.split_at(rest.find(is_word).unwrap_or(rest.len()));
-        let sign = gap.replace(|c: char| c.is_whitespace() || ",;()[]{}\"'".contains(c), "");
+        let sign = gap.replace(|c: char| c.is_whitespace() || ",;()[]{}⟨⟩\"'“”‘’".contains(c), "");
         let word;
         (word, rest) = after.split_at(after.find(|c| !is_word(c)).unwrap_or(after.len()));
-        let is_arrow =
-            matches!(sign.as_str(), "-" | "--" | "–" | "—" | "−" | "->" | "-->" | "=>" | ">" | "→");
+        let is_arrow = ARROWS.split(' ').any(|arrow| arrow == sign);
         match chains.last_mut() {
             _ if sign.is_empty() && word.is_empty() => break,
             _ if sign.is_empty() => chains.push(vec![word]),
             Some(chain) if is_arrow && !word.is_empty() => chain.push(word),
             _ if is_arrow => return Err(format!("`{sign}` needs a node on each side")),
             _ => {
-                return Err(format!(
-                    "`{}` is neither a node nor an arrow",
-                    crate::base::words::shorten(&sign, 20)
-                ));
+                return Err(format!("`{}` is neither a node nor an arrow", shorten(&sign, 20)));
             }
         }
     }
@@ -67,9 +82,6 @@ fn pairs(line: &str) -> Result<Vec<[&str; 2]>, String> {
         {
             Ok(chains.chunks(2).map(|pair| [pair[0][0], pair[1][0]]).collect())
         }
-        Some(lone) => Err(format!(
-            "it is not clear which edge `{}` belongs to",
-            crate::base::words::shorten(lone[0], 40)
-        )),
+        Some(lone) => Err(format!("it is not clear which edge `{}` belongs to", shorten(lone[0], 40))),
     }
 }

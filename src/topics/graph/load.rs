@@ -260,15 +260,14 @@ impl Given {
     }
 
     fn read_criteria(&self, written: &Option<Sequence>) -> Result<Vec<Criterion>, Fault> {
+        let spaced = Criterion::NAMES.iter().map(|name| name.replace('-', " ")).zip(0..);
+        let names = Names::new(Criterion::NAMES).with_aliases(spaced);
+        let unknown = |name: String| {
+            Fault::new(format!("`{name}` does not name a criterion"), suggest(&name, names.iter()))
+        };
         let mut criteria = vec![];
-        for name in written.iter().flat_map(Sequence::items) {
-            let unknown = || {
-                Fault::new(
-                    format!("there is no criterion `{name}`"),
-                    suggest(&name, Criterion::NAMES.iter().copied()),
-                )
-            };
-            let criterion = Criterion::named(&name.to_lowercase()).ok_or_else(unknown)?;
+        for index in written.as_ref().map_or(Ok(vec![]), |written| written.among(&names)).map_err(unknown)? {
+            let criterion = Criterion::ALL[index];
             if criterion.is_data_flow() && self.variables.is_empty() {
                 return Err(Fault::new(format!("{criterion} needs a variable"), "add `defs` and `uses`"));
             }

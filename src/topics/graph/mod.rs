@@ -1,7 +1,7 @@
 //! `graph`: paths, tours, data flow and the coverage criteria on a graph, given or made from code.
 
 mod analysis;
-mod code;
+mod anomalies;
 mod coverage;
 mod data;
 mod edges;
@@ -10,12 +10,16 @@ mod forms;
 mod generate;
 mod knobs;
 mod load;
+mod path_count;
 mod primes;
 mod program;
+mod requirements;
 mod structure;
 mod subsumption;
+mod suites;
 mod summary;
 mod takeaway;
+mod test_paths;
 mod tours;
 
 use super::form::{Field, Style};
@@ -39,8 +43,7 @@ use analysis::{Analysis, Lists};
 pub const TOPIC: Topic = Topic {
     kind: "graph",
     name: "Graph coverage",
-    about: "Prime paths, tours, data flow and coverage criteria, on a graph or on \
-                 Python code",
+    about: "Prime paths, tours, data flow and coverage criteria, on a graph or on Python code",
     fields: &[
         Field::new("Edges", "edges", Style::Block, "1-2 2-3 3-2 2-4"),
         Field::new("Initial node", "initial", Style::Text, "1"),
@@ -143,7 +146,10 @@ impl Problem for Graphed {
             du_paths: given.ask_data_flow(sheet, &analysis.du_pairs, analysis.lists.du_paths.as_deref()),
         };
         given.ask_tours(sheet, &tests);
-        given.ask_about_code(sheet);
+        if let Some(program) = &given.program {
+            given.ask_anomalies(sheet, program);
+            given.ask_path_count(sheet, program);
+        }
         for study in &analysis.studies {
             self.ask_coverage(sheet, study, &lists, &tests);
         }

@@ -34,13 +34,10 @@ impl Given {
                 .label("Prime paths")
                 .prompt("List the prime paths. Each rotation of a cycle counts.")
                 .hint(
-                    "Grow the simple paths one edge at a time, and note those that are stuck or \
-                 have closed a cycle.",
+                    "Grow the simple paths one edge at a time, and note those that are stuck or have closed \
+                     a cycle.",
                 )
-                .hint(
-                    "A prime path is a simple path that lies inside no other: it can grow at \
-                 neither end.",
-                )
+                .hint("A prime path is a simple path that lies inside no other: it can grow at neither end.")
                 .hint(format!(
                     "There {} {}. One of the longest is {}.",
                     agree(model.len(), "is", "are"),
@@ -59,8 +56,8 @@ impl Given {
                 .mistake(
                     "longest-only",
                     only(&|path| path.len() == longest.len()),
-                    "Prime does not mean longest. A short path is prime if it lies inside no \
-                 other simple path.",
+                    "Prime does not mean longest. A short path is prime if it lies inside no other simple \
+                     path.",
                 )
                 .mistake(
                     "test-paths-only",
@@ -82,8 +79,8 @@ impl Given {
             Step::new("Prime paths")
                 .figures(self.beside(self.plain(), self.path_list("Prime paths", shown).after(PRIMES), &[]))
                 .say(format!(
-                    "That leaves {}, of which {cycles} {}. Every simple path lies inside one, so \
-                 tests that tour these tour them all.",
+                    "That leaves {}, of which {cycles} {}. Every simple path lies inside one, so tests that \
+                     tour these tour them all.",
                     count(primes.len(), "prime path"),
                     agree(cycles, "ends where it began", "end where they began")
                 ))
@@ -115,13 +112,10 @@ impl Given {
         sheet.ask(COUNT, Number::Count, whole(total), |ask| {
             ask.label("Simple paths")
                 .prompt("How many simple paths are there, single nodes included?")
+                .hint("List them by length: the nodes, the edges, then each of those with one more edge.")
                 .hint(
-                    "List them by length: the nodes, the edges, then each of those with one \
-                 more edge.",
-                )
-                .hint(
-                    "A path may grow by any edge that repeats no node, or that leads back to \
-                 its first node and so ends it.",
+                    "A path may grow by any edge that repeats no node, or that leads back to its first node \
+                     and so ends it.",
                 )
                 .hint(format!("By length, from 0: {sum}"))
                 .mistake(
@@ -174,8 +168,7 @@ impl Given {
         let start = match length {
             0 => format!("Start with the {}: each is a simple path of length 0.", count(paths.len(), "node")),
             _ => format!(
-                "Add one edge to each unmarked path, in every way that keeps it simple. \
-                 That gives {}.",
+                "Add one edge to each unmarked path, in every way that keeps it simple. That gives {}.",
                 count(paths.len(), "path")
             ),
         };
@@ -240,8 +233,8 @@ impl Given {
         {
             sheet.work(PRIMES, || {
                 step(path).say(format!(
-                    "{} is stuck at its end, but it can grow at its start: it lies inside {}. \
-                 Cross out every path like that.",
+                    "{} is stuck at its end, but it can grow at its start: it lies inside {}. Cross out \
+                     every path like that.",
                     self.path(path),
                     self.path(prime)
                 ))
@@ -252,8 +245,7 @@ impl Given {
                 if is_cycle(short) { "a cycle cannot grow at all" } else { "it can grow at neither end" };
             sheet.work(PRIMES, || {
                 step(short).say(format!(
-                    "{} is shorter, and prime all the same: {why}. Prime means maximal, not \
-                 longest.",
+                    "{} is shorter, and prime all the same: {why}. Prime means maximal, not longest.",
                     self.path(short)
                 ))
             });
@@ -294,8 +286,8 @@ impl Given {
                     .say(match cycle.len() - 1 {
                         1 => format!("The self-loop {} is a round trip of one edge.", self.path(cycle)),
                         nodes => format!(
-                            "The cycle {} has {nodes} nodes. Started from each in turn, it gives \
-                 {nodes} round trips.",
+                            "The cycle {} has {nodes} nodes. Started from each in turn, it gives {nodes} \
+                             round trips.",
                             self.path(cycle)
                         ),
                     })
@@ -307,8 +299,8 @@ impl Given {
                 .say(match trips.len() {
                     0 => "The graph has no cycle, so it has no round trip.".into(),
                     all => format!(
-                        "{} {} {}. Complete round-trip coverage requires them all; the simple kind, \
-                 one for each node on a cycle.",
+                        "{} {} {}. Complete round-trip coverage requires them all; the simple kind, one for \
+                         each node on a cycle.",
                         count(cycles.len(), "cycle"),
                         agree(cycles.len(), "gives", "give"),
                         count(all, "round trip")
@@ -341,7 +333,6 @@ fn with_one_rotation<'a>(ask: Ask<'a, Vec<Path>>, model: &'a [Path]) -> Ask<'a, 
         "rotations-left-out",
         example,
         is_made,
-        "Every cycle is there, but not from every start. Each rotation is a path of \
-                 its own.",
+        "Every cycle is there, but not from every start. Each rotation is a path of its own.",
     )
 }

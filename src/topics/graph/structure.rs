@@ -37,8 +37,8 @@ impl Given {
                 .prompt(format!("Which nodes can be reached from {name}? A node reaches itself."))
                 .hint("Follow the arrows as far as they go, loops included.")
                 .hint(
-                    "Start with the node. Add the successors of every node that you have, until \
-                 nothing is new.",
+                    "Start with the node. Add the successors of every node that you have, until nothing is \
+                     new.",
                 )
                 .hint(format!(
                     "One edge from {name} leads to {}. Go on from there.",
@@ -47,8 +47,8 @@ impl Given {
                 .mistake(
                     OTHER_CONVENTION,
                     others,
-                    "That counts only paths with an edge. Here a path of length 0 counts, so a \
-                 node reaches itself.",
+                    "That counts only paths with an edge. Here a path of length 0 counts, so a node reaches \
+                     itself.",
                 )
                 .mistake(
                     "one-step-only",
@@ -106,8 +106,7 @@ impl Given {
                 .mistake(
                     "exits-not-joined",
                     whole(own_edges as i64 - own_nodes as i64 + 2),
-                    "The formula needs one entry and one exit. Join the others to a new node \
-                 first.",
+                    "The formula needs one entry and one exit. Join the others to a new node first.",
                 )
                 .mistake(
                     "one-too-few",
@@ -123,10 +122,7 @@ impl Given {
                     .for_each(|node| picture.nodes[node].name.role = Role::Focus);
             });
             Step::new("Cyclomatic complexity")
-                .lead(
-                    "It counts the independent paths: one, and one more for each extra way out \
-                 of a node.",
-                )
+                .lead("It counts the independent paths: one, and one more for each extra way out of a node.")
                 .figures(self.listing(&[], None).into_iter().chain(forks))
                 .say(counts)
                 .formula(format!("E − N + 2 = {edges} − {nodes} + 2 = {model}"))
@@ -152,15 +148,15 @@ impl Given {
                 .prompt("List the requirements of edge-pair coverage.")
                 .hint("Take each node in turn as the middle of a path of two edges.")
                 .hint(
-                    "Pair every edge into a node with every edge out of it. An edge that is in \
-                 no pair counts alone.",
+                    "Pair every edge into a node with every edge out of it. An edge that is in no pair \
+                     counts alone.",
                 )
                 .hint(&busy)
                 .mistake(
                     "not-simple-left-out",
                     only(|path| is_simple(path)),
-                    "An edge pair need not be a simple path: a self-loop pairs with its \
-                 neighbours, and with itself.",
+                    "An edge pair need not be a simple path: a self-loop pairs with its neighbours, and \
+                     with itself.",
                 )
                 .mistake("cycles-left-out", only(|path| !is_cycle(path)), "A pair may end where it began.")
                 .mistake(

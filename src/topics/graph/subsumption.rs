@@ -2,8 +2,8 @@
 
 use super::Graphed;
 use super::analysis::Comparison;
-use super::coverage::{definition, requires};
 use super::forms::Item;
+use super::requirements::{definition, requires};
 use crate::lesson::figure::Role;
 use crate::lesson::forms::YesNo;
 use crate::lesson::{Sheet, Slip, Step};
@@ -36,16 +36,14 @@ impl Graphed {
             let ask = ask
                 .label(format!("{one} subsumes {other}"))
                 .prompt(format!(
-                    "On this graph, by direct tours, does {one} coverage subsume {other} \
-                 coverage?"
+                    "On this graph, by direct tours, does {one} coverage subsume {other} coverage?"
                 ))
                 .hint(format!(
-                    "Try to satisfy {one} coverage while keeping away from one requirement of \
-                 the other."
+                    "Try to satisfy {one} coverage while keeping away from one requirement of the other."
                 ))
                 .hint(
-                    "One criterion subsumes another if every suite that satisfies the first \
-                 satisfies the second.",
+                    "One criterion subsumes another if every suite that satisfies the first satisfies the \
+                     second.",
                 )
                 .hint(spared.or(longest).map_or(requires(other), |requirement| {
                     format!(
@@ -78,8 +76,8 @@ impl Graphed {
                         definition(other)
                     ),
                     false => format!(
-                        "Here it does: keeping away from any requirement of {other} coverage loses \
-                 one of {one} coverage. On other graphs it may not."
+                        "Here it does: keeping away from any requirement of {other} coverage loses one of \
+                         {one} coverage. On other graphs it may not."
                     ),
                 });
             };
@@ -88,8 +86,7 @@ impl Graphed {
                 .after(&self.comparison_id("counterexample", comparison));
             step.figures(given.beside(given.lit_after(&spared.options[0], Role::Bad, &id), table, &[])).say(
                 format!(
-                    "No. Test paths can tour {} and never tour {}, which {other} coverage \
-                 requires.",
+                    "No. Test paths can tour {} and never tour {}, which {other} coverage requires.",
                     definition(one),
                     given.requirement(other, spared)
                 ),
@@ -133,8 +130,8 @@ impl Graphed {
             Step::new("A counterexample")
                 .figures(given.beside(graph, given.path_list("Counterexample", &suite).after(&id), &[]))
                 .say(format!(
-                    "These test paths tour {}, yet none tours {}. One such suite is enough to \
-                 show that {one} coverage does not subsume {other} coverage.",
+                    "These test paths tour {}, yet none tours {}. One such suite is enough to show that \
+                     {one} coverage does not subsume {other} coverage.",
                     definition(one),
                     spared.map(|spared| given.requirement(other, spared)).unwrap_or_default()
                 ))

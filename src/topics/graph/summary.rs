@@ -1,7 +1,7 @@
 //! The steps before the first question, and what is usually asked after them.
 
 use super::{Given, Graphed};
-use crate::base::words::{agree, and};
+use crate::base::words::{agree, and, join, or};
 use crate::lesson::figure::{Figure, Role};
 use crate::lesson::{Sheet, Step};
 use crate::testing::flow::Kind;
@@ -17,15 +17,15 @@ impl Given {
         let Some(program) = &self.program else {
             sheet.open(|| {
                 let lead = format!(
-                    "A test path follows the edges from {} to {}, drawn in double brackets. \
-                 Each criterion asks the test paths to tour certain paths.",
-                    crate::base::words::or(self.names.pick(&self.graph.initial)),
-                    crate::base::words::or(self.names.pick(&self.graph.finals))
+                    "A test path follows the edges from {} to {}, drawn in double brackets. Each criterion \
+                     asks the test paths to tour certain paths.",
+                    or(self.names.pick(&self.graph.initial)),
+                    or(self.names.pick(&self.graph.finals))
                 );
                 let variables = (!self.variables.is_empty()).then(|| self.def_use_table());
                 Step::new("The problem")
                     .lead(lead)
-                    .figure(Figure::new("Graph", self.picture()))
+                    .figure(self.whole_graph())
                     .figures(self.tests_figure(None))
                     .figures(variables)
             });
@@ -37,11 +37,11 @@ impl Given {
                 .then(|| Figure::new("Tests", tests_table(&program.code.tests, None, &[], |_| vec![])));
             Step::new("The problem")
                 .lead(format!(
-                    "The control-flow graph of {function} shows every way through it, and each \
-                 test takes one path."
+                    "The control-flow graph of {function} shows every way through it, and each test takes \
+                     one path."
                 ))
-                .figures(self.listing(&[], None))
-                .figure(Figure::new("Graph", self.picture()))
+                .figure(program.whole_listing())
+                .figure(self.whole_graph())
                 .figures(tests.or(self.tests_figure(None)))
         });
         sheet.open(|| {
@@ -67,25 +67,19 @@ impl Given {
             Step::new("From code to graph")
                 .figures(self.listing(&[], None).into_iter().chain(self.plain()))
                 .say(format!(
-                    "{nodes}. A decision leaves by T or F, and a loop leads back to its header. \
-                 A path ends in double brackets.{}",
+                    "{nodes}. A decision leaves by T or F, and a loop leads back to its header. A path ends \
+                     in double brackets.{}",
                     notes.collect::<String>()
                 ))
         });
-        for (test, _) in program
+        let pathless = program
             .code
             .tests
             .iter()
             .zip(&program.traces)
-            .filter(|(_, trace)| trace.is_whole && trace.paths.is_empty())
-            .take(3)
-        {
-            let is_endless = program
-                .code
-                .tests
-                .iter()
-                .zip(&program.traces)
-                .any(|(own, trace)| own.name == test.name && trace.result.ending == Ending::TimedOut);
+            .filter(|(_, trace)| trace.is_whole && trace.paths.is_empty());
+        for (test, trace) in pathless.take(3) {
+            let is_endless = trace.result.ending == Ending::TimedOut;
             let why = if is_endless { "runs out of steps".into() } else { format!("never runs {function}") };
             sheet.omit_results(
                 [format!("path.{}", test.name)],
@@ -95,12 +89,12 @@ impl Given {
         if !self.variables.is_empty() {
             sheet.open(|| {
                 Step::new("What each line does to the variables")
-                    .figure(Self::annotated_listing(program, 0, |_| true))
+                    .figure(program.annotated_listing(None, |_| true))
                     .figures(self.plain())
                     .figure(self.def_use_table().spare())
                     .say(
-                        "d defines a variable and k kills it. p is a use in a decision, and c a use \
-                 in a computation.",
+                        "d defines a variable and k kills it. p is a use in a decision, and c a use in a \
+                         computation.",
                     )
             });
         }
@@ -130,7 +124,7 @@ impl Given {
                 .figures(self.listing(first, None).into_iter().chain(self.lit(first, Role::Bad)))
                 .say(format!(
                     "{} A requirement that cannot be met without that is left out.",
-                    crate::base::words::join(known.into_iter().chain(proved).chain(lost), " ")
+                    join(known.into_iter().chain(proved).chain(lost), " ")
                 ))
         });
     }

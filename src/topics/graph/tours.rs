@@ -45,18 +45,15 @@ impl Given {
                     ),
                     (
                         "edge-skipped",
-                        "A sidetrip returns to the node that it left, so every edge of the subpath \
-                 is still taken.",
+                        "A sidetrip returns to the node that it left, so every edge of the subpath is still \
+                         taken.",
                     ),
                     ("node-skipped", "Even a detour visits every node of the subpath, in order."),
                 ];
                 ask.label(format!("How {name} tours {part_name}"))
                     .prompt(format!("How does {name} tour {part_name}? Give the strictest that holds."))
                     .hint("Look for the whole subpath first, then for its edges, then for its nodes.")
-                    .hint(
-                        "Direct: unbroken. Sidetrip: every edge, in order. Detour: every node, in \
-                 order.",
-                    )
+                    .hint("Direct: unbroken. Sidetrip: every edge, in order. Detour: every node, in order.")
                     .hint(format!("Look for {} in {}.", self.path(part), self.path(path)))
                     .uses(self.has_path_result(test).then(|| self.path_id(test)))
                     .each(0..model, |ask, other| ask.mistake(too_strict[other].0, other, too_strict[other].1))
@@ -138,14 +135,14 @@ impl Given {
                 format!("{name} holds {} unbroken, so the tour is direct.", self.path(part))
             }
             Some(Touring::Sidetrip) => format!(
-                "{name} leaves {part_name} at {} for {} and comes back to the same node. \
-                 Every edge of {part_name} is still taken in order: a sidetrip.",
+                "{name} leaves {part_name} at {} for {} and comes back to the same node. Every edge of \
+                 {part_name} is still taken in order: a sidetrip.",
                 ends().0,
                 self.path(aside)
             ),
             Some(Touring::Detour) => format!(
-                "{name} gets from {} to {} by {}. It visits the nodes of {part_name} in \
-                 order, but not its edges: a detour.",
+                "{name} gets from {} to {} by {}. It visits the nodes of {part_name} in order, but not its \
+                 edges: a detour.",
                 ends().0,
                 ends().1,
                 self.path(aside)
@@ -160,8 +157,8 @@ impl Given {
                     self.names[part[0]]
                 ),
                 Some(length) => format!(
-                    "{name} visits {} in order, but not the rest after that. So it does not \
-                 tour {part_name} even with a detour.",
+                    "{name} visits {} in order, but not the rest after that. So it does not tour \
+                     {part_name} even with a detour.",
                     self.path(&part[..length])
                 ),
             },
