@@ -63,6 +63,7 @@ fn a_test_is_read_however_its_values_are_written() {
     }
     for (test, cause) in [
         ("'TFT -> F'", "expects false, but the decision is true"),
+        ("'TF -> T'", "too few values"),
         ("'TFTT'", "`TFTT` is not"),
         ("'a=T a=F c=T'", "a has two values"),
         ("'T-T'", "is evaluated"),

@@ -9,6 +9,8 @@ use crate::topics::shared::mcdc::{read_truth, read_vectors, truth};
 use indexmap::IndexMap;
 
 const ARROWS: [&str; 4] = ["->", "=>", "→", "⇒"];
+const REMEDY: &str =
+    "write T or F for each condition, in order and in quotes; - for a skipped one; any outcome after ->";
 
 /// `"TFT"`, `[1, 0, 1]` or `{ a = true, b = false }`.
 pub type Written = Shape<Word, IndexMap<String, Word>>;
@@ -40,7 +42,13 @@ pub fn read_test(
         })?;
         one(values).ok().zip(read_truth(outcome))
     };
+    // In `TF -> T` a value is missing, and the outcome must not take its place.
+    let is_short =
+        conditions.len() > 2 && ARROWS.iter().map(|arrow| text.matches(arrow).count()).sum::<usize>() == 1;
     match (one(&text), with_outcome()) {
+        (Ok(_), _) if is_short => {
+            Err(Fault::new(format!("test {name} has too few values before its outcome"), REMEDY))
+        }
         (Ok(case), _) => Ok(case.vector),
         (_, Some((case, outcome))) if outcome == case.outcome => Ok(case.vector),
         (_, Some((case, outcome))) => Err(Fault::new(
@@ -50,10 +58,7 @@ pub fn read_test(
                 words::chain(conditions, ", ")
             ),
         )),
-        (Err(why), None) => Err(Fault::new(
-            format!("in test {name}, {why}"),
-            "write T or F for each condition in that order, in quotes; - for a skipped one; and any outcome after ->",
-        )),
+        (Err(why), None) => Err(Fault::new(format!("in test {name}, {why}"), REMEDY)),
     }
 }
 

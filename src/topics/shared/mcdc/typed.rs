@@ -90,10 +90,12 @@ impl Reader<'_> {
         if length <= free && Vector::read(letters, length).is_some() {
             return letters.chars().try_for_each(|letter| self.put(letter, labelled.filter(|_| length == 1)));
         }
-        for part in word.split(DASHES) {
-            let vector = self.whole(part)?.filter(|_| is_apart).ok_or_else(|| self.not_a_vector(word))?;
-            self.vectors.push(vector);
-        }
+        let so_far = || self.letters.iter().flatten().copied().chain(word.chars()).collect::<String>();
+        let parts = word
+            .split(DASHES)
+            .map(|part| self.whole(part)?.filter(|_| is_apart).ok_or_else(|| self.not_a_vector(&so_far())));
+        let parts = parts.collect::<Result<Vec<_>, _>>()?;
+        self.vectors.extend(parts);
         Ok(())
     }
 
