@@ -8,9 +8,8 @@ use crate::catalogue;
 use crate::export::Layout;
 use crate::export::document::{Document, Reader, Section};
 use crate::export::moodle::{Bank, Entry};
-use crate::lesson::handout::Handout;
-use crate::lesson::{Answers, Depth, FreeChoices, Lesson};
-use crate::notation::fault::{Fault, InputError};
+use crate::lesson::{Answers, Depth, FreeChoices};
+use crate::notation::fault::Fault;
 use crate::topics::Exercise;
 use indexmap::IndexMap;
 use std::path::PathBuf;
@@ -47,30 +46,25 @@ enum Format {
     Moodle,
 }
 
-struct Worked {
-    exercise: Exercise,
-    lesson: Lesson,
-    handout: Handout,
-}
-
 impl Options {
     pub fn run(self) -> Outcome {
-        let work = |entry: catalogue::Entry| {
-            let exercise = Exercise::load_with_seed(entry.source, self.seed, &Progress::default())?;
-            let lesson = exercise.lesson(Depth::Steps, &Answers::new());
-            Ok(Worked { handout: exercise.handout(&lesson), lesson, exercise })
-        };
-        let all: Vec<Worked> =
-            catalogue::gather(&self.exercises)?.into_iter().map(work).collect::<Result<_, InputError>>()?;
-        let layout = match self.format()? {
+        let format = self.format()?;
+        let load =
+            |entry: catalogue::Entry| Exercise::load_with_seed(entry.source, self.seed, &Progress::default());
+        let all: Vec<Exercise> =
+            catalogue::gather(&self.exercises)?.into_iter().map(load).collect::<Result<_, _>>()?;
+        let layout = match format {
             Format::Markdown => Layout::Markdown,
             Format::Html => Layout::Html,
             Format::Latex => Layout::Latex,
             Format::Moodle => return self.write_bank(&all),
         };
-        let section = |(worked, number): (&Worked, usize)| match self.solutions {
-            true => Section::solutions(number, &worked.lesson, &worked.handout),
-            false => Section::questions(number, &worked.handout),
+        let section = |(exercise, number): (&Exercise, usize)| {
+            let lesson = exercise.lesson(Depth::Steps, &Answers::new());
+            match self.solutions {
+                true => Section::solutions(number, &lesson),
+                false => Section::questions(number, &exercise.handout(&lesson)),
+            }
         };
         let sections: Vec<Section> = all.iter().zip(1..).map(section).collect();
         let (title, reader) = match (&self.title, self.solutions) {
@@ -102,12 +96,13 @@ impl Options {
         }
     }
 
-    fn write_bank(&self, all: &[Worked]) -> Outcome {
+    fn write_bank(&self, all: &[Exercise]) -> Outcome {
         let mut bank = Bank::default();
-        for (Worked { exercise, lesson, handout }, number) in all.iter().zip(1..) {
-            let marker =
-                |answers: &Answers, id: &str| exercise.mark(answers, FreeChoices::FromFile).swap_remove(id);
-            bank.add(&Entry { number, lesson, handout, marker: &marker, with_solutions: self.solutions });
+        for (exercise, number) in all.iter().zip(1..) {
+            let lesson = &exercise.lesson(Depth::Steps, &Answers::new());
+            let handout = &exercise.handout(lesson);
+            let marker = &|answers: &Answers| exercise.mark(answers, FreeChoices::FromFile);
+            bank.add(&Entry { number, lesson, handout, marker, with_solutions: self.solutions });
         }
         let outcome = self.output.write(&bank.finish())?;
         let mut by_reason: IndexMap<&str, Vec<&String>> = IndexMap::new();

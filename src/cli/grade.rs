@@ -2,16 +2,15 @@
 
 use super::bar::with_bar;
 use super::output::Folder;
-use super::{BAD_INPUT, Outcome, complain, print, tell};
-use crate::base::words::{count, printable};
+use super::papers::print_lines;
+use super::{BAD_INPUT, Outcome, complain, tell};
+use crate::base::words::count;
 use crate::export::Layout;
 use crate::notation::source::Source;
-use crate::workflows::grade::{grade, review};
+use crate::workflows::grade::{MOST_FAULTS, grade, review};
 use crate::workflows::papers::record::{FILE_NAME, Record};
 use std::path::PathBuf;
 use std::process::ExitCode;
-
-const MOST_ERRORS: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -41,9 +40,10 @@ impl Options {
         let grades = match with_bar(|watch| grade(&record, &answers, &decisions, watch)) {
             Ok(grades) => grades,
             Err(errors) => {
-                errors.iter().take(MOST_ERRORS).for_each(complain);
+                errors.iter().for_each(complain);
+                let more = if errors.len() >= MOST_FAULTS { " or more" } else { "" };
                 tell(&format!(
-                    "Nothing was marked: {} has {}.",
+                    "Nothing was marked: {} has {}{more}.",
                     answers.name(),
                     count(errors.len(), "fault")
                 ));
@@ -59,6 +59,6 @@ impl Options {
             "Wrote marks.csv, the report and each student's feedback in {}.",
             self.folder.path().display()
         ));
-        print(&printable(&(lines.join("\n") + "\n")))
+        print_lines(&lines)
     }
 }

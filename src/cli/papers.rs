@@ -5,7 +5,7 @@ use super::output::Folder;
 use super::{Outcome, print};
 use crate::base::words::{count, printable};
 use crate::export::Layout;
-use crate::export::document::marks;
+use crate::lesson::handout::marks;
 use crate::notation::source::Source;
 use crate::workflows::papers::record::FILE_NAME;
 use crate::workflows::papers::{Papers, Plan, TEMPLATE_NAME, class};
@@ -54,6 +54,10 @@ impl Options {
         lines.push(format!(
             "Fill in a copy of {TEMPLATE_NAME}, then: evotutor grade {folder} ANSWERS.csv -o marks"
         ));
-        print(&printable(&(lines.join("\n") + "\n")))
+        print_lines(&lines)
     }
+}
+
+pub(super) fn print_lines(lines: &[String]) -> Outcome {
+    print(&printable(&(lines.join("\n") + "\n")))
 }

@@ -4,8 +4,8 @@ use super::figures::Facts;
 use crate::base::ratio::{self, Ratio};
 use crate::base::words;
 use crate::lesson::figure::{Cell, Figure, Row, Table};
-use crate::lesson::handout::{Handout, HandoutPart, Task};
-use crate::lesson::{Emphasis, Lesson, Paragraph, ParagraphKind, Prose, View};
+use crate::lesson::handout::{Handout, HandoutPart, Task, marks};
+use crate::lesson::{Emphasis, Lesson, Paragraph, ParagraphKind, Part, Prose, View};
 use std::collections::HashSet;
 
 pub struct Document<'a> {
@@ -72,15 +72,12 @@ pub fn task_name(section: usize, task: &Task) -> String {
     format!("Q{section}.{}", task.number)
 }
 
-/// To two decimal places at most.
-pub fn figure_of(marks: &Ratio) -> String {
-    ratio::exact(&((marks * ratio::whole(100)).round() / ratio::whole(100)))
-}
-
-/// `1 mark`, `2.5 marks`.
-pub fn marks(marks: &Ratio) -> String {
-    let figure = figure_of(marks);
-    format!("{figure} {}", if figure == "1" { "mark" } else { "marks" })
+/// Each list and each block of code, and every other paragraph alone.
+pub(super) fn runs(prose: &Prose) -> impl Iterator<Item = &[Paragraph]> {
+    prose.0.chunk_by(|one, next| match (&one.kind, &next.kind) {
+        (ParagraphKind::Item(one), ParagraphKind::Item(next)) => (one == "•") == (next == "•"),
+        (one, next) => one == next && *one == ParagraphKind::Verbatim,
+    })
 }
 
 impl Section {
@@ -118,9 +115,8 @@ impl Section {
             let answer = |task: &Task| {
                 let name = format!("{} ({})", task_name(number, task), marks(&task.marks));
                 let Some(question) = task.id.as_ref().map(|id| &lesson.results[id].question) else {
-                    let rubric = (!part.rubric.is_empty()).then(|| Block::Rubric(part.rubric.clone()));
-                    let blocks = [Block::Answer { label: name, text: "in words".into() }].into_iter();
-                    return blocks.chain(Block::prose(&part.why)).chain(rubric).collect();
+                    let heading = Block::Answer { label: name, text: "in words".into() };
+                    return [heading].into_iter().chain(Block::model_answer(part)).collect();
                 };
                 // A long answer is cut short where it is shown.
                 let whole = if question.shown.contains('…') { &question.written } else { &question.shown };
@@ -161,6 +157,15 @@ impl Passage {
 impl Block {
     pub fn text(text: impl Into<String>) -> Self {
         Self::Prose(Prose::plain(text))
+    }
+
+    pub(super) fn rubric(part: &Part) -> Option<Self> {
+        (!part.rubric.is_empty()).then(|| Self::Rubric(part.rubric.clone()))
+    }
+
+    /// What an answer in words is marked against.
+    pub(super) fn model_answer(part: &Part) -> impl Iterator<Item = Self> {
+        Self::prose(&part.why).into_iter().chain(Self::rubric(part))
     }
 
     /// An author's Markdown tables become real ones.

@@ -1,8 +1,37 @@
 //! What every format needs to know of figures: their rows, and whether one adds to another.
 
-use crate::lesson::figure::{Body, Cell, Figure, Role, Row, Table};
+use super::drawing::{self, Drawing};
+use crate::base::words::join;
+use crate::lesson::Sketch;
+use crate::lesson::figure::{Body, Cell, CodeLine, Figure, Listing, Row, Table};
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// A figure as HTML and LaTeX set it.
+pub(super) enum Printed {
+    Table(Table),
+    Listing(Listing),
+    Drawing(Drawing),
+}
+
+impl Printed {
+    pub fn of(body: &Body) -> Self {
+        Self::Drawing(match body {
+            Body::Table(table) => return Self::Table(squared(table)),
+            Body::Listing(listing) => return Self::Listing(listing.clone()),
+            Body::Graph(graph) if graph.is_listed() => {
+                let lines = Sketch::of(graph, 0, 0).lines.into_iter();
+                let lines = lines.map(|code| CodeLine { code, ..CodeLine::default() });
+                return Self::Listing(Listing { lines: lines.collect() });
+            }
+            Body::Graph(graph) => drawing::graph::draw(graph),
+            Body::Chart(chart) => drawing::chart::draw(chart),
+            Body::Strips(strips) => drawing::strips::draw(strips),
+            Body::Grid(grid) => drawing::grid::draw(grid),
+            Body::Wheel(wheel) => drawing::wheel::draw(wheel),
+        })
+    }
+}
 
 /// What a figure says, however it is lit.
 pub struct Facts(HashSet<u64>);
@@ -62,7 +91,17 @@ impl Facts {
                 named.for_each(|(name, place)| add(&place.to_string(), "", name));
             }
             // What is lit in a graph is what it has to say.
-            Body::Graph(graph) => add("", "", &format!("{:?} {:?}", graph.nodes, graph.edges).into()),
+            Body::Graph(graph) => {
+                let nodes = graph
+                    .nodes
+                    .iter()
+                    .map(|it| format!("{} {:?} {}", it.name.text, it.name.role, it.note.text));
+                let edges = graph
+                    .edges
+                    .iter()
+                    .map(|it| format!("{} {} {:?} {}", it.from, it.to, it.label.role, it.label.text));
+                add("", "", &join(nodes.chain(edges), "\n").into());
+            }
         }
         Self(facts)
     }
@@ -111,6 +150,6 @@ pub fn plain_table<H: ToString>(
     header: impl IntoIterator<Item = H>,
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> Figure {
-    let row = |cells: Vec<String>| Row::new(cells.into_iter().map(|text| Cell::new(text, Role::Plain)));
+    let row = |cells: Vec<String>| Row::new(cells.into_iter().map(Cell::from));
     Figure::new(title, Table::new(header, rows.into_iter().map(row)))
 }

@@ -1,12 +1,13 @@
 //! Documents as one HTML file, with its style, its drawings and its script inside it.
 
-use super::document::{Block, Document, Reader, Section, marks};
+use super::document::{Block, Document, Reader, Section, runs};
 use super::drawing::{Drawing, svg};
-use super::figures::squared;
+use super::figures::Printed;
 use super::palette::{self, BLUE};
 use crate::base::ratio::Ratio;
 use crate::base::words::{join, printable};
-use crate::lesson::figure::{Body, Cell, Figure, Listing, Role, Row, Table};
+use crate::lesson::figure::{Cell, Figure, Listing, Role, Row, Table};
+use crate::lesson::handout::marks;
 use crate::lesson::{Emphasis, Paragraph, ParagraphKind, Prose, Span};
 
 const STYLE: &str = include_str!("../../assets/export/style.css");
@@ -29,7 +30,7 @@ pub fn page(title: &str, body: &str) -> String {
     )
 }
 
-pub fn body(document: &Document) -> String {
+pub fn body(document: &Document, sections: &str) -> String {
     let reader = match &document.reader {
         Reader::Anyone => String::new(),
         Reader::Candidate => {
@@ -38,10 +39,9 @@ pub fn body(document: &Document) -> String {
         Reader::Named(name) => format!("<p class=\"reader\">{}</p>", escape(name)),
     };
     format!(
-        "<article>\n<header><h1>{}</h1>{reader}</header>\n{}{}</article>\n",
+        "<article>\n<header><h1>{}</h1>{reader}</header>\n{}{sections}</article>\n",
         escape(&document.title),
         blocks(&document.preface, &mut svg::render),
-        join(document.sections.iter().map(|it| section(it)), "")
     )
 }
 
@@ -51,7 +51,7 @@ pub fn escape(text: &str) -> String {
         .replace("&apos;", "&#39;")
 }
 
-fn section(section: &Section) -> String {
+pub fn section(section: &Section) -> String {
     let worth = |total: &Option<Ratio>| {
         total
             .as_ref()
@@ -124,10 +124,6 @@ fn list(class: &str, items: String) -> String {
 }
 
 fn prose(prose: &Prose) -> String {
-    let are_alike = |one: &Paragraph, next: &Paragraph| match (&one.kind, &next.kind) {
-        (ParagraphKind::Item(one), ParagraphKind::Item(next)) => (one == "•") == (next == "•"),
-        (one, next) => one == next && *one == ParagraphKind::Verbatim,
-    };
     let run = |run: &[Paragraph]| {
         let items = || join(run.iter().map(|item| format!("<li>{}</li>", spans(item))), "");
         match &run[0].kind {
@@ -142,7 +138,7 @@ fn prose(prose: &Prose) -> String {
             },
         }
     };
-    join(prose.0.chunk_by(are_alike).map(run), "\n")
+    join(runs(prose).map(run), "\n")
 }
 
 fn spans(paragraph: &Paragraph) -> String {
@@ -159,10 +155,10 @@ fn spans(paragraph: &Paragraph) -> String {
 }
 
 fn figure(figure: &Figure, illustrate: Illustrator) -> String {
-    let body = match &figure.body {
-        Body::Table(body) => table(&squared(body)),
-        Body::Listing(body) => listing(body),
-        body => Drawing::of(body).map(|drawing| illustrate(&drawing, &figure.title)).unwrap_or_default(),
+    let body = match Printed::of(&figure.body) {
+        Printed::Table(body) => table(&body),
+        Printed::Listing(body) => listing(&body),
+        Printed::Drawing(drawing) => illustrate(&drawing, &figure.title),
     };
     format!("<figure><figcaption>{}</figcaption>{body}</figure>", escape(&figure.title))
 }
@@ -188,20 +184,13 @@ fn table(table: &Table) -> String {
 }
 
 fn listing(listing: &Listing) -> String {
-    let digits = listing
-        .lines
-        .iter()
-        .map(|line| line.number)
-        .max()
-        .filter(|&last| last > 0)
-        .map_or(0, |last| last.to_string().len() + 1);
-    let has_marks = listing.lines.iter().any(|line| !line.mark.text.is_empty());
+    let (digits, has_marks) = (listing.digits(), listing.has_marks());
     let lines = listing.lines.iter().map(|line| {
-        let number = if line.number == 0 { String::new() } else { format!("{} ", line.number) };
+        let number = if digits == 0 { String::new() } else { format!("{:>digits$} ", line.numeral()) };
         let gap = if has_marks { 2_usize.saturating_sub(line.mark.text.chars().count()) } else { 0 };
         let text = format!(
             "{}{}{}{}  {}",
-            cell(&Cell::new(format!("{number:>digits$}"), Role::Muted)),
+            cell(&Cell::new(number, Role::Muted)),
             cell(&line.mark),
             " ".repeat(gap),
             cell(&line.code),
@@ -216,15 +205,15 @@ fn cell(cell: &Cell) -> String {
     let bar = cell.bar.map(|length| {
         format!("<span class=\"bar\"><span style=\"width:{:.0}%\"></span></span>", length * 100.0)
     });
-    let stretches = palette::stretches(cell).into_iter().map(|(text, role)| {
+    let stretches = cell.stretches().map(|(text, role)| {
         let tag = if palette::is_bold(role) { "b" } else { "span" };
         let more = match role {
-            Role::Plain | Role::Heading => return escape(&text),
+            Role::Plain | Role::Heading => return escape(text),
             Role::ParentB => ";text-decoration:underline",
             Role::Mutated => ";outline:1px solid",
             _ => "",
         };
-        format!("<{tag} style=\"color:#{}{more}\">{}</{tag}>", palette::ink(role), escape(&text))
+        format!("<{tag} style=\"color:#{}{more}\">{}</{tag}>", palette::ink(role), escape(text))
     });
     bar.into_iter().chain(stretches).collect()
 }

@@ -1,6 +1,6 @@
 //! Results, steps and marks as JSON.
 
-use crate::lesson::{Lesson, Mark, Route, Value};
+use crate::lesson::{Lesson, Mark, Route, Stop, Value, View};
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -58,16 +58,15 @@ pub fn solution(lesson: &Lesson, with_steps: bool) -> Solution<'_> {
 
 fn steps(lesson: &Lesson) -> Vec<Step> {
     let route = Route::new(lesson);
-    let step = |at: usize| {
-        let (stop, view) = (&route.stops[at], route.present(lesson, at));
+    let step = |(stop, view): (&Stop, View)| {
         let prose = [view.part_prompt, view.lead, view.working].into_iter().filter(|prose| !prose.is_empty());
         Step {
             part: stop.part.map(|part| lesson.parts[part].label.clone()).filter(|label| !label.is_empty()),
             heading: view.heading,
             text: crate::base::words::join(prose, "\n"),
             result: stop.result().map(Into::into),
-            figures: view.figures.iter().map(super::text::figure).collect(),
+            figures: view.figures.iter().map(super::text::figures::titled).collect(),
         }
     };
-    (0..route.stops.len()).map(step).collect()
+    route.stops.iter().zip(route.present_all(lesson)).map(step).collect()
 }

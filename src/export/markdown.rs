@@ -1,28 +1,28 @@
 //! Documents as Markdown with pipe tables. It holds no HTML, and nobody's text can add any.
 
-use super::document::{Block, Document, Reader, Section, marks};
+use super::document::{Block, Document, Reader, Section, runs};
 use super::figures::squared;
 use super::text;
-use crate::base::ratio::{Ratio, approximate};
+use crate::base::ratio::Ratio;
 use crate::base::words::{join, printable};
-use crate::lesson::figure::{Body, Cell, Chart, Figure, Grid, Point, Row, Series, Table};
+use crate::lesson::figure::{Body, Cell, Chart, Figure, Grid, Row, Series, Table};
+use crate::lesson::handout::marks;
 use crate::lesson::{Emphasis, Paragraph, ParagraphKind, Prose, Span};
 
 /// A larger heat map is shown by a sample of its values.
 const MOST_COLUMNS: usize = 32;
 const MOST_POINTS: usize = 32;
 
-pub fn body(document: &Document) -> String {
+pub fn body(document: &Document, sections: &str) -> String {
     let reader = match &document.reader {
         Reader::Anyone => String::new(),
         Reader::Candidate => format!("Name: {0} Student ID: {0}\n\n", "…".repeat(12)),
         Reader::Named(name) => format!("{}\n\n", line(escape(name))),
     };
-    let sections = join(document.sections.iter().map(|it| section(it)), "");
     format!("# {}\n\n{reader}{}{sections}", escape(&document.title), blocks(&document.preface))
 }
 
-fn section(section: &Section) -> String {
+pub fn section(section: &Section) -> String {
     let worth = |total: &Option<Ratio>| {
         total.as_ref().map(|total| format!(" ({})", marks(total))).unwrap_or_default()
     };
@@ -74,14 +74,16 @@ fn block(block: &Block) -> String {
 }
 
 fn prose(prose: &Prose) -> String {
-    let is_code = |paragraph: &Paragraph| paragraph.kind == ParagraphKind::Verbatim;
-    let run = |run: &[Paragraph]| match &run[0].kind {
-        ParagraphKind::Text => spans(&run[0]),
-        ParagraphKind::Formula => format!("> {}", spans(&run[0])),
-        ParagraphKind::Item(bullet) => format!("{} {}", bullet.replace('•', "-"), spans(&run[0])),
-        ParagraphKind::Verbatim => fenced(&join(run.iter().map(Paragraph::text), "\n")),
+    let paragraph = |paragraph: &Paragraph| match &paragraph.kind {
+        ParagraphKind::Formula => format!("> {}", spans(paragraph)),
+        ParagraphKind::Item(bullet) => format!("{} {}", bullet.replace('•', "-"), spans(paragraph)),
+        _ => spans(paragraph),
     };
-    join(prose.0.chunk_by(|one, next| is_code(one) && is_code(next)).map(run), "\n\n")
+    let run = |run: &[Paragraph]| match run[0].kind {
+        ParagraphKind::Verbatim => fenced(&join(run.iter().map(Paragraph::text), "\n")),
+        _ => join(run.iter().map(paragraph), "\n\n"),
+    };
+    join(runs(prose).map(run), "\n\n")
 }
 
 fn spans(paragraph: &Paragraph) -> String {
@@ -108,19 +110,16 @@ fn figure(figure: &Figure) -> String {
             format!("{}\n\n{}", table(&tabulated(grid)), line(escape(&grid.caption)))
         }
         Body::Chart(chart) => table(&listed(chart)),
-        body => fenced(text::figure(&Figure::new("", body.clone())).trim_start_matches(":\n")),
+        body => fenced(&text::figures::body(body)),
     };
     format!("{}\n\n{body}", wrapped("**", &escape(&figure.title))).trim().into()
 }
 
 /// A chart as the points of each series, evenly picked where there are many.
 fn listed(chart: &Chart) -> Table {
-    let point =
-        |point: &Point| format!("{}({}, {})", point.label, approximate(point.x), approximate(point.y));
     let row = |series: &Series| {
-        let (last, count) = (series.points.len().saturating_sub(1), series.points.len().min(MOST_POINTS));
-        let picked = (0..count).map(|at| point(&series.points[at * last / (count - 1).max(1)]));
-        Row::new([series.name.clone(), join(picked, " ")].map(Cell::from))
+        let points = series.sample(MOST_POINTS).map(text::figures::point);
+        Row::new([series.name.clone(), join(points, " ")].map(Cell::from))
     };
     let y = if chart.y.label.is_empty() { "value" } else { &chart.y.label };
     Table::new([String::new(), format!("({}, {y})", chart.x.label)], chart.series.iter().map(row))

@@ -15,7 +15,7 @@ mod palette;
 mod solution;
 pub mod text;
 
-use document::Document;
+use document::{Document, Section};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Layout {
@@ -39,10 +39,24 @@ impl Layout {
 
     /// Several bodies can share a file, and each then starts a page.
     pub fn body(self, document: &Document) -> String {
+        let sections: String = document.sections.iter().map(|section| self.section(section)).collect();
+        self.body_around(document, &sections)
+    }
+
+    /// The same with sections that are laid out already, in place of the document's.
+    pub fn body_around(self, document: &Document, sections: &str) -> String {
         match self {
-            Self::Html => html::body(document),
-            Self::Latex => latex::body(document),
-            Self::Markdown => markdown::body(document),
+            Self::Html => html::body(document, sections),
+            Self::Latex => latex::body(document, sections),
+            Self::Markdown => markdown::body(document, sections),
+        }
+    }
+
+    pub fn section(self, section: &Section) -> String {
+        match self {
+            Self::Html => html::section(section),
+            Self::Latex => latex::section(section),
+            Self::Markdown => markdown::section(section),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Colours by role, for white paper. The hues are Okabe and Ito's, darkened to read as text.
 
-use crate::lesson::figure::{Cell, Role};
+use crate::lesson::figure::Role;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Colour(pub u8, pub u8, pub u8);
@@ -58,18 +58,4 @@ pub fn is_bold(role: Role) -> bool {
 /// From pale for 0 to dark for 1, which a printer without colour keeps.
 pub fn heat(level: f64) -> Colour {
     Colour(244, 248, 252).towards(Colour(8, 69, 130), level.clamp(0.0, 1.0))
-}
-
-/// A cell's text, in stretches that each have one role.
-pub fn stretches(cell: &Cell) -> Vec<(String, Role)> {
-    let mut characters = cell.text.chars();
-    let own = |role: Role| if role == Role::Plain { cell.role } else { role };
-    let mut stretches: Vec<(String, Role)> = cell
-        .runs
-        .iter()
-        .map(|&(length, role)| (characters.by_ref().take(length).collect(), own(role)))
-        .collect();
-    stretches.push((characters.collect(), cell.role));
-    stretches.retain(|(text, _)| !text.is_empty());
-    stretches
 }

@@ -1,13 +1,15 @@
 //! The worked solution as blocks: a step for each stop of the lesson.
 
-use super::document::{Block, Drawn, Passage, Section};
+use super::document::{Block, Drawn, Passage, Section, task_name};
 use super::figures::Facts;
 use crate::lesson::figure::Figure;
-use crate::lesson::handout::Handout;
+use crate::lesson::handout::{Handout, Task};
 use crate::lesson::{Lesson, Route, View, Visit};
+use std::collections::HashMap;
 
 impl Section {
-    pub fn solutions(number: usize, lesson: &Lesson, handout: &Handout) -> Self {
+    pub fn solutions(number: usize, lesson: &Lesson) -> Self {
+        let handout = &Handout::outline(lesson);
         let mut section = Self::bare(number, handout);
         section.parts = handout.parts.iter().map(|part| Passage::of(handout, part, vec![])).collect();
         let route = Route::new(lesson);
@@ -25,18 +27,18 @@ impl Section {
 
 /// The blocks of each stop. A question is a step of its own, so that a reader can try it first.
 pub(super) fn steps(number: usize, lesson: &Lesson, handout: &Handout, route: &Route) -> Vec<Vec<Block>> {
-    let views: Vec<View> = (0..route.stops.len()).map(|at| route.present(lesson, at)).collect();
+    let views: Vec<View> = route.present_all(lesson).collect();
+    let tasks: HashMap<&str, &Task> =
+        handout.tasks().filter_map(|task| Some((task.id.as_deref()?, task))).collect();
     let (mut drawn, mut heading) = (Drawn::default(), "");
     let mut steps = vec![];
     for (at, (stop, view)) in route.stops.iter().zip(&views).enumerate() {
         let mut asking = Block::prose(&view.part_prompt);
-        if let Some(id) =
-            stop.question.as_ref().filter(|_| at == 0 || route.stops[at - 1].question != stop.question)
-        {
-            let task = handout.tasks().find(|task| task.id.as_ref() == Some(id));
+        if let Some(id) = route.poses(at) {
+            let task = tasks.get(id);
             asking.push(Block::Task {
-                name: task.map(|task| super::document::task_name(number, task)).unwrap_or_default(),
-                prompt: task.map_or(&lesson.results[id].question.prompt, |task| &task.prompt).clone(),
+                name: task.map(|task| task_name(number, task)).unwrap_or_default(),
+                prompt: lesson.results[id].question.prompt.clone(),
                 note: String::new(),
                 options: task.map(|task| task.options.clone()).unwrap_or_default(),
             });
@@ -64,8 +66,7 @@ pub(super) fn steps(number: usize, lesson: &Lesson, handout: &Handout, route: &R
             blocks.push(Block::Answer { label: question.label.clone(), text: question.shown.clone() });
         }
         if let Visit::ModelAnswer(part) = stop.visit {
-            let rubric = &lesson.parts[part].rubric;
-            blocks.extend((!rubric.is_empty()).then(|| Block::Rubric(rubric.clone())));
+            blocks.extend(Block::rubric(&lesson.parts[part]));
         }
         steps.push(
             [asking, blocks].into_iter().filter(|blocks| !blocks.is_empty()).map(Block::Step).collect(),

@@ -2,6 +2,8 @@
 
 use super::figure::{Cell, Role};
 
+const MOST_DRAWN: usize = 300;
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Graph {
     pub nodes: Vec<Node>,
@@ -34,6 +36,11 @@ pub struct Edge {
 impl Graph {
     pub fn new(nodes: impl IntoIterator<Item = Node>, edges: impl IntoIterator<Item = Edge>) -> Self {
         Self { nodes: nodes.into_iter().collect(), edges: edges.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Whether it has too many nodes or edges for a picture, and is listed node by node.
+    pub fn is_listed(&self) -> bool {
+        self.nodes.len().max(self.edges.len()) > MOST_DRAWN
     }
 
     /// Gives a role to the nodes of a path and the edges between them, and keeps its end in sight.

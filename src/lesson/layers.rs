@@ -48,10 +48,12 @@ impl Layers {
         let mut free = vec![0; layers];
         roots.sort_unstable_by_key(|&root| Reverse(root));
         let mut waiting: Vec<(usize, usize)> = roots.into_iter().map(|root| (root, 0)).collect();
+        let mut leads_on = vec![false; count];
+        graph.edges.iter().for_each(|edge| leads_on[edge.from] = true);
         // The deepest chain runs straight. Its side branches follow from the bottom up, so none crosses another.
         while let Some((top, least)) = waiting.pop() {
             // The place above a branch is kept for the edge into it, unless it is a dead end.
-            let above = usize::from(least > 0 && graph.edges.iter().any(|edge| edge.from == top));
+            let above = usize::from(least > 0 && leads_on[top]);
             let span = &mut free[places[top].layer - above..=places[top].layer + depths[top]];
             let column = span.iter().copied().fold(least, usize::max);
             span.fill(column + 1);

@@ -13,6 +13,7 @@ pub mod knob;
 mod known;
 pub mod layers;
 mod marking;
+mod measure;
 mod parts;
 pub mod practice;
 mod prose;

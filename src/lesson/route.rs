@@ -75,11 +75,35 @@ impl Route {
 
     /// The stop as a lecturer shows it: everything up to here is known.
     pub fn present(&self, lesson: &Lesson, at: usize) -> View {
+        self.presented(lesson, at, &self.known_at(lesson, at))
+    }
+
+    /// The same for every stop in turn.
+    pub fn present_all(&self, lesson: &Lesson) -> impl Iterator<Item = View> {
+        let mut known = Known::default();
+        (0..self.stops.len()).map(move |at| {
+            // Only a stop that gives a result, or follows a question, knows other things than the one before.
+            if at == 0 || self.stops[at].result().is_some() || self.stops[at - 1].asks().is_some() {
+                known = self.known_at(lesson, at);
+            }
+            self.presented(lesson, at, &known)
+        })
+    }
+
+    fn known_at(&self, lesson: &Lesson, at: usize) -> Known {
         let reached = self.stops[..=at].iter().filter_map(Stop::result);
         let needed = self.stops[at].asks().map(|id| lesson.sources(id)).unwrap_or_default();
-        let opens_part = at == 0 || self.stops[at - 1].part != self.stops[at].part;
-        let with_prompt = opens_part || self.stops[at].asks().is_some_and(|id| id.starts_with("part."));
-        self.view(lesson, at, &Known::new(lesson, reached.chain(needed), None), true, with_prompt)
+        Known::new(lesson, reached.chain(needed), None)
+    }
+
+    fn presented(&self, lesson: &Lesson, at: usize, known: &Known) -> View {
+        let is_choice = self.stops[at].asks().is_some_and(|id| id.starts_with("part."));
+        self.view(lesson, at, known, true, self.opens_part(at) || is_choice)
+    }
+
+    /// Whether the stop is the first of its part.
+    pub fn opens_part(&self, at: usize) -> bool {
+        at == 0 || self.stops[at - 1].part != self.stops[at].part
     }
 
     /// The question that the working from this stop on answers, if that working starts here.
@@ -93,13 +117,7 @@ impl Route {
         let question = self.poses(at)?;
         let asking = self.stops.iter().position(|stop| stop.asks() == Some(question))?;
         let known = Known::new(lesson, self.stops[..at].iter().filter_map(Stop::result), Some(question));
-        Some(self.view(
-            lesson,
-            asking,
-            &known,
-            false,
-            at == 0 || self.stops[at - 1].part != self.stops[at].part,
-        ))
+        Some(self.view(lesson, asking, &known, false, self.opens_part(at)))
     }
 
     pub(super) fn view(
@@ -149,12 +167,13 @@ impl Route {
 
     /// Where each part starts, or each question if there are no parts, and each step around them.
     pub fn outline(&self, lesson: &Lesson) -> Vec<(usize, String)> {
+        let nothing = Known::new(lesson, [], None);
         let name = |stop: &Stop| match (&stop.visit, stop.part.map(|part| &lesson.parts[part])) {
             (Visit::Opening(index), _) => lesson.opening[*index].heading.clone(),
             (Visit::Closing(index), _) => lesson.closing[*index].heading.clone(),
             (_, Some(Part { label, prompt, .. })) if !label.is_empty() => {
                 let mut prompt = prompt.clone();
-                prompt.veil(&Known::new(lesson, [], None));
+                prompt.veil(&nothing);
                 format!("{label}. {}", prompt.0.first().map(super::Paragraph::text).unwrap_or_default())
             }
             _ => {

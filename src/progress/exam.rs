@@ -7,7 +7,7 @@ use crate::base::ratio::{self, Ratio};
 use crate::base::work::Progress;
 use crate::catalogue::Entry;
 use crate::lesson::handout::{Handout, Task};
-use crate::lesson::{Answers, Depth, FreeChoices, Lesson, Mark, Verdict};
+use crate::lesson::{self, Answers, Depth, FreeChoices, Lesson, Mark, Verdict};
 use crate::notation::fault::{Fault, InputError};
 use crate::topics::Exercise;
 use indexmap::IndexMap;
@@ -66,7 +66,7 @@ impl Plan {
         let mut problems = vec![];
         for entry in turns {
             let exercise = Exercise::load(entry.source.clone(), progress)?;
-            if paper_of(&exercise).tasks().any(|task| task.id.is_some()) {
+            if exercise.lesson(Depth::Questions, &Answers::new()).asked().next().is_some() {
                 let variant = fresh(exercise, dice.below(1_000_000) as u64, progress);
                 problems
                     .push(Problem { origin: Origin::of(&entry.source), text: variant.source.text().into() });
@@ -145,12 +145,18 @@ impl Sitting {
 
 impl Script {
     fn new(exercise: Exercise, answers: &Answers) -> Self {
+        let model = exercise.lesson(Depth::Steps, &Answers::new());
         Self {
-            handout: paper_of(&exercise),
-            lesson: exercise.lesson(Depth::Steps, answers),
+            handout: exercise.handout(&model),
+            lesson: if answers.is_empty() { model } else { exercise.lesson(Depth::Steps, answers) },
             marks: exercise.mark(answers, FreeChoices::Awaited),
             exercise: Arc::new(exercise),
         }
+    }
+
+    /// What the task asks for, unless it is answered in words.
+    pub fn result(&self, task: &Task) -> Option<&lesson::Entry> {
+        self.lesson.results.get(task.id.as_ref()?)
     }
 
     /// Each task, after the index of its part.
@@ -171,10 +177,6 @@ impl Script {
     pub fn total(&self, counts: impl Fn(&Task) -> bool) -> Ratio {
         ratio::sum(self.handout.tasks().filter(|task| counts(task)).map(|task| &task.marks))
     }
-}
-
-fn paper_of(exercise: &Exercise) -> Handout {
-    exercise.handout(&exercise.lesson(Depth::Steps, &Answers::new()))
 }
 
 /// What an answer to the task is kept under.

@@ -2,13 +2,15 @@
 
 use crate::command_line::run;
 use crate::support::*;
+use evotutor::base::dice::Dice;
+use evotutor::base::ratio::share;
 use evotutor::base::work::Progress;
 use evotutor::catalogue;
 use evotutor::export::Layout;
 use evotutor::export::document::{Block, Document, Reader, Section};
-use evotutor::lesson::figure::{Edge, Figure, Graph, Node};
-use evotutor::lesson::handout::Handout;
-use evotutor::lesson::{Answers, Depth, Lesson};
+use evotutor::lesson::figure::{Chart, Edge, Figure, Graph, Node, Point, Role, Series, Stroke};
+use evotutor::lesson::handout::{Handout, marks};
+use evotutor::lesson::{Answers, Depth, Lesson, Route, Sheet, Sketch, Step};
 use evotutor::topics::variant::{Difficulty, generate};
 use evotutor::topics::{Exercise, TOPICS};
 use pulldown_cmark::{Event, Options, Parser, Tag};
@@ -57,7 +59,7 @@ impl Worked {
     }
 
     fn solutions(&self, layout: Layout) -> String {
-        write(layout, &Section::solutions(1, &self.lesson, &self.handout))
+        write(layout, &Section::solutions(1, &self.lesson))
     }
 
     /// The answers, model answers and points of rubrics that a text holds, and the problem does not.
@@ -282,6 +284,62 @@ fn no_edge_of_a_graph_runs_through_a_node() {
                 .all(|point| xs.iter().zip(&ys).all(|(x, y)| (point[0] - x).hypot(point[1] - y) > 9.5))
         );
     }
+}
+
+#[test]
+fn a_graph_that_is_too_large_or_too_tangled_to_draw_is_listed() {
+    let graph = |nodes: usize, more: usize| {
+        let dice = &mut Dice::new(1);
+        let edges = (1..nodes)
+            .map(|to| (to - 1, to))
+            .chain((0..more).map(|_| (dice.below(nodes), dice.below(nodes))));
+        Graph::new(
+            (0..nodes).map(|node| Node::new(node.to_string())),
+            edges.map(|(from, to)| Edge::new(from, to, "")),
+        )
+    };
+    let lines = |graph: Graph| Sketch::of(&graph, 80, usize::MAX).lines.len();
+    assert!(lines(graph(150, 5)) > 150);
+    assert_eq!(lines(graph(150, 140)), 150);
+    let preface = vec![Block::Figures(vec![Figure::new("Graph", graph(1000, 0))])];
+    let document = Document { title: "".into(), reader: Reader::Anyone, preface, sections: vec![] };
+    assert!(parse(&Layout::Html.body(&document)).1.replace(' ', "").contains("(998)→999"));
+    assert!(!Layout::Latex.body(&document).contains("tikzpicture"));
+}
+
+#[test]
+fn in_text_each_value_of_a_chart_stands_under_its_own_place() {
+    let series =
+        |name, xs: [f64; 2]| Series::new(name, Role::Plain, Stroke::Line, xs.map(|x| Point::new(x, 2.0 * x)));
+    let chart = Chart::around(
+        "x",
+        "y",
+        vec![series("a", [1.0, 2.0]), series("b", [1.0, 2.0]), series("c", [3.0, 4.0])],
+    );
+    let answers = Answers::new();
+    let mut sheet = Sheet::new(Depth::Steps, &answers);
+    sheet.open(|| Step::new("").figure(Figure::new("Chart", chart)));
+    let text = evotutor::export::text::solution(&sheet.into_lesson());
+    assert!(tokens(&text).contains("x 1 2 ¶ a 2 4 ¶ b 2 4 ¶ x 3 4 ¶ c 6 8"), "{text}");
+}
+
+#[test]
+fn all_the_stops_in_turn_show_what_each_does_alone() {
+    for id in ["exam-1-prioritise", "exam-2-shipping-fee", "exam-3-coverage", "ga-password"] {
+        let lesson = load(id).lesson(Depth::Steps, &Answers::new());
+        let route = Route::new(&lesson);
+        for (at, view) in route.present_all(&lesson).enumerate() {
+            let alone = route.present(&lesson, at);
+            assert_eq!((view.lead, view.working, view.figures), (alone.lead, alone.working, alone.figures));
+        }
+    }
+}
+
+#[test]
+fn marks_are_written_to_two_places() {
+    let written = [(0, 1), (1, 1), (10, 1), (5, 2), (2, 3), (1, 200), (999, 1000)]
+        .map(|(part, of)| marks(&share(part, of)));
+    assert_eq!(written, ["0 marks", "1 mark", "10 marks", "2.5 marks", "0.67 marks", "0.01 marks", "1 mark"]);
 }
 
 #[test]

@@ -89,8 +89,7 @@ impl Element {
 }
 
 fn bank(worked: &Worked, with_solutions: bool) -> (Element, Bank) {
-    let marker =
-        |answers: &Answers, id: &str| worked.exercise.mark(answers, FreeChoices::FromFile).swap_remove(id);
+    let marker = |answers: &Answers| worked.exercise.mark(answers, FreeChoices::FromFile);
     let mut bank = Bank::default();
     bank.add(&Entry {
         number: 1,
@@ -223,6 +222,33 @@ fn what_moodle_cannot_mark_is_an_essay_and_the_export_says_so() {
             .all(|it| remarks.contains(it)),
         "{remarks}"
     );
+}
+
+#[test]
+fn a_long_quiz_is_marked_in_as_few_calls_as_a_short_one() {
+    let calls = |parts: usize| {
+        let part = |at: usize| {
+            format!(
+                "[[parts]]\nprompt = 'Q{at}'\nchoices = ['a', 'b', 'c']\naccept = '{}'\n",
+                ["a", "b", "c"][at % 3]
+            )
+        };
+        let text = format!("kind = 'quiz'\n{}", (0..parts).map(part).collect::<String>());
+        let (Worked { exercise, lesson, handout }, calls) =
+            (&Worked::new(load(&text)), std::cell::Cell::new(0));
+        let marker = &|answers: &Answers| {
+            calls.set(calls.get() + 1);
+            exercise.mark(answers, FreeChoices::FromFile)
+        };
+        let mut bank = Bank::default();
+        bank.add(&Entry { number: 1, lesson, handout, marker, with_solutions: false });
+        for (at, question) in Element::read(&bank.finish()).questions().enumerate() {
+            let is_right: Vec<bool> = question.all("answer").map(|answer| answer.fraction() > 0.0).collect();
+            assert_eq!(is_right, [0, 1, 2].map(|choice| choice == at % 3));
+        }
+        calls.get()
+    };
+    assert_eq!(calls(20), calls(60));
 }
 
 #[test]

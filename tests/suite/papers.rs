@@ -262,6 +262,50 @@ fn tables_are_read_as_spreadsheets_and_forms_save_them() {
 }
 
 #[test]
+fn class_lists_are_read_as_gradebooks_export_them() {
+    for list in [
+        "First name,Last name,ID number,Email address,Groups\n민준,김,101,m@example.org,A\nAda,Byron,102,,B\n,Overall average,,,",
+        "학번순 명단\n이름;성;ID 번호\n민준;김;101,0\nAda;Byron;102,0\n합계;;2",
+        "Student,ID,SIS User ID\n  Points Possible,,\n김민준,7,101.0\nAda Byron,8,102.0",
+        "Timestamp,What is your name?,Your student ID (3 digits)\n9:00,김민준,101\n9:05,Ada Byron,102",
+    ] {
+        let students = class::read(&Source::new("class", list)).unwrap();
+        assert_eq!(
+            students.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            ["김민준 (101)", "Ada Byron (102)"]
+        );
+    }
+}
+
+#[test]
+fn a_forms_rows_find_their_students_and_never_a_classmate() {
+    let office = Office::new();
+    office.put(
+        "class.csv",
+        "id,name,email\n1,김민준,m@example.org\n2,Pat O'Neil,p@example.org\n3,Cy,c@example.org",
+    );
+    office.put("paper.toml", "[[questions]]\nexercise = 'orders.toml'\nvary = false");
+    office.put("orders.toml", format!("{MATRIX}ask = ['early_coverage']\n[orders]\nP1 = 'T1 T2 T3 T4'"));
+    office.does("papers paper.toml --class class.csv -o set");
+    // T1 T2 T3 T4 covers 2, 3, 4 and 5 of the 5 statements.
+    for answers in [
+        "Timestamp,Email Address,Q1.1\n9:00,P@example.org,0.7\n9:05,m@example.org,0.11",
+        "Last name;First name;Q1.1\nO’Neil;Pat;0,7\n김;민준;0,11\nOverall average;;0,4",
+        "ID,학번을 입력하세요,Q1.1\n1,2,0.7\n2,1,0.11",
+        "id,Q1.1\n1,\n2,\n3,\n2,0.7\n1,0.11\nTotal,0.81",
+    ] {
+        office.put("answers.csv", answers).does("grade set answers.csv -o marks --force");
+        assert_eq!(column(&office.sheet("marks/marks.csv"), "total"), ["0", "1", ""], "{answers}");
+    }
+    let refuses = |answers: &str, words| {
+        office.put("answers.csv", answers).refuses("grade set answers.csv -o no", &[words])
+    };
+    refuses("id,name,Q1.1\n3,Pat O'Neil,0.7", "has the id of Cy (3), but names Pat O'Neil (2)");
+    refuses("ID,Student ID,Q1.1\n1,2,0.7\n2,11,0.7", "`11` is not in the class");
+    refuses(&format!("id,Q1.1\n{}", "99,1\n".repeat(50)), "has 20 faults or more");
+}
+
+#[test]
 fn what_a_spreadsheet_may_have_spoiled_goes_to_a_person() {
     let office = Office::new();
     office.put("paper.toml", "[[questions]]\nexercise = 'wheel.toml'\nvary = false");

@@ -2,7 +2,7 @@
 
 use super::{Anchor, Drawing, Pen, Place, Shape, distance, round_from, width};
 use crate::export::palette::{self, FAINT, GREY, INK, WHITE};
-use crate::lesson::figure::{Axis, Chart, Point, Role, Series, Stroke};
+use crate::lesson::figure::{Chart, Point, Role, Series, Stroke};
 
 const WIDE: f64 = 290.0;
 const TALL: f64 = 140.0;
@@ -15,7 +15,7 @@ pub fn draw(chart: &Chart) -> Drawing {
     of(&[Stroke::Area]).for_each(|series| shade(&mut drawing, chart, series));
     axes(&mut drawing, chart);
     for (x, label) in &chart.events {
-        let x = WIDE * along(&chart.x, *x);
+        let x = WIDE * chart.x.share(*x);
         drawing.line([(x, 0.0), (x, TALL)], Pen { dashes: DASHES[2], ..Pen::new(GREY, 0.7) });
         drawing.text((x + 3.0, TALL - 8.0), Anchor::Start, label, GREY);
     }
@@ -35,13 +35,8 @@ pub fn draw(chart: &Chart) -> Drawing {
     drawing
 }
 
-fn along(axis: &Axis, value: f64) -> f64 {
-    let share = (value - axis.low) / (axis.high - axis.low);
-    if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }
-}
-
 fn place(chart: &Chart, point: &Point) -> Place {
-    (WIDE * along(&chart.x, point.x), TALL * (1.0 - along(&chart.y, point.y)))
+    (WIDE * chart.x.share(point.x), TALL * (1.0 - chart.y.share(point.y)))
 }
 
 /// Without those that lie too near the one before to be seen.
@@ -53,12 +48,12 @@ fn places(chart: &Chart, series: &Series, least_gap: f64) -> Vec<Place> {
 
 fn axes(drawing: &mut Drawing, chart: &Chart) {
     for (value, label) in chart.y.round_values(6) {
-        let y = TALL * (1.0 - along(&chart.y, value));
+        let y = TALL * (1.0 - chart.y.share(value));
         drawing.line([(0.0, y), (WIDE, y)], Pen::new(FAINT, 0.4));
         drawing.text((-5.0, y), Anchor::End, &label, GREY);
     }
     for (value, label) in chart.x.round_values(if chart.x.high > 999.0 { 6 } else { 12 }) {
-        let x = WIDE * along(&chart.x, value);
+        let x = WIDE * chart.x.share(value);
         drawing.line([(x, TALL), (x, TALL + 3.0)], Pen::new(GREY, 0.6));
         drawing.text((x, TALL + 10.0), Anchor::Middle, &label, GREY);
     }

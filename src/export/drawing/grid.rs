@@ -3,7 +3,6 @@
 use super::{Anchor, Drawing, Pen, width};
 use crate::export::palette::{self, FAINT, GREY, INK, WHITE};
 use crate::lesson::figure::{Grid, Tile};
-use std::ops::Range;
 
 const MOST_WIDE: f64 = 400.0;
 const MOST_TALL: f64 = 280.0;
@@ -12,38 +11,29 @@ const MOST_TILES: usize = 48;
 
 pub fn draw(grid: &Grid) -> Drawing {
     let mut drawing = Drawing::default();
-    let (columns, rows) = (grid.columns.len().min(MOST_TILES), grid.rows.len().min(MOST_TILES));
-    let is_board = grid.tiles.iter().all(|tile| tile.heat.is_none());
-    let needed = grid.tiles.iter().map(|tile| width(&words(tile, true)) + 3.0).fold(20.0, f64::max);
+    let reduced = grid.reduced(MOST_TILES, MOST_TILES);
+    let (columns, rows, is_board) = (reduced.columns, reduced.rows, grid.is_board());
+    let needed = reduced.tiles().map(|(.., tile)| width(&words(&tile, true)) + 3.0).fold(20.0, f64::max);
     let tall = (MOST_TALL / rows as f64).min(20.0);
-    let has_values =
-        rows * columns == grid.tiles.len() && needed * columns as f64 <= MOST_WIDE * 1.25 && tall > 10.0;
+    let has_values = reduced.is_whole() && needed * columns as f64 <= MOST_WIDE * 1.25 && tall > 10.0;
     let wide = if has_values && !is_board { needed } else { (MOST_WIDE / columns as f64).min(tall.max(8.0)) };
-    for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-        let merged = || {
-            let across = stretch(column, columns, grid.columns.len());
-            stretch(row, rows, grid.rows.len())
-                .flat_map(move |row| &grid.tiles[row * grid.columns.len()..][across.clone()])
-        };
-        // The hottest tile stands for a block, so that a needle is never averaged away.
-        let heat = merged().filter_map(|tile| tile.heat).reduce(f64::max);
-        let fill = heat.map_or(if (row + column) % 2 == 1 { FAINT } else { WHITE }, palette::heat);
+    for (row, column, tile) in reduced.tiles() {
+        let fill = tile.heat.map_or(if (row + column) % 2 == 1 { FAINT } else { WHITE }, palette::heat);
         let (x, y) = (column as f64 * wide, row as f64 * tall);
         drawing.rectangle((x, y), (wide, tall), Some(Pen::new(fill, 0.3)), fill);
-        let Some(tile) = merged().max_by_key(|tile| &tile.mark.text) else { continue };
-        let ink = heat.map_or(palette::ink(tile.mark.role), |heat| if heat > 0.6 { WHITE } else { INK });
+        let ink = tile.heat.map_or(palette::ink(tile.mark.role), |heat| if heat > 0.6 { WHITE } else { INK });
         let at = (x + wide / 2.0, y + tall / 2.0);
-        drawing.write(at, Anchor::Middle, &words(tile, has_values), ink, !tile.mark.text.is_empty());
+        drawing.write(at, Anchor::Middle, &words(&tile, has_values), ink, !tile.mark.text.is_empty());
     }
     let (right, bottom) = (columns as f64 * wide, rows as f64 * tall);
     drawing.line([(0.0, 0.0), (right, 0.0), (right, bottom), (0.0, bottom), (0.0, 0.0)], Pen::new(GREY, 0.6));
     for row in (0..rows).step_by((11.0 / tall).ceil() as usize) {
-        let label = &grid.rows[stretch(row, rows, grid.rows.len()).start];
+        let label = reduced.row_label(row);
         drawing.text((-4.0, (row as f64 + 0.5) * tall), Anchor::End, label, GREY);
     }
     let widest = grid.columns.iter().map(|label| width(label) + 2.0).fold(1.0, f64::max);
     for column in (0..columns).step_by((widest / wide).ceil() as usize) {
-        let label = &grid.columns[stretch(column, columns, grid.columns.len()).start];
+        let label = reduced.column_label(column);
         drawing.text(((column as f64 + 0.5) * wide, bottom + 8.0), Anchor::Middle, label, GREY);
     }
     drawing.text((right / 2.0, bottom + 21.0), Anchor::Middle, &grid.caption, INK);
@@ -55,11 +45,6 @@ pub fn draw(grid: &Grid) -> Drawing {
 
 fn words(tile: &Tile, with_value: bool) -> String {
     format!("{} {}", tile.mark.text, if with_value { &tile.value } else { "" }).trim().into()
-}
-
-/// The tiles, of `all`, that the one shown at `at` stands for.
-fn stretch(at: usize, shown: usize, all: usize) -> Range<usize> {
-    at * all / shown..(at + 1) * all / shown
 }
 
 fn legend(drawing: &mut Drawing, middle: f64, y: f64) {

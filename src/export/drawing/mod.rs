@@ -1,20 +1,22 @@
 //! Figures as a few plain shapes, which SVG and TikZ both render. Lengths are points, and y runs down.
 
-mod chart;
-mod graph;
-mod grid;
-mod strips;
+pub mod chart;
+pub mod graph;
+pub mod grid;
+pub mod strips;
 pub mod svg;
 pub mod tikz;
-mod wheel;
+pub mod wheel;
 
 use super::palette::{self, Colour};
 use crate::base::ratio::extent;
-use crate::lesson::figure::{Body, Cell};
+use crate::lesson::figure::Cell;
 use unicode_width::UnicodeWidthStr;
 
 const FONT_SIZE: f64 = 9.0;
 const MARGIN: f64 = 3.0;
+/// Enough for a curve to look smooth. TeX runs out of memory on many more.
+const MOST_SEGMENTS: usize = 32;
 
 type Place = (f64, f64);
 
@@ -62,18 +64,6 @@ enum Anchor {
 }
 
 impl Drawing {
-    /// Tables and listings are text, and have no drawing.
-    pub fn of(body: &Body) -> Option<Self> {
-        match body {
-            Body::Table(_) | Body::Listing(_) => None,
-            Body::Chart(body) => Some(chart::draw(body)),
-            Body::Strips(body) => Some(strips::draw(body)),
-            Body::Grid(body) => Some(grid::draw(body)),
-            Body::Wheel(body) => Some(wheel::draw(body)),
-            Body::Graph(body) => Some(graph::draw(body)),
-        }
-    }
-
     /// The top left corner and the size of a box round everything.
     fn bounds(&self) -> (Place, Place) {
         let corners = self.shapes.iter().flat_map(|shape| match shape {
@@ -124,7 +114,8 @@ impl Drawing {
         let tail = points[points.len() - 1];
         let base = between(tip, tail, length / distance(tail, tip).max(0.01));
         let (across, down) = ((tip.1 - base.1) * 0.42, (base.0 - tip.0) * 0.42);
-        self.line(points.into_iter().chain([base]), pen);
+        let stride = points.len().div_ceil(MOST_SEGMENTS);
+        self.line(points.into_iter().step_by(stride).chain([base]), pen);
         let head = [tip, (base.0 + across, base.1 + down), (base.0 - across, base.1 - down)];
         self.polygon(head, None, pen.colour);
     }

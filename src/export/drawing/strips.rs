@@ -13,7 +13,7 @@ const PAGE_WIDTH: f64 = 430.0;
 
 pub fn draw(figure: &Strips) -> Drawing {
     let mut drawing = Drawing::default();
-    if figure.strips.iter().flat_map(|strip| &strip.genes).any(|gene| gene.arity.is_some()) {
+    if figure.are_trees() {
         forest(&mut drawing, &figure.strips);
     } else {
         rows(&mut drawing, figure);

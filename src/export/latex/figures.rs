@@ -2,10 +2,10 @@
 
 use super::characters::{escape, typed};
 use crate::base::words::join;
-use crate::export::drawing::{Drawing, tikz};
-use crate::export::figures::squared;
+use crate::export::drawing::tikz;
+use crate::export::figures::Printed;
 use crate::export::palette;
-use crate::lesson::figure::{Body, Cell, CodeLine, Figure, Listing, Role, Row, Table};
+use crate::lesson::figure::{Cell, CodeLine, Figure, Listing, Role, Row, Table};
 use unicode_width::UnicodeWidthStr;
 
 const MOST_ROWS: usize = 34;
@@ -14,10 +14,10 @@ const MOST_COLUMNS: usize = 24;
 const MOST_CHARACTERS: usize = 42;
 
 pub fn figure(figure: &Figure) -> String {
-    let boxes = match &figure.body {
-        Body::Table(body) => table(&squared(body)),
-        Body::Listing(body) => listing(body),
-        body => Drawing::of(body).iter().map(tikz::render).collect(),
+    let boxes = match Printed::of(&figure.body) {
+        Printed::Table(body) => table(&body),
+        Printed::Listing(body) => listing(&body),
+        Printed::Drawing(drawing) => vec![tikz::render(&drawing)],
     };
     let title = |at: usize| escape(&figure.title) + if at > 0 { " (continued)" } else { "" };
     boxes.iter().enumerate().map(|(at, content)| format!("\\fig{{{}}}{{{content}}}\n", title(at))).collect()
@@ -54,8 +54,7 @@ fn table(table: &Table) -> Vec<String> {
 fn listing(listing: &Listing) -> Vec<String> {
     let tabular = |lines: &[CodeLine]| {
         let lines = lines.iter().map(|line| {
-            let number = if line.number == 0 { String::new() } else { line.number.to_string() };
-            let number = cell(&Cell::new(number, Role::Muted), escape);
+            let number = cell(&Cell::new(line.numeral(), Role::Muted), escape);
             let cells = [number, cell(&line.mark, escape), cell(&line.code, typed), cell(&line.note, escape)];
             self::line(cells.into_iter(), line.is_focus)
         });
@@ -72,9 +71,9 @@ fn line(cells: impl Iterator<Item = String>, is_focus: bool) -> String {
 
 fn cell(cell: &Cell, escape: fn(&str) -> String) -> String {
     let bar = cell.bar.map(|length| format!("\\meter{{{length:.2}}}"));
-    let stretches = palette::stretches(cell).into_iter().map(|(text, role)| {
+    let stretches = cell.stretches().map(|(text, role)| {
         let text =
-            if palette::is_bold(role) { format!("\\textbf{{{}}}", escape(&text)) } else { escape(&text) };
+            if palette::is_bold(role) { format!("\\textbf{{{}}}", escape(text)) } else { escape(text) };
         let text = match role {
             Role::Plain | Role::Heading => return text,
             Role::ParentB => format!("\\underline{{{text}}}"),

@@ -5,9 +5,10 @@ mod figures;
 
 pub(super) use characters::escape;
 
-use super::document::{Block, Document, Reader, Section, figure_of};
+use super::document::{Block, Document, Reader, Section, runs};
 use crate::base::ratio::Ratio;
 use crate::base::words::join;
+use crate::lesson::handout::figure_of;
 use crate::lesson::{Emphasis, Paragraph, ParagraphKind, Prose, Span};
 use characters::{is_korean, typed};
 
@@ -19,18 +20,17 @@ pub fn page(body: &str) -> String {
     format!("{PREAMBLE}{korean}\n\\begin{{document}}\n{body}\\end{{document}}\n")
 }
 
-pub fn body(document: &Document) -> String {
+pub fn body(document: &Document, sections: &str) -> String {
     let (name, reader) = match &document.reader {
         Reader::Anyone => (String::new(), String::new()),
         Reader::Candidate => (String::new(), "\\candidate\n".into()),
         Reader::Named(name) => (escape(name), format!("\\centred{{{}}}\n", escape(name))),
     };
-    let sections = join(document.sections.iter().map(|it| section(it)), "");
     format!(
         "\n\\paper{{{}}}{{{name}}}\n{reader}\n{}{}",
         escape(&document.title),
         blocks(&document.preface),
-        environment("questions", sections)
+        environment("questions", sections.into())
     )
 }
 
@@ -39,7 +39,7 @@ fn environment(name: &str, content: String) -> String {
     if content.is_empty() { content } else { format!("\\begin{{{name}}}\n{content}\\end{{{name}}}\n\n") }
 }
 
-fn section(section: &Section) -> String {
+pub fn section(section: &Section) -> String {
     let worth = |marks: &Option<Ratio>| {
         marks.as_ref().map(|marks| format!("[{}]", figure_of(marks))).unwrap_or_default()
     };
@@ -103,13 +103,6 @@ fn code(lines: impl Iterator<Item = String>) -> String {
 }
 
 fn prose(prose: &Prose) -> String {
-    let are_alike = |one: &Paragraph, next: &Paragraph| {
-        matches!(
-            (&one.kind, &next.kind),
-            (ParagraphKind::Item(_), ParagraphKind::Item(_))
-                | (ParagraphKind::Verbatim, ParagraphKind::Verbatim)
-        )
-    };
     let item = |item: &Paragraph| match &item.kind {
         ParagraphKind::Item(bullet) => (escape(bullet), spans(item)),
         _ => (String::new(), spans(item)),
@@ -120,7 +113,7 @@ fn prose(prose: &Prose) -> String {
         ParagraphKind::Item(_) => items(run.iter().map(item)),
         ParagraphKind::Verbatim => code(run.iter().map(Paragraph::text)),
     };
-    join(prose.0.chunk_by(are_alike).map(run), "\n\n")
+    join(runs(prose).map(run), "\n\n")
 }
 
 fn spans(paragraph: &Paragraph) -> String {

@@ -3,17 +3,19 @@
 //! The file is for the question bank, so it holds the answers. What a student is shown is the
 //! question paper.
 
+mod judge;
 mod rules;
 mod spelling;
 mod xml;
 
-pub use rules::Marker;
+pub use judge::Marker;
 
 use super::document::{Block, Drawn, opening, task_name};
 use super::solution;
 use crate::base::ratio::whole;
 use crate::lesson::handout::{Handout, Task};
 use crate::lesson::{Lesson, Part, Route, Visit};
+use judge::Judge;
 use rules::{Item, Rule};
 
 #[derive(Default)]
@@ -40,6 +42,9 @@ impl Bank {
         let route = Route::new(lesson);
         let steps =
             if entry.with_solutions { solution::steps(number, lesson, handout, &route) } else { vec![] };
+        let ids = || handout.tasks().filter_map(|task| task.id.as_deref());
+        let judge =
+            Judge::new(lesson, entry.marker, |judge| ids().for_each(|id| drop(rules::of(lesson, id, judge))));
         for (index, (set, part)) in handout.parts.iter().zip(&lesson.parts).enumerate() {
             for task in &set.tasks {
                 // Each question states the whole problem, as a quiz may draw it alone.
@@ -52,7 +57,7 @@ impl Bank {
                     None => stop.visit == Visit::ModelAnswer(index),
                 });
                 let working: Vec<&Block> = working.flat_map(|(_, blocks)| blocks).collect();
-                self.ask(entry, part, task, &context, &working);
+                self.ask(entry, &judge, part, task, &context, &working);
             }
         }
     }
@@ -61,10 +66,18 @@ impl Bank {
         format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n{}</quiz>\n", self.questions)
     }
 
-    fn ask(&mut self, entry: &Entry, part: &Part, task: &Task, context: &[Block], working: &[&Block]) {
+    fn ask(
+        &mut self,
+        entry: &Entry,
+        judge: &Judge,
+        part: &Part,
+        task: &Task,
+        context: &[Block],
+        working: &[&Block],
+    ) {
         let name = task_name(entry.number, task);
         let items = match &task.id {
-            Some(id) => rules::of(entry.lesson, id, entry.marker),
+            Some(id) => rules::of(entry.lesson, id, judge),
             None => Err("it is answered in words"),
         };
         let items = items.unwrap_or_else(|reason| {
@@ -87,8 +100,7 @@ impl Bank {
 /// What the person who marks an essay is told.
 fn guidance(lesson: &Lesson, part: &Part, task: &Task) -> Vec<Block> {
     let Some(question) = task.id.as_ref().map(|id| &lesson.results[id].question) else {
-        let rubric = (!part.rubric.is_empty()).then(|| Block::Rubric(part.rubric.clone()));
-        return Block::prose(&part.why).into_iter().chain(rubric).collect();
+        return Block::model_answer(part).collect();
     };
     let answer = |label: &str, text: &String| Block::Answer { label: label.into(), text: text.clone() };
     let ties = question.ties.iter().map(|tie| answer("Also right", tie));

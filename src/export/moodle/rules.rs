@@ -1,10 +1,11 @@
 //! Which of Moodle's types can mark a question as we do. Every answer is put to our own marker first.
 
+use super::judge::Judge;
 use super::spelling::{number, spellings, tolerance};
 use crate::base::ratio::{self, Ratio};
 use crate::base::words::join;
 use crate::export::document::Block;
-use crate::lesson::{Answers, Lesson, Mark, Question, Value};
+use crate::lesson::{Answers, Lesson, Question, Value};
 use indexmap::IndexSet;
 
 /// Moodle knows the shares from a half to a tenth of a mark.
@@ -16,9 +17,6 @@ const MOST_TYPED: usize = 80;
 const DECIMAL: &str = "a decimal, exact or to three significant digits";
 const MANY_ANSWERS: &str = "many answers are right";
 const MANY_SPELLINGS: &str = "its answer can be written in too many ways";
-
-/// Marks the answer to one result, among others.
-pub type Marker<'a> = &'a dyn Fn(&Answers, &str) -> Option<Mark>;
 
 /// One of Moodle's questions.
 pub struct Item {
@@ -48,19 +46,18 @@ type Ruling = Result<Vec<Item>, &'static str>;
 struct Asked<'a> {
     id: &'a str,
     question: &'a Question,
-    marker: Marker<'a>,
+    judge: &'a Judge<'a>,
 }
 
 /// The questions that stand for a result, or why only a person can mark it.
-pub fn of(lesson: &Lesson, id: &str, marker: Marker) -> Ruling {
+pub fn of(lesson: &Lesson, id: &str, judge: &Judge) -> Ruling {
     let entry = &lesson.results[id];
-    let asked = Asked { id, question: &entry.question, marker };
+    let asked = Asked { id, question: &entry.question, judge };
     if lesson.sources(id).into_iter().any(|source| asked.turns_on(lesson, source)) {
         return Err("it depends on the student's own choice");
     }
-    let names = entry.question.reader.as_ref().map(|reader| reader.names()).unwrap_or_default();
-    let is_listed = (2..=MOST_CHOICES).contains(&names.len())
-        || entry.question.reader.as_ref().is_some_and(|reader| !reader.offered().is_empty());
+    let names = asked.names();
+    let is_listed = (2..=MOST_CHOICES).contains(&names.len()) || asked.has_options();
     match &entry.value {
         Value::Bool(_) => Ok(asked.one_of(&["yes".into(), "no".into()])),
         Value::Text(_) if is_listed => Ok(asked.one_of(&names)),
@@ -86,8 +83,16 @@ impl Asked<'_> {
         self.question.reader.as_ref().map(|reader| reader.describe()).unwrap_or_default()
     }
 
+    fn names(&self) -> Vec<String> {
+        self.question.reader.as_ref().map(|reader| reader.names()).unwrap_or_default()
+    }
+
+    fn has_options(&self) -> bool {
+        self.question.reader.as_ref().is_some_and(|reader| !reader.offered().is_empty())
+    }
+
     fn judge(&self, text: &str) -> Answer {
-        let mark = (self.marker)(&Answers::from([(self.id.into(), text.into())]), self.id);
+        let mark = self.judge.mark(self.id, text);
         Answer {
             text: text.into(),
             is_right: mark.as_ref().is_some_and(|mark| mark.verdict.earns_the_mark()),
@@ -106,9 +111,9 @@ impl Asked<'_> {
         let earlier = Asked { id: source, question: &lesson.results[source].question, ..*self };
         let is_upset_by = |choice: &String| {
             let answers = [(source.into(), choice.clone()), (self.id.into(), self.question.written.clone())];
-            !(self.marker)(&Answers::from(answers), self.id).is_some_and(|mark| mark.verdict.earns_the_mark())
+            !self.judge.accepts(&Answers::from(answers), self.id)
         };
-        let names = earlier.question.reader.as_ref().map(|reader| reader.names()).unwrap_or_default();
+        let names = earlier.names();
         let rivals = match &lesson.results[source].value {
             _ if !earlier.question.has_rule => Some(earlier.question.ties.clone()),
             Value::Set(members) if !names.is_empty() => earlier.rival_sets(&names, members),
@@ -136,8 +141,7 @@ impl Asked<'_> {
         }
         let choice = |text: &str, is_right| Answer { text: text.into(), is_right, feedback: String::new() };
         let named = names.iter().map(|name| choice(name, members.contains(&Value::Text(name.clone()))));
-        let is_offered = self.question.reader.as_ref().is_some_and(|reader| !reader.offered().is_empty());
-        let none = (!is_offered).then(|| choice("none of these", members.is_empty()));
+        let none = (!self.has_options()).then(|| choice("none of these", members.is_empty()));
         let advice = self.mistakes().map(|wrong| format!("If you chose {}: {}", wrong.text, wrong.feedback));
         Ok(vec![Item {
             note: String::new(),

@@ -10,8 +10,8 @@ use super::layers::Layers;
 use board::{Board, Heading, Spot};
 use unicode_width::UnicodeWidthStr;
 
-/// A larger graph is listed, node by node.
-const MOST_EDGES: usize = 300;
+/// How far the search for ways may go, over all the drawings that are tried. A tangle that needs more is listed.
+const MOST_MOVES: usize = 400_000;
 const MOST_STACKED: usize = 60;
 /// What a figure can count on in a window of 80 by 24.
 const SMALL: (usize, usize) = (72, 11);
@@ -25,18 +25,21 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    /// The clearest drawing that fits, or else the one that suits a small window.
+    /// The clearest drawing that fits. With a `width` of 0, the one that suits a small window.
     pub fn of(graph: &Graph, width: usize, height: usize) -> Self {
-        if graph.nodes.is_empty() || graph.edges.len().max(graph.nodes.len()) > MOST_EDGES {
+        if graph.nodes.is_empty() || graph.is_listed() {
             return listed(graph);
         }
-        let layers = Layers::of(graph);
-        let layered = |flow| GAPS.iter().find_map(|&gaps| layered(graph, &layers, flow, gaps));
-        let Some(down) = layered(Heading::Down) else { return listed(graph) };
+        let (layers, effort) = (Layers::of(graph), &mut { MOST_MOVES });
+        let Some(down) = layered(graph, &layers, Heading::Down, effort) else { return listed(graph) };
         if down.fits((width, height)) || (width == 0 && down.fits(SMALL)) {
             return down;
         }
-        let low = if graph.follows_code { stacked(graph) } else { layered(Heading::Right) };
+        let low = if graph.follows_code {
+            stacked(graph, effort)
+        } else {
+            layered(graph, &layers, Heading::Right, effort)
+        };
         let width = if width == 0 { SMALL.0 } else { width };
         low.filter(|low| low.fits((width, down.lines.len() - 1))).unwrap_or(down)
     }
@@ -51,7 +54,17 @@ fn outline(node: &Node) -> Cell {
     Cell::new(format!("{open}{}{close}", node.name.text), node.name.role)
 }
 
-fn layered(graph: &Graph, layers: &Layers, flow: Heading, gaps: (usize, usize)) -> Option<Sketch> {
+fn layered(graph: &Graph, layers: &Layers, flow: Heading, effort: &mut usize) -> Option<Sketch> {
+    GAPS.iter().find_map(|&gaps| spaced(graph, layers, flow, gaps, effort))
+}
+
+fn spaced(
+    graph: &Graph,
+    layers: &Layers,
+    flow: Heading,
+    gaps: (usize, usize),
+    effort: &mut usize,
+) -> Option<Sketch> {
     let is_down = flow == Heading::Down;
     let cell_of = |node: usize| {
         let place = layers.places[node];
@@ -98,12 +111,12 @@ fn layered(graph: &Graph, layers: &Layers, flow: Heading, gaps: (usize, usize)) 
     };
     let mut edges: Vec<(&Edge, bool)> = graph.edges.iter().zip(layers.goes_back.iter().copied()).collect();
     edges.sort_by_key(|&(edge, is_back)| (is_back || length(edge).0 > 1, length(edge)));
-    edges.into_iter().try_for_each(|(edge, is_back)| board.connect(edge, is_back))?;
+    edges.into_iter().try_for_each(|(edge, is_back)| board.connect(edge, is_back, effort))?;
     Some(board.finish(graph.focus))
 }
 
 /// One node to a row, with `↓` for an edge to the next. A blank row is added wherever an edge finds no way.
-fn stacked(graph: &Graph) -> Option<Sketch> {
+fn stacked(graph: &Graph, effort: &mut usize) -> Option<Sketch> {
     let count = Some(graph.nodes.len()).filter(|&count| count <= MOST_STACKED)?;
     let mut is_spaced: Vec<bool> = graph.nodes.iter().map(|node| node.is_initial).chain([true]).collect();
     let mut edges: Vec<&Edge> = graph.edges.iter().collect();
@@ -125,7 +138,8 @@ fn stacked(graph: &Graph) -> Option<Sketch> {
             );
         }
         let mut drawn = edges.iter().filter(|edge| !falls(edge));
-        let Some(stuck) = drawn.find(|edge| board.connect(edge, edge.to <= edge.from).is_none()) else {
+        let Some(stuck) = drawn.find(|edge| board.connect(edge, edge.to <= edge.from, effort).is_none())
+        else {
             board.annotate(graph.nodes.iter().map(|node| &node.note));
             return Some(board.finish(graph.focus));
         };

@@ -28,9 +28,9 @@ enum Ending {
 }
 
 impl Board {
-    /// `None` where the edge or its label finds no room.
-    pub fn connect(&mut self, edge: &Edge, is_back: bool) -> Option<()> {
-        let (moves, ending) = self.find_way(edge, is_back)?;
+    /// `None` where the edge or its label finds no room. Each move that is tried uses up some `effort`.
+    pub fn connect(&mut self, edge: &Edge, is_back: bool, effort: &mut usize) -> Option<()> {
+        let (moves, ending) = self.find_way(edge, is_back, effort)?;
         let (wire, &(end, arrival)) = (self.wires.len(), moves.last()?);
         let mut squares: Vec<(usize, u8)> = moves
             .windows(2)
@@ -60,7 +60,7 @@ impl Board {
         Some(())
     }
 
-    fn find_way(&self, edge: &Edge, is_back: bool) -> Option<(Vec<Move>, Ending)> {
+    fn find_way(&self, edge: &Edge, is_back: bool, effort: &mut usize) -> Option<(Vec<Move>, Ending)> {
         let (target, is_loop) = (self.seats[edge.to], edge.from == edge.to);
         let distance = |square: usize| {
             let spot = self.spot(square);
@@ -93,6 +93,7 @@ impl Board {
             if came_from.contains_key(&index(at)) {
                 continue;
             }
+            *effort = effort.checked_sub(1)?;
             came_from.insert(index(at), before);
             let (square, heading) = at;
             let is_free = self.squares[square] == Square::Free;

@@ -1,9 +1,8 @@
 //! A marked paper: each task's marks, what went wrong, and the way to its working.
 
-use super::{label, rounded, worth};
 use crate::base::ratio::{self, Ratio};
 use crate::lesson::figure::Role;
-use crate::lesson::handout::Task;
+use crate::lesson::handout::{self, Task, figure_of};
 use crate::progress::exam::{Script, Sitting, key_of};
 use crate::tui::canvas::{Canvas, Target, centred, split_left, split_top};
 use crate::tui::command::{Command, Screen, Study, moved};
@@ -61,11 +60,12 @@ impl Marks {
         let (earned, available) = (total(Script::earns), total(|_, task| task.id.is_some()));
         let percent = if available.is_zero() { 0.0 } else { 100.0 * ratio::float(&(&earned / &available)) };
         let written = Some(total(|_, task| task.id.is_none())).filter(|marks| !marks.is_zero());
-        let written = written.map(|marks| format!(", and {} in words to judge yourself", worth(&marks)));
+        let written =
+            written.map(|marks| format!(", and {} in words to judge yourself", handout::marks(&marks)));
         format!(
             "{} of {} ({percent:.0}%){}",
-            rounded(&earned),
-            worth(&available),
+            figure_of(&earned),
+            handout::marks(&available),
             written.unwrap_or_default()
         )
     }
@@ -76,7 +76,7 @@ impl Marks {
         theme: Theme,
         width: usize,
     ) -> Vec<Line<'static>> {
-        let result = task.id.as_ref().and_then(|id| script.lesson.results.get(id));
+        let result = script.result(task);
         let mut lines = match result.filter(|_| !key_of(task).starts_with("part.")) {
             Some(entry) => text::paragraph(&entry.question.prompt, theme.style(Role::Heading), width),
             None => text::prose(&script.lesson.parts[*part].prompt, theme.style(Role::Heading), theme, width),
@@ -156,7 +156,7 @@ impl Screen for Marks {
                     (script.total(|task| script.earns(task)), script.total(|task| task.id.is_some()));
                 let title = fit(&format!("{}. {}", problem + 1, script.handout.title), room + 19);
                 let heading =
-                    format!("{title}{:>13}", format!("{} / {}", rounded(&earned), rounded(&available)));
+                    format!("{title}{:>13}", format!("{} / {}", figure_of(&earned), figure_of(&available)));
                 lines.push((Line::from(span(heading, theme.style(Role::Heading))), None));
             }
             let (verdict, style) = match (script.mark(task), &task.id) {
@@ -168,7 +168,7 @@ impl Screen for Marks {
                 (None, None) => ("· yours to judge".into(), theme.muted()),
             };
             let earned = if script.earns(task) {
-                rounded(&task.marks)
+                figure_of(&task.marks)
             } else if task.id.is_some() {
                 "0".into()
             } else {
@@ -183,7 +183,7 @@ impl Screen for Marks {
                     if is_chosen { theme.accent() } else { Style::new() },
                 ),
                 span(fit(&format!(" {verdict}"), 17), style),
-                span(format!("{:>13}", format!("{earned} / {}", rounded(&task.marks))), theme.muted()),
+                span(format!("{:>13}", format!("{earned} / {}", figure_of(&task.marks))), theme.muted()),
             ];
             lines.push((Line::from(spans), Some(index)));
         }
@@ -192,4 +192,10 @@ impl Screen for Marks {
         let notes = rows.get(self.chosen).map(|row| self.notes(row, theme, width));
         canvas.lines(notes.unwrap_or_default(), split_left(below, 2).1);
     }
+}
+
+/// A few words for a task that has been marked.
+fn label(script: &Script, part: usize, task: &Task) -> String {
+    let written = || format!("Part {}, in words", script.handout.parts[part].label);
+    script.result(task).map_or_else(written, |entry| entry.question.label.clone())
 }

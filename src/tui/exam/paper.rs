@@ -1,9 +1,8 @@
 //! Sitting the paper: a page for each problem's givens and each task, a clock, and no feedback.
 
-use super::worth;
 use crate::base::words::{agree, count};
 use crate::lesson::figure::{Figure, Role};
-use crate::lesson::handout::Task;
+use crate::lesson::handout::{Task, marks};
 use crate::lesson::{Value, forms::Reader};
 use crate::progress::Record;
 use crate::progress::exam::{Script, Sitting, key_of};
@@ -144,7 +143,7 @@ impl Paper {
     }
 
     fn result(&self) -> Option<&crate::lesson::Entry> {
-        self.script(self.at).lesson.results.get(self.task(self.at)?.1.id.as_ref()?)
+        self.script(self.at).result(self.task(self.at)?.1)
     }
 
     fn offer_to_hand_in(&mut self) -> Command {
@@ -255,8 +254,8 @@ impl Screen for Paper {
             (canvas.theme, split_top(area, 1), self.pages[self.at]);
         let (handout, task, left) = (&self.script(self.at).handout, self.task(self.at), self.seconds_left());
         let detail = match task {
-            Some((_, task)) => format!("{}.{}, {}", problem + 1, task.number, worth(&task.marks)),
-            None => format!("Problem {} of {}, {}", problem + 1, self.scripts.len(), worth(&handout.marks())),
+            Some((_, task)) => format!("{}.{}, {}", problem + 1, task.number, marks(&task.marks)),
+            None => format!("Problem {} of {}, {}", problem + 1, self.scripts.len(), marks(&handout.marks())),
         };
         canvas.header(
             header,

@@ -6,6 +6,8 @@ use crate::tui::text::{gap, span};
 use crate::tui::theme::Theme;
 use ratatui::layout::Size;
 use ratatui::text::Line;
+use std::cmp::Ordering;
+use unicode_width::UnicodeWidthStr;
 
 const MARKERS: [char; 6] = ['●', '○', '◆', '▲', '■', '□'];
 const BRAILLE: u32 = 0x2800;
@@ -32,45 +34,29 @@ pub fn draw(chart: &Chart, room: Size, theme: Theme) -> Drawing {
     let width = usize::from(room.width).saturating_sub(margin + 2).max(1);
     let mut plot = Plot { chart, width, rows, cells: Raster::new(width, rows + 1 + label_rows) };
     plot.cells.0[rows].fill(('─', theme.border(false)));
-    chart
-        .series
-        .iter()
-        .filter(|series| series.stroke == Stroke::Area)
-        .for_each(|series| plot.shade(series, theme));
-    chart
-        .series
-        .iter()
-        .filter(|series| matches!(series.stroke, Stroke::Line | Stroke::Marked))
-        .for_each(|series| plot.trace(series, theme));
+    let of = |wanted: &'static [Stroke]| chart.series.iter().filter(|series| wanted.contains(&series.stroke));
+    of(&[Stroke::Area]).for_each(|series| plot.shade(series, theme));
+    of(&[Stroke::Line, Stroke::Marked]).for_each(|series| plot.trace(series, theme));
     chart.events.iter().for_each(|(x, label)| plot.flag(*x, label, theme));
     plot.label_x(theme);
-    let is_scatter = chart.series.iter().any(|series| series.stroke == Stroke::Points);
-    chart
-        .series
-        .iter()
-        .filter(|series| series.stroke == Stroke::Points)
-        .for_each(|series| plot.scatter(series, theme));
-    chart
-        .series
-        .iter()
-        .rev()
-        // Among scattered points, the end of a line would pass for one of them.
-        .filter(|series| series.stroke != Stroke::Points && !(is_scatter && series.stroke == Stroke::Line))
-        .for_each(|series| plot.mark(series, theme));
+    of(&[Stroke::Points]).for_each(|series| plot.scatter(series, theme));
+    // Among scattered points, the end of a line would pass for one of them.
+    let marked = match of(&[Stroke::Points]).next() {
+        Some(_) => of(&[Stroke::Area, Stroke::Marked]),
+        None => of(&[Stroke::Area, Stroke::Marked, Stroke::Line]),
+    };
+    marked.rev().for_each(|series| plot.mark(series, theme));
 
     let line = |row: usize| {
         let label = y_ticks
             .iter()
             .rfind(|(value, _)| plot.row(*value).round() as usize == row)
             .map(|(_, label)| label.as_str());
-        let edge = if row == rows {
-            "└"
-        } else if row > rows {
-            " "
-        } else if label.is_some() {
-            "┤"
-        } else {
-            "│"
+        let edge = match (row.cmp(&rows), label) {
+            (Ordering::Greater, _) => " ",
+            (Ordering::Equal, _) => "└",
+            (Ordering::Less, Some(_)) => "┤",
+            (Ordering::Less, None) => "│",
         };
         Line::from_iter(
             [
@@ -116,13 +102,11 @@ fn marker(series: &Series) -> char {
 
 impl Plot<'_> {
     fn column(&self, x: f64) -> f64 {
-        let axis = &self.chart.x;
-        ((x - axis.low) / (axis.high - axis.low)).clamp(0.0, 1.0) * (self.width - 1) as f64
+        self.chart.x.share(x) * (self.width - 1) as f64
     }
 
     fn row(&self, y: f64) -> f64 {
-        let axis = &self.chart.y;
-        (1.0 - ((y - axis.low) / (axis.high - axis.low)).clamp(0.0, 1.0)) * self.rows as f64
+        (1.0 - self.chart.y.share(y)) * self.rows as f64
     }
 
     fn shade(&mut self, series: &Series, theme: Theme) {
@@ -187,7 +171,7 @@ impl Plot<'_> {
                 self.row(point.y).round() as usize,
                 theme.style(series.role),
             );
-            let width = unicode_width::UnicodeWidthStr::width(point.label.as_str());
+            let width = point.label.width();
             let label = column + 1 + width <= self.width
                 && self.cells.0[row][column + 1..][..width].iter().all(|(there, _)| !MARKERS.contains(there));
             self.cells.write(
@@ -204,7 +188,7 @@ impl Plot<'_> {
         let (column, style) = (self.column(x).round() as usize, theme.style(Role::Asked));
         (0..self.rows).for_each(|row| self.cells.write(column, row, "┊", style));
         self.cells.write(
-            (column + 1).min(self.width.saturating_sub(label.len())),
+            (column + 1).min(self.width.saturating_sub(label.width())),
             self.rows - 1,
             label,
             style,

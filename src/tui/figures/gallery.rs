@@ -11,6 +11,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use std::collections::HashMap;
+use unicode_width::UnicodeWidthStr;
 
 const COLUMNS_PER_SCROLL: isize = 6;
 
@@ -86,10 +87,7 @@ impl Gallery {
         let shown = drawing.body.into_iter().skip(top).take(visible).collect();
         for (lines, area) in [(drawing.head, head), (shown, body), (drawing.foot, foot)] {
             // A number that is cut short must not pass for a whole one.
-            let is_cut = |line: &ratatui::text::Line| {
-                unicode_width::UnicodeWidthStr::width(line.to_string().trim_end())
-                    > left + usize::from(area.width)
-            };
+            let is_cut = |line: &Line| line.to_string().trim_end().width() > left + usize::from(area.width);
             let cut: Vec<Rect> =
                 area.rows().zip(&lines).filter(|(_, line)| is_cut(line)).map(|(row, _)| row).collect();
             canvas.put(Paragraph::new(lines).scroll((0, left as u16)), area);
@@ -109,9 +107,7 @@ impl Gallery {
         let caption =
             if drawing.caption.is_empty() { String::new() } else { format!(" {} ", drawing.caption) };
         let mut lower = vec![span(caption, canvas.theme.muted()), span(hidden, canvas.theme.accent())];
-        if drawing.legend.width() + unicode_width::UnicodeWidthStr::width(figure.title.as_str()) + 6
-            <= panel.width.into()
-        {
+        if drawing.legend.width() + figure.title.width() + 6 <= panel.width.into() {
             canvas.edge_note(panel, true, drawing.legend);
         } else {
             lower.splice(..1, drawing.legend.spans);

@@ -7,21 +7,13 @@ use crate::tui::theme::Theme;
 use ratatui::text::Line;
 
 pub fn draw(listing: &Listing, theme: Theme) -> Drawing {
-    let digits = listing
-        .lines
-        .iter()
-        .map(|line| line.number)
-        .max()
-        .filter(|&last| last > 0)
-        .map_or(0, |last| last.to_string().len());
-    let has_marks = listing.lines.iter().any(|line| !line.mark.text.is_empty());
+    let (digits, has_marks) = (listing.digits(), listing.has_marks());
     let line = |line: &CodeLine| {
-        let number = if line.number == 0 { String::new() } else { line.number.to_string() };
         let mut spans = vec![];
         if digits > 0 {
             spans.push(span(if line.is_focus { "▸" } else { " " }, theme.accent()));
             spans.push(span(
-                format!("{number:>digits$}"),
+                format!("{:>digits$}", line.numeral()),
                 if line.is_focus { theme.accent() } else { theme.muted() },
             ));
             spans.push(gap(usize::from(has_marks)));

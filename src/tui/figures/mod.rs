@@ -43,11 +43,7 @@ impl Drawing {
             Body::Graph(graph) => graph::draw(graph, room, theme),
             Body::Grid(grid) => grid::draw(grid, room, theme),
             Body::Wheel(wheel) => wheel::draw(wheel, room, theme),
-            Body::Strips(strips)
-                if strips.strips.iter().flat_map(|strip| &strip.genes).any(|gene| gene.arity.is_some()) =>
-            {
-                tree::draw(strips, room, theme)
-            }
+            Body::Strips(strips) if strips.are_trees() => tree::draw(strips, room, theme),
             Body::Strips(strips) => strips::draw(strips, room, theme),
             Body::Chart(chart) => chart::draw(chart, room, theme),
         }
@@ -91,14 +87,7 @@ impl Raster {
 }
 
 fn cell_spans(cell: &Cell, theme: Theme) -> Vec<Span<'static>> {
-    if cell.runs.is_empty() {
-        return vec![span(&cell.text, theme.style(cell.role))];
-    }
-    let mut characters = cell.text.chars();
-    cell.runs
-        .iter()
-        .map(|(length, role)| span(characters.by_ref().take(*length).collect::<String>(), theme.style(*role)))
-        .collect()
+    cell.stretches().map(|(text, role)| span(text, theme.style(role))).collect()
 }
 
 fn cell_width(cell: &Cell) -> usize {

@@ -4,42 +4,43 @@ use crate::base::words;
 use crate::notation::fault::InputError;
 use crate::notation::source::Source;
 use crate::workflows::papers::TEMPLATE_NAME;
-use crate::workflows::papers::class::{Roll, names_students};
+use crate::workflows::papers::naming;
 use crate::workflows::papers::record::Record;
+use crate::workflows::papers::roll::Roll;
 use crate::workflows::papers::table::{Row, Table};
 
-/// For each paper, what was written for each task. A student with no answer at all has `None`.
-pub fn read(record: &Record, source: &Source) -> Result<Vec<Option<Vec<String>>>, Vec<InputError>> {
-    let is_known =
-        |heading: &str| names_students(heading) || record.tasks().any(|task| heads(heading, &task.name));
+/// Reading stops at this many faults.
+pub const MOST_FAULTS: usize = 20;
+
+/// For each paper, what was written for each task.
+pub fn read(record: &Record, source: &Source) -> Result<Vec<Vec<String>>, Vec<InputError>> {
+    let weight = |heading: &str| match record.tasks().any(|task| heads(heading, &task.name)) {
+        true => 2,
+        false => naming::weight(heading),
+    };
     let table =
-        Table::read(source, &is_known, &format!("those of {TEMPLATE_NAME}")).map_err(|error| vec![error])?;
-    let roll = Roll::new(record.papers.iter().map(|paper| &paper.student));
-    let owners = roll.column(&table, source).map_err(|error| vec![error])?;
+        Table::read(source, &weight, &format!("those of {TEMPLATE_NAME}")).map_err(|error| vec![error])?;
+    let roll = Roll::new(record, &table, source).map_err(|error| vec![error])?;
     let (columns, mut errors) = columns(record, &table, source);
     let mut rows: Vec<Option<&Row>> = vec![None; record.papers.len()];
-    let is_blank = |row: &Row| columns.iter().all(|&column| row.cell(column).is_empty());
-    for row in &table.rows {
-        match roll.owner(row, owners, source) {
-            // A note under the table is nobody's answer.
-            Err(_) if is_blank(row) => {}
-            Err(error) => errors.push(error),
-            Ok(paper) => {
-                if let Some(earlier) = rows[paper].replace(row) {
-                    let student = &record.papers[paper].student;
-                    let cause = format!(
-                        "{student} has a row on line {} and another on line {}",
-                        earlier.line, row.line
-                    );
-                    errors.push(row.refuse(source, cause, "keep the one that counts, and remove the other"));
-                }
+    // A row without an answer is a note, or is left over from the template.
+    for row in table.rows.iter().filter(|row| columns.iter().any(|&column| !row.cell(column).is_empty())) {
+        match roll.owner(row).map(|paper| (paper, rows[paper].replace(row))) {
+            Ok((_, None)) => {}
+            Ok((paper, Some(earlier))) => {
+                let student = &record.papers[paper].student;
+                let cause =
+                    format!("{student} has a row on line {} and another on line {}", earlier.line, row.line);
+                errors.push(row.refuse(source, cause, "keep the one that counts, and remove the other"));
             }
+            Err(error) => errors.push(error),
+        }
+        if errors.len() >= MOST_FAULTS {
+            break;
         }
     }
-    let answers = |row: Option<&Row>| {
-        row.filter(|row| !is_blank(row))
-            .map(|row| columns.iter().map(|&column| row.cell(column).into()).collect())
-    };
+    let answers =
+        |row: Option<&Row>| columns.iter().map(|&at| row.map_or("", |row| row.cell(at)).into()).collect();
     if errors.is_empty() { Ok(rows.into_iter().map(answers).collect()) } else { Err(errors) }
 }
 

@@ -55,12 +55,20 @@ impl<'a> Examiner<'a> {
     pub fn mark(&self, written: &[String]) -> Vec<(Finding, String)> {
         let answers = self.by_id(written.iter());
         let marks = self.marks(&answers);
+        // Only a right answer that is not the key's can be a choice that changes what follows.
+        let is_choice = |key: &Key| {
+            let id =
+                key.id.as_ref().filter(|id| marks.get(*id).is_some_and(|it| it.verdict == Verdict::Correct));
+            id.is_some_and(|id| answers[id] != key.answer)
+        };
         let has_slips =
             marks.values().any(|mark| mark.verdict != Verdict::Correct) || marks.len() < written.len();
-        let worked = self.exercise.as_ref().filter(|_| has_slips && !answers.is_empty());
+        let model = self.exercise.as_ref().map(|(_, lesson)| lesson);
+        let worked = self.exercise.as_ref().filter(|_| has_slips && self.key.iter().any(is_choice));
         let own = worked.map(|(exercise, _)| exercise.lesson(Depth::Questions, &answers));
-        let find =
-            |(task, text): (usize, &String)| self.find(task, text, &marks, self.value(task, own.as_ref()));
+        let find = |(task, text): (usize, &String)| {
+            self.find(task, text, &marks, self.value(task, own.as_ref().or(model)))
+        };
         let mut findings: Vec<Finding> = written.iter().enumerate().map(find).collect();
         let upsets: Vec<Option<String>> =
             (0..findings.len()).map(|task| self.upset(task, &findings)).collect();
@@ -68,7 +76,7 @@ impl<'a> Examiner<'a> {
             why.into_iter().for_each(|why| *finding = Finding::Referred(why));
         }
         let expected = self.key.iter().enumerate().map(|(task, key)| {
-            let model = self.value(task, self.exercise.as_ref().map(|(_, lesson)| lesson));
+            let model = self.value(task, model);
             let other =
                 self.value(task, own.as_ref()).filter(|&own| self.is_confirmed[task] && Some(own) != model);
             other.map_or_else(|| key.answer.clone(), Value::to_string)

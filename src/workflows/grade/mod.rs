@@ -5,12 +5,13 @@ mod marking;
 mod report;
 pub mod review;
 
+pub use answers::MOST_FAULTS;
 pub use marking::Finding;
 
 use super::papers::Watcher;
 use super::papers::class::Student;
 use super::papers::record::{Key, Paper, Record, SetTask};
-use crate::base::ratio::Ratio;
+use crate::base::ratio::{self, Ratio};
 use crate::notation::fault::InputError;
 use crate::notation::source::Source;
 use marking::Examiner;
@@ -31,18 +32,24 @@ pub struct Script<'a> {
     pub student: &'a Student,
     /// One for each task.
     pub outcomes: Vec<Outcome<'a>>,
+    /// The marks so far, and those that wait for a person.
+    pub earned: Ratio,
+    pub waiting: Ratio,
 }
 
 pub struct Outcome<'a> {
+    pub task: &'a SetTask,
     pub key: &'a Key,
     pub written: String,
     pub finding: Finding,
     /// The key's answer, or what follows from the student's own valid choices.
     pub expected: String,
     pub decision: Option<Decision>,
+    /// `None` while it waits for a person, whose mark stands whatever was found.
+    pub earned: Option<Ratio>,
 }
 
-/// Every fault in the table of answers is reported at once, and nothing is marked until there is none.
+/// The faults in the table of answers are reported together, and nothing is marked until there is none.
 pub fn grade<'a>(
     record: &'a Record,
     answers: &Source,
@@ -60,8 +67,7 @@ pub fn grade<'a>(
         })
         .collect();
     let done = AtomicUsize::new(0);
-    let script = |(index, (paper, written)): (usize, (&'a Paper, Option<Vec<String>>))| {
-        let written = written.unwrap_or_else(|| vec![String::new(); record.tasks().count()]);
+    let script = |(index, (paper, written)): (usize, (&'a Paper, Vec<String>))| {
         let (mut findings, mut rest) = (vec![], &written[..]);
         for ((question, examiners), &version) in record.questions.iter().zip(&examiners).zip(&paper.versions)
         {
@@ -70,21 +76,26 @@ pub fn grade<'a>(
             rest = later;
         }
         watch(done.fetch_add(1, Relaxed) + 1, record.papers.len());
-        let outcome = |(task, ((key, written), (finding, expected)))| Outcome {
-            key,
-            written,
-            finding,
-            expected,
-            decision: decisions.get(&(index, task)).cloned(),
-        };
-        Script {
-            student: &paper.student,
-            outcomes: record.keys(paper).zip(written).zip(findings).enumerate().map(outcome).collect(),
+        let (mut outcomes, mut waiting) = (vec![], Ratio::default());
+        for (((task, key), written), (finding, expected)) in
+            record.tasks().zip(record.keys(paper)).zip(written).zip(findings)
+        {
+            let decision = decisions.get(&(index, outcomes.len())).cloned();
+            let earned = decision.as_ref().and_then(|it| it.marks.clone()).or_else(|| finding.earned(task));
+            if earned.is_none() {
+                waiting += &task.marks;
+            }
+            outcomes.push(Outcome { task, key, written, finding, expected, decision, earned });
         }
+        Script { student: &paper.student, earned: earned(&outcomes), waiting, outcomes }
     };
     let scripts = record.papers.par_iter().zip(answers).enumerate().map(script).collect();
     let doubted = (1..).zip(&examiners).filter(|(_, examiners)| examiners.iter().any(Examiner::has_doubts));
     Ok(Grades { record, scripts, doubted: doubted.map(|(number, _)| number).collect() })
+}
+
+fn earned(outcomes: &[Outcome]) -> Ratio {
+    ratio::sum(outcomes.iter().flat_map(|outcome| &outcome.earned))
 }
 
 impl Finding {
@@ -92,41 +103,25 @@ impl Finding {
     pub fn referral(&self) -> Option<&str> {
         if let Self::Referred(why) = self { Some(why) } else { None }
     }
+
+    fn earned(&self, task: &SetTask) -> Option<Ratio> {
+        match self {
+            Self::Blank => Some(Ratio::default()),
+            Self::Marked(_, share) => Some(share * &task.marks),
+            Self::Referred(_) => None,
+        }
+    }
 }
 
 impl Outcome<'_> {
-    /// `None` while it waits for a person, whose mark stands whatever was found.
-    pub fn earned(&self, task: &SetTask) -> Option<Ratio> {
-        self.decided().cloned().or_else(|| match &self.finding {
-            Finding::Blank => Some(Ratio::default()),
-            Finding::Marked(_, share) => Some(share * &task.marks),
-            Finding::Referred(_) => None,
-        })
-    }
-
-    pub fn decided(&self) -> Option<&Ratio> {
-        self.decision.as_ref()?.marks.as_ref()
+    /// Whether a person has given it marks.
+    pub fn is_decided(&self) -> bool {
+        self.decision.as_ref().is_some_and(|decision| decision.marks.is_some())
     }
 }
 
 impl Script<'_> {
     pub fn is_absent(&self) -> bool {
-        self.outcomes.iter().all(|outcome| outcome.written.is_empty() && outcome.decided().is_none())
-    }
-
-    /// The marks earned, and those that wait for a person, over the tasks that are picked.
-    pub fn totals(&self, record: &Record, tasks: std::ops::Range<usize>) -> (Ratio, Ratio) {
-        let (mut earned, mut waiting) = (Ratio::default(), Ratio::default());
-        for (task, outcome) in record.tasks().zip(&self.outcomes).take(tasks.end).skip(tasks.start) {
-            match outcome.earned(task) {
-                Some(marks) => earned += marks,
-                None => waiting += &task.marks,
-            }
-        }
-        (earned, waiting)
-    }
-
-    pub fn total(&self, record: &Record) -> (Ratio, Ratio) {
-        self.totals(record, 0..self.outcomes.len())
+        self.outcomes.iter().all(|outcome| outcome.written.is_empty() && !outcome.is_decided())
     }
 }

@@ -1,12 +1,13 @@
 //! What grading writes: the marks, each student's feedback, and the class's usual mistakes.
 
-use super::{Finding, Grades, Outcome, Script, review};
+use super::{Finding, Grades, Outcome, Script, earned, review};
 use crate::base::ratio::{self, Ratio};
 use crate::base::words::{self, count, shorten};
-use crate::export::document::{Block, Document, Passage, Reader, Section, figure_of, marks};
+use crate::export::document::{Block, Document, Passage, Reader, Section};
 use crate::export::figures::plain_table;
 use crate::export::{Layout, csv};
 use crate::lesson::Verdict;
+use crate::lesson::handout::{figure_of, marks};
 use crate::workflows::papers::Files;
 use crate::workflows::papers::record::{SetQuestion, SetTask};
 use indexmap::IndexMap;
@@ -41,9 +42,9 @@ impl Grades<'_> {
 
     /// How the class did and what is left to do, a sentence to each.
     pub fn summary(&self) -> Vec<String> {
-        let totals: Vec<Ratio> = self.present().map(|script| script.total(self.record).0).collect();
+        let totals: Vec<Ratio> = self.present().map(|script| script.earned.clone()).collect();
         let outcomes = self.scripts.iter().flat_map(|script| &script.outcomes);
-        let (waiting, decided) = (self.waiting(), outcomes.filter_map(Outcome::decided).count());
+        let (waiting, decided) = (self.waiting(), outcomes.filter(|outcome| outcome.is_decided()).count());
         let absent: Vec<_> =
             self.scripts.iter().filter(|script| script.is_absent()).map(|script| script.student).collect();
         let mean = totals.iter().min().zip(totals.iter().max()).map(|(least, most)| {
@@ -56,29 +57,33 @@ impl Grades<'_> {
                 figure_of(most)
             )
         });
-        let sentences = [
-            Some(format!("Marked {} of {}.{}", totals.len(), count(self.scripts.len(), "paper"), mean.unwrap_or_default())),
-            (!absent.is_empty()).then(|| format!("No answers came from {}.", words::and(&absent))),
-            (decided > 0).then(|| format!("{} came from {}.", count(decided, "mark"), review::FILE_NAME)),
-            (!self.doubted.is_empty()).then(|| {
-                format!(
-                    "This release does not confirm the key that release {} stored for {}. An answer that matches \
-                     that key is right, and a person marks the others.",
-                    self.record.release,
-                    words::and(self.doubted.iter().map(|number| format!("Q{number}")))
-                )
-            }),
-            (waiting > 0).then(|| {
-                format!("{} {} for a person, in {}.", count(waiting, "answer"), words::agree(waiting, "waits", "wait"), review::FILE_NAME)
-            }),
-        ];
-        sentences.into_iter().flatten().collect()
+        let (papers, review) = (count(self.scripts.len(), "paper"), review::FILE_NAME);
+        let mut sentences = vec![format!("Marked {} of {papers}.{}", totals.len(), mean.unwrap_or_default())];
+        if !absent.is_empty() {
+            sentences.push(format!("No answers came from {}.", words::and(&absent)));
+        }
+        if decided > 0 {
+            sentences.push(format!("{} came from {review}.", count(decided, "mark")));
+        }
+        if !self.doubted.is_empty() {
+            sentences.push(format!(
+                "This release does not confirm the key that release {} stored for {}. An answer that matches \
+                 that key is right, and a person marks the others.",
+                self.record.release,
+                words::and(self.doubted.iter().map(|number| format!("Q{number}")))
+            ));
+        }
+        if waiting > 0 {
+            let verb = words::agree(waiting, "waits", "wait");
+            sentences.push(format!("{} {verb} for a person, in {review}.", count(waiting, "answer")));
+        }
+        sentences
     }
 
     /// How many answers a person has yet to mark.
     pub fn waiting(&self) -> usize {
         let outcomes = self.scripts.iter().flat_map(|script| &script.outcomes);
-        outcomes.filter(|outcome| outcome.finding.referral().is_some() && outcome.decided().is_none()).count()
+        outcomes.filter(|outcome| outcome.earned.is_none()).count()
     }
 
     fn present(&self) -> impl Iterator<Item = &Script<'_>> {
@@ -99,20 +104,18 @@ impl Grades<'_> {
             ["id", "name", "status", "total", "out of", "still to mark"].map(String::from).into_iter();
         let header = header.chain(self.questions().map(|(number, ..)| format!("Q{number}")));
         let header: Vec<String> = header.chain(self.record.tasks().map(|task| task.name.clone())).collect();
+        let most = self.record.marks();
         let row = |script: &Script| {
             let mut row = vec![script.student.id.clone(), script.student.name.clone()];
-            let (earned, waiting) = script.total(self.record);
             if script.is_absent() {
                 row.push("absent".into());
             } else {
-                row.push(if waiting.is_zero() { "marked" } else { "provisional" }.into());
-                row.extend([earned, self.record.marks(), waiting].iter().map(figure_of));
+                row.push(if script.waiting.is_zero() { "marked" } else { "provisional" }.into());
+                row.extend([&script.earned, &most, &script.waiting].map(figure_of));
+                row.extend(self.questions().map(|(.., tasks)| figure_of(&earned(&script.outcomes[tasks]))));
                 row.extend(
-                    self.questions().map(|(.., tasks)| figure_of(&script.totals(self.record, tasks).0)),
+                    script.outcomes.iter().map(|it| it.earned.as_ref().map(figure_of).unwrap_or_default()),
                 );
-                let earned =
-                    self.record.tasks().zip(&script.outcomes).map(|(task, outcome)| outcome.earned(task));
-                row.extend(earned.map(|marks| marks.as_ref().map(figure_of).unwrap_or_default()));
             }
             row.resize(header.len(), String::new());
             row
@@ -139,14 +142,13 @@ impl Grades<'_> {
     }
 
     fn feedback(&self, script: &Script, layout: Layout) -> String {
-        let (earned, waiting) = script.total(self.record);
-        let mut standing = format!("You have {} of {}.", figure_of(&earned), marks(&self.record.marks()));
+        let Script { earned, waiting, .. } = script;
+        let mut standing = format!("You have {} of {}.", figure_of(earned), marks(&self.record.marks()));
         standing.extend(
             (!waiting.is_zero())
-                .then(|| format!(" Answers worth {} more are still to be marked.", figure_of(&waiting))),
+                .then(|| format!(" Answers worth {} more are still to be marked.", figure_of(waiting))),
         );
-        let sections = self
-            .sections(|tasks, range| tasks.iter().zip(&script.outcomes[range]).flat_map(remarks).collect());
+        let sections = self.sections(|_, range| script.outcomes[range].iter().flat_map(remarks).collect());
         layout.file(&Document {
             title: format!("{}: feedback", self.record.title),
             reader: Reader::Named(script.student.to_string()),
@@ -203,7 +205,7 @@ impl Grades<'_> {
             }] += 1;
         }
         let earned: Vec<Ratio> =
-            self.present().filter_map(|script| script.outcomes[at].earned(task)).collect();
+            self.present().filter_map(|script| script.outcomes[at].earned.clone()).collect();
         let mean = if earned.is_empty() { String::new() } else { figure_of(&ratio::mean(&earned)) };
         let counts = counts.iter().map(usize::to_string);
         [task.name.clone()].into_iter().chain(counts).chain([mean, figure_of(&task.marks)]).collect()
@@ -234,16 +236,15 @@ impl Grades<'_> {
 }
 
 /// What a student is told about one answer.
-fn remarks((task, outcome): (&SetTask, &Outcome)) -> Vec<Block> {
-    let Outcome { key, written, finding, expected, decision } = outcome;
-    let earned = outcome.earned(task);
-    let note = match &earned {
+fn remarks(outcome: &Outcome) -> Vec<Block> {
+    let Outcome { task, key, written, finding, expected, decision, earned } = outcome;
+    let note = match earned {
         Some(earned) => format!("({} of {})", figure_of(earned), figure_of(&task.marks)),
         None => format!("(still to be marked, out of {})", figure_of(&task.marks)),
     };
     let comment = decision.as_ref().map(|decision| decision.comment.clone()).unwrap_or_default();
     let verdict = match finding {
-        Finding::Marked(mark, _) if outcome.decided().is_none() => {
+        Finding::Marked(mark, _) if !outcome.is_decided() => {
             format!("{} {} {comment}", mark.verdict.sign(), mark.feedback)
         }
         _ => comment,

@@ -1,15 +1,15 @@
 //! `review.csv`: the answers that a person must look at, and the marks that they then write in it.
 
 use super::{Grades, Outcome};
-use crate::base::ratio::Ratio;
+use crate::base::ratio::{self, Ratio};
 use crate::base::words;
 use crate::export::csv;
-use crate::export::document::figure_of;
+use crate::lesson::handout::figure_of;
 use crate::notation::fault::InputError;
 use crate::notation::number::{self, Comma};
 use crate::notation::source::Source;
-use crate::workflows::papers::class::Roll;
 use crate::workflows::papers::record::Record;
+use crate::workflows::papers::roll::Roll;
 use crate::workflows::papers::table::{Row, Table, plain};
 use num_traits::Signed;
 use std::collections::HashMap;
@@ -28,19 +28,20 @@ pub struct Decision {
 pub type Decisions = HashMap<(usize, usize), Decision>;
 
 pub fn read(record: &Record, source: &Source) -> Result<Decisions, InputError> {
-    let table =
-        Table::read(source, &|heading| HEADER.contains(&plain(heading).as_str()), &words::and(HEADER))?;
+    let table = Table::read(
+        source,
+        &|heading| usize::from(HEADER.contains(&plain(heading).as_str())),
+        &words::and(HEADER),
+    )?;
     let column = |heading: &str| {
         let missing =
             || table.header.refuse(source, format!("the column `{heading}` is missing"), "put it back");
-        table.columns(&[heading]).first().copied().ok_or_else(missing)
+        table.header.cells.iter().position(|cell| plain(cell) == heading).ok_or_else(missing)
     };
-    let (id, question, marks, comment) =
-        (column("id")?, column("question")?, column("marks")?, column("comment")?);
-    let (roll, mut decisions) =
-        (Roll::new(record.papers.iter().map(|paper| &paper.student)), Decisions::new());
+    let (question, marks, comment) = (column("question")?, column("marks")?, column("comment")?);
+    let (roll, mut decisions) = (Roll::new(record, &table, source)?, Decisions::new());
     for row in table.rows.iter().filter(|row| !row.cell(marks).is_empty() || !row.cell(comment).is_empty()) {
-        let (paper, name) = (roll.owner(row, id, source)?, row.cell(question));
+        let (paper, name) = (roll.owner(row)?, row.cell(question));
         let Some((at, task)) =
             record.tasks().enumerate().find(|(_, task)| task.name.eq_ignore_ascii_case(name))
         else {
@@ -80,8 +81,10 @@ fn read_marks(row: &Row, column: usize, most: &Ratio, source: &Source) -> Result
 pub fn write(grades: &Grades) -> String {
     let mut rows = vec![HEADER.map(String::from).to_vec()];
     for (at, task) in grades.record.tasks().enumerate() {
+        let spell =
+            |marks: &Ratio| if *marks == task.marks { figure_of(marks) } else { ratio::decimal(marks) };
         for script in &grades.scripts {
-            let Outcome { key, written, finding, expected, decision } = &script.outcomes[at];
+            let Outcome { key, written, finding, expected, decision, .. } = &script.outcomes[at];
             if finding.referral().is_none() && decision.is_none() {
                 continue;
             }
@@ -92,16 +95,7 @@ pub fn write(grades: &Grades) -> String {
                 script.student.name.clone(),
                 task.name.clone(),
                 written.clone(),
-                marks
-                    .as_ref()
-                    .map(|marks| {
-                        if *marks == task.marks {
-                            figure_of(marks)
-                        } else {
-                            crate::base::ratio::decimal(marks)
-                        }
-                    })
-                    .unwrap_or_default(),
+                marks.as_ref().map(spell).unwrap_or_default(),
                 figure_of(&task.marks),
                 comment,
                 finding.referral().unwrap_or_default().into(),

@@ -1,17 +1,19 @@
 //! Setting a paper for each student of a class, with its key and a record of what was set.
 
 pub mod class;
+pub(super) mod naming;
 mod plan;
 pub mod record;
+pub(super) mod roll;
 pub(super) mod table;
 mod versions;
 
 pub use plan::Plan;
 
 use crate::base::dice::Dice;
-use crate::export::document::{self, Block, Document, Reader, Section};
+use crate::export::document::{Block, Document, Reader, Section};
 use crate::export::{Layout, csv};
-use crate::lesson::Prose;
+use crate::lesson::{Prose, handout};
 use class::Student;
 use rayon::prelude::*;
 use record::{Paper, Record, SetQuestion};
@@ -39,13 +41,17 @@ impl Papers {
         let (total, mut questions, mut sections) = (wanted * plan.questions.len(), vec![], vec![]);
         for (question, number) in plan.questions.into_iter().zip(1..) {
             let seed = seed_for(plan.seed, &format!("versions of {number}"));
-            let versions =
-                versions::make(question, seed, wanted, &|found| watch((number - 1) * wanted + found, total));
             let lay_out = |it: &Version| {
                 [Section::questions(number, &it.handout), Section::key(number, &it.lesson, &it.handout)]
             };
-            questions.push(SetQuestion::new(number, &versions));
-            sections.push(versions.par_iter().map(lay_out).collect::<Vec<_>>());
+            let (mut set, mut laid_out) = (SetQuestion::default(), vec![]);
+            versions::make(question, seed, wanted, |versions| {
+                versions.iter().for_each(|version| set.add(number, version));
+                laid_out.par_extend(versions.par_iter().map(lay_out));
+                watch((number - 1) * wanted + laid_out.len(), total);
+            });
+            questions.push(set);
+            sections.push(laid_out);
         }
         let dealt =
             versions::deal(class.len(), &sections.iter().map(Vec::len).collect::<Vec<_>>(), plan.seed);
@@ -64,18 +70,12 @@ impl Papers {
         for (side, folder, title) in
             [(0, "papers", record.title.clone()), (1, "keys", format!("{}: key", record.title))]
         {
-            let bodies: Vec<String> = record
-                .papers
-                .par_iter()
-                .map(|paper| layout.body(&self.document(paper, side, &title)))
-                .collect();
-            for (index, (paper, body)) in record.papers.iter().zip(&bodies).enumerate() {
-                files.push((
-                    format!("{folder}/{}.{extension}", paper.student.file_stem(index)),
-                    layout.wrap(&title, body),
-                ));
-            }
+            let bodies = self.bodies(layout, side, &title);
             files.push((format!("all-{folder}.{extension}"), layout.wrap(&title, &bodies.concat())));
+            for (index, (paper, body)) in record.papers.iter().zip(bodies).enumerate() {
+                let name = format!("{folder}/{}.{extension}", paper.student.file_stem(index));
+                files.push((name, layout.wrap(&title, &body)));
+            }
         }
         let header =
             ["id", "name"].map(String::from).into_iter().chain(record.tasks().map(|task| task.name.clone()));
@@ -98,20 +98,21 @@ impl Papers {
         self.record.papers.iter().map(|paper| &paper.versions).collect::<std::collections::HashSet<_>>().len()
     }
 
-    fn document(&self, paper: &Paper, side: usize, title: &str) -> Document<'_> {
-        let mut preface = if side == 0 { Block::prose(&self.instructions) } else { vec![] };
-        preface.push(Block::text(format!("This paper has {}.", document::marks(&self.record.marks()))));
-        Document {
-            title: title.into(),
-            reader: Reader::Named(paper.student.to_string()),
-            preface,
-            sections: self
-                .sections
-                .iter()
-                .zip(&paper.versions)
-                .map(|(versions, &at)| &versions[at][side])
-                .collect(),
-        }
+    /// Each student's questions or key. A version is laid out once, however many students have it.
+    fn bodies(&self, layout: Layout, side: usize, title: &str) -> Vec<String> {
+        let lay_out =
+            |versions: &Vec<[Section; 2]>| versions.par_iter().map(|it| layout.section(&it[side])).collect();
+        let sections: Vec<Vec<String>> = self.sections.iter().map(lay_out).collect();
+        let worth = format!("This paper has {}.", handout::marks(&self.record.marks()));
+        let body = |paper: &Paper| {
+            let mut preface = if side == 0 { Block::prose(&self.instructions) } else { vec![] };
+            preface.push(Block::text(&worth));
+            let reader = Reader::Named(paper.student.to_string());
+            let own: String =
+                sections.iter().zip(&paper.versions).map(|(all, &at)| all[at].as_str()).collect();
+            layout.body_around(&Document { title: title.into(), reader, preface, sections: vec![] }, &own)
+        };
+        self.record.papers.par_iter().map(body).collect()
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Record {
     pub papers: Vec<Paper>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct SetQuestion {
     pub title: String,
     pub tasks: Vec<SetTask>,
@@ -132,28 +132,24 @@ impl Record {
 }
 
 impl SetQuestion {
-    /// There is at least one version, and all of them have the same tasks.
-    pub fn new(number: usize, versions: &[Version]) -> Self {
-        let first = &versions[0];
-        let tasks = first.handout.parts.iter().flat_map(|part| {
-            part.tasks.iter().map(|task| SetTask {
+    /// All the versions have the same tasks, which are taken from the first.
+    pub(super) fn add(&mut self, number: usize, version: &Version) {
+        let Version { exercise, lesson, handout } = version;
+        let tasks = || {
+            let parts = handout.parts.iter().zip(&lesson.parts);
+            parts.flat_map(|(set, part)| set.tasks.iter().map(move |task| (part, task)))
+        };
+        if self.versions.is_empty() {
+            let stored = |(part, task): (&Part, &Task)| SetTask {
                 name: task_name(number, task),
                 part: part.label.clone(),
                 marks: task.marks.clone(),
-            })
-        });
-        let stored = |version: &Version| {
-            let parts = version.handout.parts.iter().zip(&version.lesson.parts);
-            let key =
-                parts.flat_map(|(set, part)| set.tasks.iter().map(|task| Key::new(version, part, task)));
-            SetVersion { exercise: version.exercise.source.text().into(), key: key.collect() }
-        };
-        Self {
-            title: first.handout.title.clone(),
-            tasks: tasks.collect(),
-            files: named_files(&first.exercise.source),
-            versions: versions.iter().map(stored).collect(),
+            };
+            self.title.clone_from(&handout.title);
+            (self.tasks, self.files) = (tasks().map(stored).collect(), named_files(&exercise.source));
         }
+        let key = tasks().map(|(part, task)| Key::new(version, part, task)).collect();
+        self.versions.push(SetVersion { exercise: exercise.source.text().into(), key });
     }
 }
 

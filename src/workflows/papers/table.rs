@@ -6,6 +6,9 @@ use crate::notation::source::Source;
 
 /// How far down the header is looked for.
 const MOST_TITLE_ROWS: usize = 30;
+/// What starts a row that a spreadsheet or a gradebook adds, and that is about nobody.
+const SUMMARIES: &str =
+    "total totals grandtotal average overallaverage groupaverage pointspossible 합계 총계 평균 전체평균";
 
 pub struct Table {
     pub header: Row,
@@ -13,39 +16,34 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
-#[derive(Clone)]
 pub struct Row {
     pub line: usize,
     pub cells: Vec<String>,
 }
 
 impl Table {
-    /// The header is the row with the most headings that are known. `wanted` says what they are.
-    pub fn read(source: &Source, is_known: &dyn Fn(&str) -> bool, wanted: &str) -> Result<Self, InputError> {
+    /// The header is the row with the most `weight` in its headings. `wanted` says what they are.
+    pub fn read(source: &Source, weight: &dyn Fn(&str) -> usize, wanted: &str) -> Result<Self, InputError> {
         let candidates = [b',', b';', b'\t'].into_iter().flat_map(|separator| {
             rows(source.text(), separator)
                 .take(MOST_TITLE_ROWS)
                 .enumerate()
                 .map(move |(at, row)| (separator, at, row))
         });
-        let known = |row: &Row| row.cells.iter().filter(|cell| is_known(cell)).count();
+        let known = |row: &Row| row.cells.iter().map(|cell| weight(cell)).sum::<usize>();
         let best = candidates
             .filter(|(.., row)| known(row) > 0)
-            .min_by_key(|(.., row)| std::cmp::Reverse(known(row)));
+            .min_by_key(|(.., row)| std::cmp::Reverse((known(row), row.cells.len())));
         let Some((separator, at, header)) = best else {
             let remedy = format!("save it as CSV, with a row that names the columns: {wanted}");
             return Err(Fault::new(format!("{} has no header row", source.name()), remedy).into());
         };
-        let rows: Vec<Row> =
-            rows(source.text(), separator).skip(at + 1).filter(|row| row.cells != header.cells).collect();
+        let rows: Vec<Row> = rows(source.text(), separator)
+            .skip(at + 1)
+            .filter(|row| row.cells != header.cells && !row.is_summary())
+            .collect();
         let table = Self { header, rows };
         table.check_shape(source).map(|()| table)
-    }
-
-    /// The columns under these headings, in the order of the headings.
-    pub fn columns(&self, headings: &[&str]) -> Vec<usize> {
-        let under = |heading: &&str| self.header.cells.iter().position(|cell| plain(cell) == *heading);
-        headings.iter().filter_map(under).collect()
     }
 
     /// A cell out of place would move every later answer under the wrong question.
@@ -83,6 +81,11 @@ impl Table {
 impl Row {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
+    }
+
+    fn is_summary(&self) -> bool {
+        let first = self.cells.iter().find(|cell| !cell.is_empty()).map(|cell| plain(cell));
+        SUMMARIES.split(' ').any(|word| Some(word) == first.as_deref())
     }
 
     /// An error that shows this row.

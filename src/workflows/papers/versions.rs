@@ -30,11 +30,16 @@ pub struct Version {
 }
 
 impl Version {
-    fn new(exercise: Exercise, marks: Option<&Ratio>) -> Self {
+    /// With only the outline of its paper, which is enough to judge how hard it is.
+    fn new(exercise: Exercise) -> Self {
         let lesson = exercise.lesson(Depth::Steps, &Answers::new());
-        let handout = exercise.handout(&lesson);
+        Self { exercise, handout: Handout::outline(&lesson), lesson }
+    }
+
+    fn worded(self, marks: Option<&Ratio>) -> Self {
+        let handout = self.exercise.handout(&self.lesson);
         let marks = marks.cloned().unwrap_or_else(|| handout.marks());
-        Self { exercise, lesson, handout: handout.worth(&marks) }
+        Self { handout: handout.worth(&marks), ..self }
     }
 
     /// For each task, its part and the quantity that it asks for.
@@ -62,11 +67,12 @@ impl Version {
     }
 }
 
-/// Up to `wanted` versions, or only the model where it does not vary. `found` hears how many there are so far.
-pub fn make(question: Question, seed: u64, wanted: usize, found: &dyn Fn(usize)) -> Vec<Version> {
+/// Up to `wanted` versions, or only the model where it does not vary. They go to `keep` a few at a time,
+/// as thousands of whole lessons would not fit in memory.
+pub fn make(question: Question, seed: u64, wanted: usize, mut keep: impl FnMut(Vec<Version>)) {
     let Question { model, marks, varies } = question;
-    let model = Version::new(model, marks.as_ref());
-    let (mut versions, mut seen, mut idle) = (vec![], HashSet::new(), 0);
+    let model = Version::new(model);
+    let (mut made, mut seen, mut idle) = (0, HashSet::new(), 0);
     let variant = |attempt: usize| {
         vary(&model.exercise, seed_for(seed, &format!("version {attempt}")), &Progress::default()).ok()
     };
@@ -75,19 +81,19 @@ pub fn make(question: Question, seed: u64, wanted: usize, found: &dyn Fn(usize))
         let can_vary = !variants.is_empty();
         let fresh: Vec<Exercise> =
             variants.into_iter().filter(|it| seen.insert(it.source.text().to_string())).collect();
-        let alike = fresh
-            .into_par_iter()
-            .map(|it| Version::new(it, marks.as_ref()))
-            .filter(|it| it.is_as_hard_as(&model));
-        let alike: Vec<Version> = alike.collect();
+        let alike = fresh.into_par_iter().map(Version::new).filter(|it| it.is_as_hard_as(&model));
+        let mut alike: Vec<Version> = alike.map(|it| it.worded(marks.as_ref())).collect();
         idle = if alike.is_empty() { idle + 1 } else { 0 };
-        versions.extend(alike.into_iter().take(wanted - versions.len()));
-        found(versions.len());
-        if versions.len() == wanted || idle == PATIENCE || !can_vary {
+        alike.truncate(wanted - made);
+        made += alike.len();
+        keep(alike);
+        if made == wanted || idle == PATIENCE || !can_vary {
             break;
         }
     }
-    if versions.is_empty() { vec![model] } else { versions }
+    if made == 0 {
+        keep(vec![model.worded(marks.as_ref())]);
+    }
 }
 
 /// For each student, the version of each question. A paper is repeated only where no other is found.
