@@ -3,7 +3,7 @@
 /// The open ends of the invalid classes. Real values stay well inside them.
 pub const NO_LOW: i64 = i64::MIN;
 pub const NO_HIGH: i64 = i64::MAX;
-pub const FARTHEST: i64 = 1_000_000_000_000_000_000;
+pub const FARTHEST: i64 = super::domain::Interval::FARTHEST;
 
 /// Both ends belong to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +15,12 @@ pub struct Class {
 impl Class {
     pub fn holds(self, value: i64) -> bool {
         (self.low..=self.high).contains(&value)
+    }
+
+    /// Those of the items, which are in order of their values, that it holds.
+    pub fn members<T>(self, items: &[T], value: impl Fn(&T) -> i64) -> &[T] {
+        let rest = &items[items.partition_point(|item| value(item) < self.low)..];
+        &rest[..rest.partition_point(|item| value(item) <= self.high)]
     }
 
     pub fn is_valid(self) -> bool {

@@ -39,7 +39,14 @@ fn the_shape_of_a_list_is_solved_for() {
 
 #[test]
 fn any_equivalent_path_condition_is_right() {
-    for text in ["x = 2 ∧ y < 2", "!(x != 2) && y <= 1", "y < x == 2"] {
+    for text in [
+        "x = 2 ∧ y < 2",
+        "!(x != 2) && y <= 1",
+        "y < x == 2",
+        "x\u{a0}=\u{a0}2 AND NOT(y ≥ 2);",
+        "x² = 4 ∧ –x < 0 ∧ y < 2 ∧ true",
+        "sort_of(x, y) == 1",
+    ] {
         assert_eq!(verdicts("concolic-three-runs", &[("path_condition.2", text)]), [RIGHT], "{text}");
     }
     let marks = mark(
@@ -91,4 +98,45 @@ fn faults_point_at_their_key() {
             .contains("x is 0, but must be from 1 to 3")
     );
     assert!(refusal(&file("unroll = 5000", code)).contains("from 0 to 1000"));
+}
+
+#[test]
+fn a_formula_that_cannot_be_decided_is_not_called_wrong() {
+    for text in ["x / 2 == 1 and y < 2", "x == 2, y < 2"] {
+        assert_eq!(
+            verdicts("concolic-three-runs", &[("path_condition.2", text)]),
+            [(Verdict::Unreadable, None)]
+        );
+    }
+}
+
+#[test]
+fn outcomes_are_read_as_people_type_them() {
+    for text in ["‘fine’, “no sensor”, ValueError;", "Fine, no sensor, Raises valueerror"] {
+        assert_eq!(verdicts("concolic-list", &[("outcomes", text)]), [RIGHT], "{text}");
+    }
+    assert_eq!(
+        verdicts("concolic-list", &[("outcomes", "'Fine', 'no sensor', ValueError")])[0].0,
+        Verdict::Wrong
+    );
+}
+
+#[test]
+fn every_path_of_a_long_table_of_rules_is_found() {
+    let rule = |at: usize| format!("    if x == {at} and y > {}:\n        return {at}\n", at % 7);
+    let rules: String = (0..150).map(rule).collect();
+    let found = results(&file(
+        "",
+        &format!("def f(x, y):\n{rules}    if x == 3 and y > 9:\n        return -2\n    return -1"),
+    ));
+    assert_eq!((&found["path_count"], &found["complete"]), (&json!(151), &json!(true)));
+    assert_eq!(found["outcomes"].as_array().unwrap().len(), 151);
+}
+
+#[test]
+fn a_paper_that_names_the_last_round_does_not_ask_for_the_count() {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_evotutor"));
+    let output = command.args(["export", "concolic-three-runs", "--format", "markdown"]).output().unwrap();
+    let paper = String::from_utf8(output.stdout).unwrap();
+    assert!(paper.contains("round 3") && !paper.contains("How many feasible paths"), "{paper}");
 }

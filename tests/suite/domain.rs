@@ -13,7 +13,17 @@ fn domain(parameters: &str, sorts: &[Sort]) -> Domain {
 #[test]
 fn an_input_is_read_however_it_is_typed() {
     let two = domain("x, b", &[Sort::Int(Interval::INT32), Sort::Bool]);
-    for text in ["-2, True", "−2 true", "[-2, true]", "f(-2, True)", "b = True, x = -2", "(x=-2, b=1)"] {
+    for text in [
+        "-2, True",
+        "−2 true",
+        "[-2, true]",
+        "f(-2, True)",
+        "b = True, x = -2",
+        "(x=-2, b=1)",
+        "X\u{a0}=\u{a0}–2; B = TRUE.",
+        "{x: -2, b: True}",
+        "F (-2, True);",
+    ] {
         assert_eq!(two.read(text), Ok(vec![Argument::Int(-2), Argument::Bool(true)]), "{text}");
     }
     assert_eq!(two.read("[1]").unwrap_err(), "f(x, b) takes 2 arguments, not 1");

@@ -168,3 +168,58 @@ fn an_exception_in_a_loops_test_is_put_on_the_loops_line() {
     let marks = mark(&load("off-the-end"), &[("counterexample", "[1, 2, 3]")]);
     assert!(format!("{:?}", marks["counterexample"]).contains("IndexError on line 3"));
 }
+
+#[test]
+fn a_specification_loses_nothing_to_a_comment_or_a_comma() {
+    let code = "def f(x):\n    return abs(x)";
+    let commented = "ensures = '''\nresult >= 0  # isn't negative\nand result < 5'''";
+    assert_eq!(results(&file(commented, code))["verdict"], "fails");
+    assert_eq!(results(&file("ensures = 'result > 0,'", code))["verdict"], "fails");
+    assert!(
+        refusal(&file("ensures = 'result > 0, result < 5'", code)).contains("join conditions with `and`")
+    );
+    assert_eq!(
+        results(&file("ensures = 'result = \"a||b\"'", "def f(x):\n    return 'a||b'"))["verdict"],
+        "holds"
+    );
+}
+
+#[test]
+fn old_is_a_word_of_its_own() {
+    let code = "def threshold(n):\n    return n\ndef f(n):\n    while n > 0:\n        n -= 1";
+    let keys = "variables = { n = [0, 5] }\ninvariants = { 'line 4' = 'threshold(n) <= old( n )' }";
+    assert_eq!(results(&file(keys, code))["invariant.4"], "proves");
+}
+
+/// A finding other than `unknown` needs the interpreter to have run the model.
+#[test]
+fn the_model_of_a_broken_check_is_replayed_for_every_sort_of_loop() {
+    let keys = "variables = { n = [0, 5], a = { list = [0, 5] } }";
+    for (start, header, body, invariant, finding) in [
+        ("t = 0", "while(t < n and\n  n > 0):", "t += 2", "t <= n", "not-preserved"),
+        ("t = 0", "for i in range(n):", "pass", "i < 3", "not-preserved"),
+        ("t = 0", "for i in range(2000000000):", "continue", "i != 1999999999", "not-preserved"),
+        ("t = 0", "for i, x in enumerate(reversed(a)):", "t += x", "t <= 4 * turns", "not-preserved"),
+        ("t = 0", "for x in 1, 2:", "t = None if x == 2 else t", "t is not None", "not-preserved"),
+        ("t = 0; b = a", "for x in b:", "a[0] = 7", "7 not in b", "not-preserved"),
+        ("t = 0; m = ([0], 1)", "for i in range(n):", "t = m[0][0]; m[0][0] += 1", "t < 9", "not-preserved"),
+        ("global G; t = 0", "for i in range(n):", "t = G; G += 1", "t < 9", "not-preserved"),
+        ("t = n", "S1: while t > 0:", "t -= 1", "t > 0", "not-initial"),
+        ("t = 0", "while t < n:", "t += 1; a[t - 1]", "t >= 0", "too-weak"),
+        ("t = 0", "while t < n:", "t += 1; t > 0 or crash()", "True", "too-weak"),
+    ] {
+        let code = format!("G = 0\ndef f(n, a):\n    {start}\n    {header}\n        {body}\n    return t");
+        let found = results(&file(&format!("{keys}\ninvariants = {{ 4 = '{invariant}' }}"), &code));
+        assert_eq!(found["invariant.4"], finding, "{code}");
+    }
+}
+
+#[test]
+fn a_turn_that_no_run_takes_is_put_down_to_the_inner_invariant() {
+    let code = "def f(n):\n    t = 0\n    for i in range(n):\n        for j in range(2):\n            t += 1\n    return t";
+    let exercise =
+        load(&file("variables = { n = [0, 3] }\ninvariants = { 3 = 't == 2 * i', 4 = 'True' }", code));
+    let lesson = exercise.lesson(evotutor::lesson::Depth::Steps, &Default::default());
+    let told = evotutor::export::text::solution(&lesson).split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(told.contains("going by the inner loop's invariant a turn can lead to"), "{told}");
+}

@@ -2,7 +2,7 @@
 
 use super::circuit::{Circuit, GATE_WORK};
 use super::term::{Bitwise, Node, Polynomial, Term, Terms};
-use super::{Answer, Bounds, Budget, Model};
+use super::{Answer, Bounds, Budget, Model, with_stack};
 use batsat::Lit;
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
@@ -217,9 +217,4 @@ fn full_add(circuit: &mut Circuit, a: Lit, b: Lit, carry: &mut Lit) -> Lit {
     let sum = circuit.xor(differ, *carry);
     *carry = circuit.select(differ, *carry, if b.var() == circuit.truth.var() { b } else { a });
     sum
-}
-
-/// Terms nest as deep as a program runs long.
-fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 * 1024, 4 << 20, work)
 }

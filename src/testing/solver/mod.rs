@@ -88,3 +88,8 @@ impl Terms {
         blast::solve(self, &cone, ranges, budget)
     }
 }
+
+/// Programs, and the terms that they give, nest deeper than a thread's stack allows.
+pub(super) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 * 1024, 4 << 20, work)
+}

@@ -239,6 +239,33 @@ impl Terms {
         found
     }
 
+    /// A term of `other`, which must have been given its unknowns first, and the same ones.
+    pub fn copy(&mut self, other: &Self, term: Term) -> Term {
+        let mut copies = HashMap::new();
+        for part in other.cone(&[term]) {
+            let new = |operand: Term| copies[&operand];
+            let node = match *other.node(part) {
+                ref leaf @ (Node::True | Node::Flag(_) | Node::Number(_)) => leaf.clone(),
+                Node::Not(a) => Node::Not(new(a)),
+                Node::And(a, b) => Node::And(new(a), new(b)),
+                Node::NonNegative(a) => Node::NonNegative(new(a)),
+                Node::Zero(a) => Node::Zero(new(a)),
+                Node::Sum(ref polynomial) => {
+                    let product = |(factors, coefficient): (&Vec<Term>, &BigInt)| {
+                        (factors.iter().copied().map(new).collect(), coefficient.clone())
+                    };
+                    Node::Sum(polynomial.iter().map(product).collect())
+                }
+                Node::Choice(condition, a, b) => Node::Choice(new(condition), new(a), new(b)),
+                Node::Quotient(a, b) => Node::Quotient(new(a), new(b)),
+                Node::Remainder(a, b) => Node::Remainder(new(a), new(b)),
+                Node::Bitwise(operator, a, b) => Node::Bitwise(operator, new(a), new(b)),
+            };
+            copies.insert(part, self.intern(node));
+        }
+        copies[&term]
+    }
+
     pub(super) fn node(&self, term: Term) -> &Node {
         &self.nodes[term.0 as usize]
     }

@@ -4,15 +4,18 @@
 use super::formulas::Formulas;
 use super::machine::{Clause, Guide, Machine, Origin};
 use super::replay::{MOST_STEPS, Replayer};
-use super::{Gap, Stop};
+use super::{Finding, Gap, Stop};
 use crate::python::{Evaluation, Frame, Module, Outcome, Tracer};
 use crate::testing::domain::{Argument, Domain};
 use crate::testing::solver::{Answer, Budget, Term};
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-pub const MOST_ROUNDS: usize = 2000;
+const MOST_ROUNDS: usize = 2000;
+/// With more clauses than this, the negated one is first solved alone.
+const LONG_PATH: usize = 32;
 
+#[derive(Clone)]
 pub struct Setup {
     pub code: String,
     pub module: Module,
@@ -104,7 +107,7 @@ struct Explorer<'a> {
 impl Setup {
     /// The first rounds run the `chosen` inputs, as long as each meets what the solver was asked.
     pub fn explore(&self, chosen: &[Vec<Argument>], budget: &mut Budget) -> Exploration {
-        let formulas = Formulas::new(&self.code, &self.domain);
+        let formulas = Formulas::new(&self.code, &self.module, &self.domain);
         let found = Exploration { rounds: vec![], forks: vec![], attempts: vec![], gaps: vec![], formulas };
         let replayer = Replayer::new(&self.module);
         let mut explorer =
@@ -137,26 +140,44 @@ impl Setup {
 }
 
 impl Explorer<'_> {
-    fn attempt(&mut self, edge @ (fork, side): Edge, chosen: Option<&Vec<Argument>>) {
-        let Exploration { formulas, forks, rounds, .. } = &mut self.found;
-        let (reached, term, after) = (forks[fork].reached, forks[fork].clause.term, rounds.len());
-        let query =
-            if side { formulas.terms.and(reached, term) } else { formulas.terms.unless(reached, term) };
-        let result = match self.budget.share(3, |budget| formulas.terms.solve(query, budget)) {
-            Answer::Satisfiable(mut model) => {
-                let mut input = formulas.unknowns.input(&formulas.terms, &mut model);
-                // As by hand, an argument that need not change stays as it was.
-                for (at, last) in rounds.last().into_iter().flat_map(|round| round.input.iter().enumerate()) {
-                    let solved = std::mem::replace(&mut input[at], last.clone());
-                    if solved != *last && !formulas.holds(query, &input) {
-                        input[at] = solved;
-                    }
-                }
-                let input = chosen.filter(|chosen| formulas.holds(query, chosen)).cloned().unwrap_or(input);
-                self.run(input, Some(edge))
+    /// As by hand, an argument that need not change stays as it was.
+    fn solve(&mut self, query: Term, parts: usize) -> Finding {
+        let Exploration { formulas, rounds, .. } = &mut self.found;
+        let mut input = match self.budget.share(parts, |budget| formulas.terms.solve(query, budget)) {
+            Answer::Satisfiable(mut model) => formulas.unknowns.input(&formulas.terms, &mut model),
+            Answer::Unsatisfiable => return Finding::None,
+            Answer::Unknown => return Finding::Unknown,
+        };
+        for (at, last) in rounds.last().into_iter().flat_map(|round| round.input.iter().enumerate()) {
+            let solved = std::mem::replace(&mut input[at], last.clone());
+            if solved != *last && !formulas.holds(query, &input) {
+                input[at] = solved;
             }
-            Answer::Unsatisfiable => Side::Infeasible,
-            Answer::Unknown => {
+        }
+        Finding::Found(input)
+    }
+
+    fn attempt(&mut self, edge @ (fork, side): Edge, chosen: Option<&Vec<Argument>>) {
+        let (length, after) = (self.found.way_to(Some(edge)).len(), self.found.rounds.len());
+        let (terms, Fork { reached, clause, .. }) = (&mut self.found.formulas.terms, &self.found.forks[fork]);
+        let negated = if side { clause.term } else { terms.not(clause.term) };
+        let query = terms.and(*reached, negated);
+        let finding = match (length > LONG_PATH).then(|| self.solve(negated, 100)) {
+            Some(Finding::None) => Finding::None,
+            Some(Finding::Found(input))
+                if self.budget.spend(20 * length) && self.found.formulas.holds(query, &input) =>
+            {
+                Finding::Found(input)
+            }
+            _ => self.solve(query, 3),
+        };
+        let result = match finding {
+            Finding::Found(input) => {
+                let chosen = chosen.filter(|chosen| self.found.formulas.holds(query, chosen));
+                self.run(chosen.cloned().unwrap_or(input), Some(edge))
+            }
+            Finding::None => Side::Infeasible,
+            _ => {
                 self.found.add_gap(Gap::Spent);
                 Side::Unknown
             }

@@ -6,7 +6,7 @@ use super::machine::{Machine, Unknowns};
 use super::replay::{MOST_STEPS, Replayer};
 use crate::base::words::join;
 use crate::python::tree::{Function, Stmt, StmtKind};
-use crate::python::{Evaluation, Frame, Module, Outcome, Refusal, Run, Tracer};
+use crate::python::{Evaluation, Frame, Module, Outcome, Refusal, Run, Tracer, tokens};
 use crate::testing::domain::{Argument, Domain};
 use crate::testing::solver::{Budget, Term};
 use crate::testing::suite::parse;
@@ -102,6 +102,17 @@ fn add_name(names: &mut Vec<String>, mut name: String) {
     names.push(name);
 }
 
+/// The expression with `name` in place of each `old(parameter)`.
+fn with_entry_value(expression: &str, parameter: &str, name: &str) -> String {
+    let mut changed = expression.to_string();
+    for four in tokens(expression).windows(4).rev() {
+        if four.iter().map(|token| &expression[token.span.clone()]).eq(["old", "(", parameter, ")"]) {
+            changed.replace_range(four[0].span.start..four[3].span.end, name);
+        }
+    }
+    changed
+}
+
 impl Contract {
     /// An invariant for a line that has no loop is left out.
     pub fn new(code: &str, domain: &Domain, specification: Specification) -> Result<Self, (Part, Refusal)> {
@@ -127,7 +138,7 @@ impl Contract {
             let mut invariant = invariant.clone();
             for name in &parameters {
                 add_name(&mut names, format!("old_{name}"));
-                invariant = invariant.replace(&format!("old({name})"), &names[names.len() - 1]);
+                invariant = with_entry_value(&invariant, name, &names[names.len() - 1]);
             }
             add_name(&mut names, "turns".into());
             define(Part::Invariant(line), &invariant_name(line), &names, &invariant)?;

@@ -5,20 +5,22 @@ use super::USUAL_UNROLL;
 use super::machine::{Machine, Unknowns};
 use crate::base::words::join;
 use crate::base::work::Progress;
+use crate::notation::call::split_outside_brackets;
 use crate::python::{Module, Refusal};
 use crate::testing::domain::{Argument, Domain};
 use crate::testing::solver::{Budget, Term, Terms};
 use crate::testing::suite::parse;
+use std::collections::HashSet;
 
 const WRITTEN: &str = "_formula";
 
 /// The terms that an analysis has made, and the program that they are about.
-#[derive(Clone)]
 pub struct Formulas {
     pub terms: Terms,
-    pub domain: Domain,
+    domain: Domain,
     pub(super) unknowns: Unknowns,
-    pub(super) code: String,
+    code: String,
+    globals: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -37,46 +39,6 @@ pub enum Likeness {
     Unknown,
 }
 
-/// Python for what may be written as in logic or in C.
-pub fn as_python(text: &str) -> String {
-    let spellings = [
-        ("∧", " and "),
-        ("&&", " and "),
-        ("∨", " or "),
-        ("||", " or "),
-        ("¬", " not "),
-        ("≤", "<="),
-        ("≥", ">="),
-        ("≠", "!="),
-        ("−", "-"),
-        ("×", "*"),
-        ("\n", " "),
-    ];
-    let text =
-        spellings.into_iter().fold(text.to_string(), |text, (sign, python)| text.replace(sign, python));
-    let (mut python, mut calls, mut is_quoted) = (String::new(), vec![], false);
-    for (at, character) in text.char_indices() {
-        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
-        let is_lone = !before.ends_with(['=', '<', '>', '!']) && !after.starts_with('=') && !is_quoted;
-        match character {
-            '\'' | '"' => is_quoted = !is_quoted,
-            '(' => calls.push(
-                before.ends_with(char::is_alphanumeric)
-                    && !["not", "and", "or"].iter().any(|word| before.ends_with(word)),
-            ),
-            ')' => drop(calls.pop()),
-            _ => {}
-        }
-        match character {
-            '=' if is_lone && calls.last() != Some(&true) => python += "==",
-            '!' if is_lone => python += " not ",
-            ' ' if python.ends_with(' ') && !is_quoted => {}
-            _ => python.push(character),
-        }
-    }
-    python.trim().into()
-}
-
 /// A function that returns the expression, to go after a module's code. Any other name is refused.
 pub(super) fn definition(
     module: &Module,
@@ -84,6 +46,11 @@ pub(super) fn definition(
     parameters: &[String],
     expression: &str,
 ) -> Result<String, Refusal> {
+    // Python would take it for a tuple, which is true whatever it holds.
+    if split_outside_brackets(expression, &[","]).len() > 1 {
+        let cause = "a comma stands outside brackets; join conditions with `and`".into();
+        return Err(Refusal { line: 1, cause, remedy: "write one condition", is_invalid: false });
+    }
     let parameters = join(parameters, ", ");
     module.expression(&format!("[({expression}\n) for [{parameters}] in []]"))?;
     Ok(format!("\ndef {name}({parameters}):\n    return ({expression}\n    )\n"))
@@ -94,14 +61,15 @@ pub(super) fn slot(module: &Module, name: &str) -> Option<usize> {
 }
 
 impl Formulas {
-    pub(super) fn new(code: &str, domain: &Domain) -> Self {
+    pub(super) fn new(code: &str, module: &Module, domain: &Domain) -> Self {
         let mut terms = Terms::default();
-        Self { unknowns: Unknowns::new(domain, &mut terms), terms, domain: domain.clone(), code: code.into() }
+        let unknowns = Unknowns::new(domain, &mut terms);
+        Self { unknowns, terms, domain: domain.clone(), code: code.into(), globals: module.globals.clone() }
     }
 
     /// Why the text is no formula about the inputs, if it is not.
-    pub fn check(code: &str, domain: &Domain, text: &str) -> Result<(), Refusal> {
-        definition(&parse(code)?, WRITTEN, &names(domain), text).map(drop)
+    pub fn check(module: &Module, domain: &Domain, text: &str) -> Result<(), Refusal> {
+        definition(module, WRITTEN, &names(domain), text).map(drop)
     }
 
     pub fn holds(&self, formula: Term, input: &[Argument]) -> bool {
@@ -113,22 +81,38 @@ impl Formulas {
         self.try_to_compare(formulas, examples).unwrap_or(Likeness::Unknown)
     }
 
-    fn try_to_compare(&self, formulas: [Formula; 2], examples: &[&[Argument]]) -> Option<Likeness> {
-        let (bare, mut code) = (parse(&self.code).ok()?, self.code.clone());
-        for (at, formula) in formulas.iter().enumerate() {
-            if let Formula::Text(text) = formula {
+    /// A function for each text. The code can be long, so it goes before them only if they need it.
+    fn module(&self, formulas: [Formula; 2]) -> Option<Module> {
+        let texts = formulas.map(|formula| if let Formula::Text(text) = formula { text } else { "True" });
+        let after = |code: &str| {
+            let (bare, mut code) = (parse(code).ok()?, code.to_string());
+            for (at, text) in texts.iter().enumerate() {
                 code += &definition(&bare, &format!("{WRITTEN}{at}"), &names(&self.domain), text).ok()?;
             }
-        }
-        let (module, mut budget) = (parse(&code).ok()?, Budget::part(8, &Progress::default()));
-        let mut machine = Machine::new(self.terms.clone(), USUAL_UNROLL, &mut budget);
+            parse(&code).ok()
+        };
+        let words = texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let words: HashSet<&str> = words.collect();
+        let names_a_global = self.globals.iter().any(|global| words.contains(global.as_str()));
+        (!names_a_global).then(|| after("")).flatten().or_else(|| after(&self.code))
+    }
+
+    fn try_to_compare(&self, formulas: [Formula; 2], examples: &[&[Argument]]) -> Option<Likeness> {
+        let (module, mut budget) = (self.module(formulas)?, Budget::part(8, &Progress::default()));
+        // The analysis may have made a great many terms, of which these use few.
+        let mut terms = Terms::default();
+        Unknowns::new(&self.domain, &mut terms);
+        let copies = formulas.map(|formula| match formula {
+            Formula::Term(term) => Some(terms.copy(&self.terms, term)),
+            Formula::Text(_) => None,
+        });
+        let mut machine = Machine::new(terms, USUAL_UNROLL, &mut budget);
         machine.load(&module);
-        let [first, second] = [0, 1].map(|at| match formulas[at] {
-            Formula::Term(term) => term,
-            Formula::Text(_) => {
+        let [first, second] = [0, 1].map(|at| {
+            copies[at].unwrap_or_else(|| {
                 let arguments = machine.arguments(&self.unknowns);
                 machine.specification(slot(&module, &format!("{WRITTEN}{at}")), arguments).holds
-            }
+            })
         });
         machine.open_gap(&self.unknowns).is_none().then_some(())?;
         let differ = machine.terms.differ(first, second);

@@ -3,7 +3,8 @@
 use super::Gap;
 use super::contract::{Breach, Contract, invariant_name};
 use super::formulas::{Formulas, slot};
-use super::machine::{Invariant, Machine, Snapshot, Why};
+use super::leaps::Ending;
+use super::machine::{Invariant, Machine, Snapshot};
 use super::replay::{MOST_STEPS, Replayer};
 use crate::base::words::join;
 use crate::testing::domain::Argument;
@@ -51,6 +52,8 @@ pub struct Counterexample {
     /// Where it does not.
     pub broken: Option<State>,
     pub consequence: Option<Consequence>,
+    /// Whether an invariant stands in for a loop on the way there, so that no real run need do this.
+    pub passes_a_loop: bool,
 }
 
 /// What goes wrong although the invariant holds.
@@ -64,9 +67,9 @@ pub enum Consequence {
 /// One way to break a check.
 struct Case {
     formula: Term,
-    holding: Option<Snapshot>,
-    broken: Option<Snapshot>,
-    consequence: Option<Consequence>,
+    ending: Ending,
+    /// How many visits to loops come before that.
+    visits: usize,
 }
 
 impl Contract {
@@ -74,15 +77,12 @@ impl Contract {
     pub fn prove(&self, unroll: usize, budget: &mut Budget) -> Proof {
         let invariant = |&line: &usize| Invariant { line, slot: slot(&self.module, &invariant_name(line)) };
         let invariants: Vec<Invariant> = self.scopes.keys().map(invariant).collect();
-        let mut formulas = Formulas::new(&self.code, &self.domain);
+        let mut formulas = Formulas::new(&self.code, &self.module, &self.domain);
         let mut machine = Machine::new(std::mem::take(&mut formulas.terms), unroll, budget);
         machine.invariants = &invariants;
         let (_, mut breaches) = self.execute(&mut machine, &formulas.unknowns);
-        breaches.extend(machine.stops.iter().filter_map(|stop| match stop.why {
-            Why::Raised(class) => Some((Breach::Raises(stop.line, class.into()), stop.guard, stop.since)),
-            Why::Crashed => Some((Breach::Crashes(stop.line), stop.guard, stop.since)),
-            _ => None,
-        }));
+        breaches
+            .extend(machine.stops.iter().filter_map(|stop| Some((stop.breach()?, stop.guard, stop.since))));
         let gap = machine.open_gap(&formulas.unknowns).map(|(gap, _)| gap);
         let mut loops = vec![];
         for &Invariant { line, .. } in &invariants {
@@ -120,7 +120,7 @@ impl Contract {
         Check { formula, result }
     }
 
-    /// `None` unless the interpreter agrees about the invariant in each state.
+    /// `None` unless the interpreter agrees about the run, and about the invariant in each state.
     fn counterexample(
         &self,
         machine: &mut Machine,
@@ -129,9 +129,18 @@ impl Contract {
         case: Case,
         mut model: Model,
     ) -> Option<Counterexample> {
-        let mut heads = machine.heads.iter().filter(|head| head.line == line && case.consequence.is_some());
-        let holding =
-            case.holding.or_else(|| heads.rfind(|head| model.holds(&machine.terms, head.guard)).cloned());
+        let input = formulas.unknowns.input(&machine.terms, &mut model);
+        let is_made = |&at: &usize| model.holds(&machine.terms, machine.visits[at].start.state.guard);
+        let visits: Vec<usize> = (0..case.visits).filter(is_made).collect();
+        self.confirms(machine, &mut model, &input, &visits, &case.ending).then_some(())?;
+        let last_here = visits.iter().copied().rfind(|&at| machine.visits[at].start.line == line);
+        let (start, broken, consequence) = match case.ending {
+            Ending::Entry(at) => (None, Some(at), None),
+            Ending::Turn(at) if at.line == line => (last_here, Some(at), None),
+            Ending::Turn(at) => (last_here, None, Some(Consequence::Outer(at.line))),
+            Ending::Breach(breach) => (last_here, None, Some(Consequence::Breach(breach))),
+        };
+        let holding = start.map(|at| machine.visits[at].start.clone());
         let replayer = Replayer::new(&self.module);
         let mut replay = |snapshot: Snapshot, should_hold: bool| {
             let values: Vec<_> =
@@ -151,12 +160,13 @@ impl Contract {
             ((run.outcome.to_string() == "False") == should_hold).then(|| Some(state.collect()))
         };
         let holding = holding.map_or(Some(None), |snapshot| replay(snapshot, true))?;
-        let broken = case.broken.map_or(Some(None), |snapshot| replay(snapshot, false))?;
+        let broken = broken.map_or(Some(None), |snapshot| replay(snapshot, false))?;
         Some(Counterexample {
-            input: formulas.unknowns.input(&machine.terms, &mut model),
+            input,
             holding,
             broken,
-            consequence: case.consequence,
+            consequence,
+            passes_a_loop: visits.last().copied() != start,
         })
     }
 }
@@ -168,26 +178,20 @@ fn after(terms: &mut Terms, guard: Term, since: Term, line: usize) -> Term {
 }
 
 fn cases(machine: &mut Machine, line: usize, breaches: &[(Breach, Term, Term)]) -> [Vec<Case>; 3] {
-    let (mut cases, mut consequences) = ([vec![], vec![], vec![]], vec![]);
-    consequences.extend(
-        breaches.iter().map(|(breach, guard, since)| (Consequence::Breach(breach.clone()), *guard, *since)),
-    );
-    for obligation in &machine.obligations {
-        if obligation.at.line == line {
-            let (holding, broken) = (obligation.before.clone(), Some(obligation.at.clone()));
-            cases[usize::from(holding.is_some())].push(Case {
-                formula: obligation.broken,
-                holding,
-                broken,
-                consequence: None,
-            });
-        } else if obligation.before.is_some() {
-            consequences.push((Consequence::Outer(obligation.at.line), obligation.broken, obligation.since));
-        }
+    let mut cases = [vec![], vec![], vec![]];
+    for (breach, guard, since) in breaches {
+        let formula = after(&mut machine.terms, *guard, *since, line);
+        cases[2].push(Case { formula, ending: Ending::Breach(breach.clone()), visits: machine.visits.len() });
     }
-    for (consequence, guard, since) in consequences {
-        let formula = after(&mut machine.terms, guard, since, line);
-        cases[2].push(Case { formula, holding: None, broken: None, consequence: Some(consequence) });
+    for obligation in &machine.obligations {
+        let (at, broken) = (obligation.at.clone(), obligation.broken);
+        let (check, formula, ending) = match (at.line == line, obligation.is_after_turn) {
+            (true, false) => (0, broken, Ending::Entry(at)),
+            (true, true) => (1, broken, Ending::Turn(at)),
+            (false, true) => (2, after(&mut machine.terms, broken, obligation.since, line), Ending::Turn(at)),
+            (false, false) => continue,
+        };
+        cases[check].push(Case { formula, ending, visits: obligation.visits });
     }
     cases
 }

@@ -9,6 +9,7 @@ mod difference;
 mod feasibility;
 pub mod formulas;
 pub mod invariants;
+mod leaps;
 mod machine;
 mod replay;
 pub mod verification;
@@ -19,6 +20,7 @@ pub use machine::{Clause, Origin};
 
 use super::domain::{Argument, Domain};
 use super::solver::{Answer, Budget, Term};
+use contract::Breach;
 use machine::{Machine, Stop, Unknowns, Why};
 
 /// The bound on loops where a file gives none.
@@ -48,6 +50,14 @@ pub enum Gap {
 }
 
 impl Stop {
+    fn breach(&self) -> Option<Breach> {
+        match self.why {
+            Why::Raised(class) => Some(Breach::Raises(self.line, class.into())),
+            Why::Crashed => Some(Breach::Crashes(self.line)),
+            _ => None,
+        }
+    }
+
     fn gap(&self) -> Option<Gap> {
         match &self.why {
             Why::Raised(_) | Why::Crashed => None,
@@ -71,10 +81,8 @@ impl Machine<'_> {
     /// The gravest gap that some input may fall into, with such an input if one is found.
     fn open_gap(&mut self, unknowns: &Unknowns) -> Option<(Gap, Option<Vec<Argument>>)> {
         [false, true].into_iter().find_map(|is_cut| {
-            let gaps: Vec<(Term, Gap)> =
-                self.stops.iter().filter_map(|stop| Some((stop.guard, stop.gap()?))).collect();
-            let gaps: Vec<_> =
-                gaps.into_iter().filter(|(_, gap)| matches!(gap, Gap::Cut(_)) == is_cut).collect();
+            let gaps = self.stops.iter().filter_map(|stop| Some((stop.guard, stop.gap()?)));
+            let gaps: Vec<_> = gaps.filter(|(_, gap)| matches!(gap, Gap::Cut(_)) == is_cut).collect();
             let formula = self.terms.any(gaps.iter().rev().map(|(guard, _)| *guard));
             match self.budget.share(2, |budget| self.terms.solve(formula, budget)) {
                 Answer::Satisfiable(mut model) => {

@@ -43,18 +43,13 @@ pub struct Way {
 impl Contract {
     /// `spare` pays for running inputs, if it comes to that.
     pub fn verify(&self, unroll: usize, budget: &mut Budget, spare: &mut Budget) -> Verification {
-        let mut formulas = Formulas::new(&self.code, &self.domain);
+        let mut formulas = Formulas::new(&self.code, &self.module, &self.domain);
         let unknowns = &formulas.unknowns;
         let mut machine = Machine::new(std::mem::take(&mut formulas.terms), unroll, budget);
         let (allowed, breaches) = self.execute(&mut machine, unknowns);
         let mut guards: IndexMap<Breach, Vec<Term>> = IndexMap::new();
-        for stop in &machine.stops {
-            let breach = match stop.why {
-                Why::Raised(class) => Breach::Raises(stop.line, class.into()),
-                Why::Crashed => Breach::Crashes(stop.line),
-                _ => continue,
-            };
-            guards.entry(breach).or_default().push(stop.guard);
+        for (breach, guard) in machine.stops.iter().filter_map(|stop| Some((stop.breach()?, stop.guard))) {
+            guards.entry(breach).or_default().push(guard);
         }
         guards.extend(breaches.into_iter().map(|(breach, guard, _)| (breach, vec![guard])));
         let (replayer, mut ways, mut counterexample) = (Replayer::new(&self.module), vec![], None);
@@ -103,8 +98,8 @@ impl Contract {
             is_by_running = verdict != Verdict::Unknown;
         }
         let is_vacuous = gap.is_none()
-            && machine.find(allowed, unknowns, 10) == Finding::None
-            && self.specification.requires.is_some();
+            && self.specification.requires.is_some()
+            && machine.find(allowed, unknowns, 10) == Finding::None;
         let failure = machine.terms.any(ways.iter().map(|way| way.condition));
         let beyond_bound = machine
             .terms

@@ -4,7 +4,7 @@ use super::Concolic;
 use super::rounds::{MOST_NARRATED, id};
 use crate::base::words::{join, shorten};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
-use crate::testing::symbolic::concolic::{Exploration, Round, Side};
+use crate::testing::symbolic::concolic::{Attempt, Exploration, Round, Side};
 use crate::testing::symbolic::{Clause, Origin};
 use crate::topics::shared::code::solving::TOO_LONG;
 use crate::topics::shared::first_rows;
@@ -59,52 +59,48 @@ impl Concolic {
 
     /// A row for each clause, with what came of negating it.
     pub(super) fn table(&self, found: &Exploration, now: Moment, focus: Option<usize>) -> Figure {
-        let mut rows = vec![];
+        let input = |round: &Round| shorten(&join(&round.input, ", "), LONGEST_CELL / 2);
+        let mut places = vec![];
         for (index, round) in found.rounds.iter().enumerate().take(now.rounds) {
-            let input = |round: &Round| shorten(&join(&round.input, ", "), LONGEST_CELL / 2);
-            let negation = |fork: Option<usize>| {
-                let tried = found.attempts[..now.attempts]
-                    .iter()
-                    .find(|it| it.after == index + 1 && Some(it.edge.0) == fork)?;
-                Some(match tried.result {
-                    Side::Round(next) => gated(
+            let mut shown = clauses(found, round);
+            places.push((index, true, shown.next()));
+            places.extend(shown.map(|clause| (index, false, Some(clause))));
+        }
+        let row = |(index, is_first, shown): (usize, bool, Option<&(Clause, Option<usize>)>)| {
+            let fork = shown.and_then(|(_, fork)| *fork);
+            let text =
+                shown.map_or(Some("True".into()), |(clause, _)| clause_text(found, clause, clause.holds));
+            let text = shorten(text.as_deref().unwrap_or(TOO_LONG), LONGEST_CELL);
+            let text = Cell::from(if is_first { text } else { format!("and {text}") });
+            let own = Cell::from(input(&found.rounds[index]));
+            let start = match (is_first, index) {
+                (true, 0) => ["1".into(), own],
+                (true, _) => [(index + 1).to_string().into(), gated(own, "input", index)],
+                _ => Default::default(),
+            };
+            let is_its_negation = |it: &&Attempt| it.after == index + 1 && Some(it.edge.0) == fork;
+            let negation =
+                match found.attempts[..now.attempts].iter().find(is_its_negation).map(|it| it.result) {
+                    Some(Side::Round(next)) => gated(
                         Cell::new(format!("→ {}", input(&found.rounds[next])), Role::New),
                         "input",
                         next,
                     ),
-                    other => gated(closed(other), "path_condition", index),
-                })
-            };
-            let mut texts: Vec<_> = clauses(found, round)
-                .map(|(clause, fork)| (clause_text(found, clause, clause.holds), *fork))
-                .collect();
-            texts.extend(texts.is_empty().then(|| (Some("True".into()), None)));
-            for (at, (text, fork)) in texts.into_iter().enumerate() {
-                let text = shorten(text.as_deref().unwrap_or(TOO_LONG), LONGEST_CELL);
-                let start = match at {
-                    0 if index == 0 => ["1".into(), input(round).into()],
-                    0 => [(index + 1).to_string().into(), gated(input(round).into(), "input", index)],
-                    _ => Default::default(),
+                    Some(other) => gated(closed(other), "path_condition", index),
+                    None => Cell::default(),
                 };
-                let text = Cell::from(if at == 0 { text } else { format!("and {text}") });
-                let row = Row::new(
-                    start
-                        .into_iter()
-                        .chain([gated(text, "path_condition", index), negation(fork).unwrap_or_default()]),
-                );
-                let row = row.focus(focus.map_or(at == 0, |_| fork == focus) && index + 1 == now.rounds);
-                rows.push(if at == 0 || index >= MOST_NARRATED {
-                    row
-                } else {
-                    row.after(&id("path_condition", index))
-                });
-            }
-        }
+            let row = Row::new(start.into_iter().chain([gated(text, "path_condition", index), negation]))
+                .focus(focus.map_or(is_first, |_| fork == focus) && index + 1 == now.rounds);
+            if is_first || index >= MOST_NARRATED { row } else { row.after(&id("path_condition", index)) }
+        };
         let parameters =
             shorten(&join(self.subject.domain.variables.iter().map(|it| &it.name), ", "), LONGEST_CELL / 2);
         Figure::new(
             "Rounds",
-            Table::new(["", &parameters, "path condition", "negated, gives"], first_rows(rows.into_iter())),
+            Table::new(
+                ["", &parameters, "path condition", "negated, gives"],
+                first_rows(places.into_iter().map(row)),
+            ),
         )
     }
 
@@ -115,13 +111,8 @@ impl Concolic {
             let outcomes =
                 clauses(found, round).filter(|(clause, _)| clause.line == line.number).map(|(clause, _)| {
                     match clause.origin {
-                        Origin::Decision { .. } => {
-                            if clause.holds {
-                                "T"
-                            } else {
-                                "F"
-                            }
-                        }
+                        Origin::Decision { .. } if clause.holds => "T",
+                        Origin::Decision { .. } => "F",
                         Origin::Raise(_) if clause.holds => "raises",
                         _ => "✓",
                     }

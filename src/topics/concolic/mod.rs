@@ -1,6 +1,7 @@
 //! `concolic`: finding an input for every path, one negated clause at a time.
 
 mod figures;
+mod outcomes;
 mod rounds;
 mod summary;
 mod tree;
@@ -20,6 +21,7 @@ use crate::lesson::{Sheet, Step};
 use crate::notation::document::schema_of;
 use crate::notation::edit::{self, Edit};
 use crate::notation::shape::Shape;
+use crate::python::Module;
 use crate::testing::domain::{Argument, Domain, Interval, Sort};
 use crate::testing::solver::Budget;
 use crate::testing::suite::parse;
@@ -81,7 +83,7 @@ fn load(reading: &Reading) -> Loaded {
     subject.runs(&start)?;
     let setup = Setup {
         code: subject.code.clone(),
-        module: subject.module.clone(),
+        module: Module::clone(&subject.module),
         domain: subject.domain.clone(),
         unroll: subject.unroll,
         splits_conditions: keys.split_conditions,

@@ -18,6 +18,8 @@ use std::sync::Arc;
 pub const MOST_NARRATED: usize = 12;
 const MOST_ASKED: usize = 4;
 const MOST_DEAD_ENDS_TOLD: usize = 4;
+/// Nobody writes more clauses by hand. Such a condition has no usual mistakes, and a late round's is left out.
+const MOST_CLAUSES: usize = 100;
 
 pub fn id(quantity: &str, round: usize) -> String {
     format!("{quantity}.{}", round + 1)
@@ -41,6 +43,11 @@ fn path(found: &Exploration, round: usize) -> Conjuncts<'_> {
     clauses(found, &found.rounds[round]).map(|(clause, _)| (clause, clause.holds)).collect()
 }
 
+/// A question about the last round tells how many paths there are.
+fn disclosed(found: &Exploration, round: usize) -> Option<&'static str> {
+    (round > 0 && round + 1 == found.rounds.len()).then_some("path_count")
+}
+
 fn examples(found: &Exploration) -> Vec<&[Argument]> {
     found.rounds.iter().take(MOST_NARRATED).map(|round| &round.input[..]).collect()
 }
@@ -51,6 +58,7 @@ fn misreadings<const N: usize>(
 ) -> Vec<Misreading> {
     wrong
         .into_iter()
+        .filter(|(_, conjuncts, _)| conjuncts.len() <= MOST_CLAUSES)
         .filter_map(|(id, conjuncts, feedback)| Some((id, written(found, &conjuncts)?, feedback)))
         .collect()
 }
@@ -94,10 +102,10 @@ impl Concolic {
         input: &[Argument],
     ) {
         let (own, run, conjuncts) = (id("path_condition", round), &found.rounds[taken], path(found, taken));
-        let text = if run.is_joined {
-            found.formulas.terms.python(run.condition)
-        } else {
-            written(found, &conjuncts)
+        let text = match run.is_joined {
+            _ if round >= MOST_NARRATED && conjuncts.len() > MOST_CLAUSES => None,
+            true => found.formulas.terms.python(run.condition),
+            false => written(found, &conjuncts),
         };
         let Some(text) = text else {
             return sheet
@@ -123,17 +131,18 @@ impl Concolic {
                 .hint("Follow the run, and note how each decision comes out.")
                 .hint("Join with `and` each decision that was true and the negation of each that was false, all in terms of the inputs.")
                 .hint(if conjuncts.is_empty() { "No decision depends on the input.".into() } else { format!("In this run {}.", outcomes()) })
+                .discloses(disclosed(found, round))
                 .uses((is_narrated && round > 0).then(|| id("input", round)));
             self.subject.accept_equivalents(ask, &found.formulas, (run.condition, text.clone()), examples(found), wrong)
         });
+        if !is_narrated {
+            return;
+        }
         let attempts = found.attempts.iter().take_while(|attempt| attempt.after <= round).count();
         let is_new = round == 0
             || found.forks.iter().enumerate().any(|(at, fork)| fork.round == round && !found.is_silent(at));
         if round < MOST_ASKED && is_new {
             sheet.usually_ask(&own);
-        }
-        if !is_narrated {
-            return;
         }
         sheet.explain(&own, || {
             let ending = if run.run.outcome.starts_with("raises") { brief(&run.run.outcome) } else { format!("gives {}", brief(&run.run.outcome)) };
@@ -201,6 +210,7 @@ impl Concolic {
                 .hint("Find the deepest fork on the last path whose other side is still open.")
                 .hint("Keep the clauses before it, negate it, and drop those after it.")
                 .hint(format!("Keep {}, and negate {}.", count(kept.len(), "clause"), shown(!side)))
+                .discloses(disclosed(found, round))
                 .uses([id("path_condition", round - 1)]);
             self.subject.accept_equivalents(
                 ask,
@@ -260,9 +270,7 @@ impl Concolic {
         let conjuncts = query(found, attempt);
         let text = said(written(found, &conjuncts).as_deref().unwrap_or(TOO_LONG));
         let rule = |given: &Vec<Argument>| {
-            domain
-                .check(given)
-                .map_err(|why| Slip::named("out-of-range", format!("{}.", capitalise(&why))))?;
+            self.subject.in_range(given)?;
             let (taken, call) = (found.round_of(given, &self.setup.trace(given)), self.subject.call(given));
             let takes_edge = |taken: usize| {
                 found.rounds[taken]
@@ -304,6 +312,7 @@ impl Concolic {
                 .hint(format!("All of these must hold: {}.", said(&join(clauses, "; "))))
                 .uses([id("query", round), id("path_condition", round - 1)])
                 .echoes([id("query", round)])
+                .discloses(disclosed(found, round))
                 .example("same-path", Some(found.rounds[round - 1].input.clone()))
                 .admit(|given| domain.check(given).is_ok())
                 .accept(rule)

@@ -2,13 +2,13 @@
 
 use super::Concolic;
 use super::figures::Moment;
+use super::outcomes::Outcomes;
 use super::rounds::{MOST_NARRATED, id};
 use crate::base::ratio::whole;
-use crate::base::words::{and, capitalise, count, join};
+use crate::base::words::{and, count};
 use crate::lesson::figure::{Cell, Figure, Row, Table};
-use crate::lesson::forms::{Form, Number, YesNo, set_difference};
-use crate::lesson::{OTHER_CONVENTION, Sheet, Slip, Step, Value};
-use crate::notation::call::split_outside_brackets;
+use crate::lesson::forms::{Number, YesNo};
+use crate::lesson::{OTHER_CONVENTION, Sheet, Slip, Step};
 use crate::testing::domain::Argument;
 use crate::testing::solver::Budget;
 use crate::testing::symbolic::Gap;
@@ -18,9 +18,6 @@ use crate::topics::shared::code::solving::said;
 use crate::topics::shared::code::variables::Inputs;
 use crate::topics::shared::first_rows;
 use std::collections::BTreeSet;
-
-/// A set of `repr`s and of `raises …`.
-struct Outcomes;
 
 impl Concolic {
     pub(super) fn sum_up(&self, sheet: &mut Sheet, found: &Exploration, inputs: Vec<Vec<Argument>>) {
@@ -65,15 +62,7 @@ impl Concolic {
     fn other_count(&self) -> Option<usize> {
         *self.other_count.get_or_init(|| {
             self.subject.module.decisions.iter().find(|decision| decision.conditions.len() > 1)?;
-            let (code, module, domain) =
-                (self.setup.code.clone(), self.setup.module.clone(), self.setup.domain.clone());
-            let other = Setup {
-                code,
-                module,
-                domain,
-                splits_conditions: !self.setup.splits_conditions,
-                ..self.setup
-            };
+            let other = Setup { splits_conditions: !self.setup.splits_conditions, ..self.setup.clone() };
             let found = other.explore(&[self.start().to_vec()], &mut Budget::part(50, &Default::default()));
             (!found.gaps.contains(&Gap::Spent)).then_some(found.rounds.len())
         })
@@ -111,6 +100,7 @@ impl Concolic {
         sheet.explain("path_count", || {
             let lead = match end.rounds.checked_sub(MOST_NARRATED) {
                 Some(1..) => "The later rounds go the same way, until the search stops.",
+                _ if found.gaps.contains(&Gap::Spent) => "The search goes on for as long as the solver can.",
                 _ => "The search stops when no clause is left to negate.",
             };
             let dead = if infeasible == 0 {
@@ -123,7 +113,11 @@ impl Concolic {
             };
             Step::new("The paths")
                 .lead(lead)
-                .say(format!("It has run {}, one for each path.{dead}", count(end.rounds, "input")))
+                .say(format!(
+                    "It has run {}, one for each path{}.{dead}",
+                    count(end.rounds, "input"),
+                    if found.gaps.is_empty() { "" } else { " found" }
+                ))
                 .figure(
                     self.tree(found, end, None)
                         .unwrap_or_else(|| self.table(found, end, None))
@@ -140,10 +134,10 @@ impl Concolic {
         model: Vec<Vec<Argument>>,
     ) -> Vec<Vec<Argument>> {
         let domain = &self.subject.domain;
-        let is_in_range = |given: &Vec<Vec<Argument>>| given.iter().try_for_each(|input| domain.check(input));
+        let is_in_range =
+            |given: &Vec<Vec<Argument>>| given.iter().try_for_each(|input| self.subject.in_range(input));
         let rule = |given: &Vec<Vec<Argument>>| {
-            is_in_range(given)
-                .map_err(|why| Slip::named("out-of-range", format!("{}.", capitalise(&why))))?;
+            is_in_range(given)?;
             let known = |input: &Vec<Argument>| found.rounds.iter().position(|round| round.input == *input);
             let taken: Vec<_> = given
                 .iter()
@@ -254,59 +248,5 @@ impl Concolic {
                 .say(finding)
                 .figures([self.subject.figure_at(0)].into_iter().chain(self.tree(found, end, None)))
         });
-    }
-}
-
-impl Form for Outcomes {
-    type Answer = BTreeSet<String>;
-
-    fn wanted(&self) -> String {
-        "values as Python shows them, or raises …, with commas between".into()
-    }
-
-    /// A string may be in either kind of quotes, or in none.
-    fn read(&self, text: &str) -> Result<Self::Answer, String> {
-        let text = text.trim();
-        let text = text.strip_prefix('{').and_then(|inner| inner.strip_suffix('}')).unwrap_or(text);
-        let items = split_outside_brackets(text, &[",", ";", "\n"])
-            .into_iter()
-            .map(str::trim)
-            .filter(|item| !item.is_empty());
-        let outcomes: Self::Answer = items
-            .map(|item| match item {
-                _ if item.starts_with('"') && !item.contains('\'') => item.replace('"', "'"),
-                "True" | "False" | "None" | "timeout" | "inf" | "nan" => item.into(),
-                _ if item.ends_with("Error") && !item.contains(' ') => format!("raises {item}"),
-                _ if item.starts_with(char::is_alphabetic)
-                    && !item.starts_with("raises ")
-                    && !item.contains('(') =>
-                {
-                    format!("'{item}'")
-                }
-                _ if item.contains(['\'', '"']) => item.into(),
-                _ => join(item.split(',').map(str::trim), ", ").replace(", )", ",)"),
-            })
-            .collect();
-        if outcomes.is_empty() { Err("there is nothing here".into()) } else { Ok(outcomes) }
-    }
-
-    fn write(&self, answer: &Self::Answer) -> String {
-        format!("{{{}}}", join(answer, ", "))
-    }
-
-    fn value(&self, answer: &Self::Answer) -> Value {
-        Value::Set(Value::texts(answer))
-    }
-
-    fn spoil(&self, answer: &Self::Answer) -> Option<Self::Answer> {
-        (answer.len() > 1).then(|| answer.iter().skip(1).cloned().collect())
-    }
-
-    fn agrees(&self, text: &str, given: &Self::Answer, target: &Self::Answer) -> bool {
-        given == target || text == self.write(target)
-    }
-
-    fn locate(&self, _: &str, given: &Self::Answer, right: &Self::Answer) -> String {
-        set_difference(right.difference(given).cloned().collect(), given.difference(right).cloned().collect())
     }
 }

@@ -57,7 +57,15 @@ impl Partitioned {
     fn ask_suite(&self, sheet: &mut Sheet, subject: &Subject, suite: Suite) {
         let (id, trials) = (format!("finds_fault.{suite}"), Vec::from_iter(subject.trials_of(suite)));
         let failing: Vec<&Trial> = trials.iter().copied().filter(|trial| !trial.result.passes).collect();
-        let lists_every_value = subject.reference.is_some() && suite != Suite::Representatives;
+        // The table of tests shows the answers to these.
+        let listed: &[Suite] = match suite {
+            Suite::Representatives if subject.reference.is_none() => &[],
+            Suite::ThreeValue => &[Suite::Boundaries, Suite::ThreeValue],
+            _ => &[suite],
+        };
+        let shown = listed
+            .iter()
+            .flat_map(|suite| self.inputs.iter().map(move |input| format!("{suite}.{}", input.name)));
         sheet.ask(&id, YesNo, !failing.is_empty(), |ask| {
             let telling = subject
                 .trials
@@ -66,14 +74,10 @@ impl Partitioned {
                 .take(2)
                 .map(|trial| brief(&trial.test.written.call));
             let telling: Vec<String> = telling.collect();
+            let can_do_without = suite != Suite::Representatives && subject.is_whole(suite, &self.inputs);
+            let ask = if can_do_without { ask.echoes(shown) } else { ask.discloses(shown) };
             ask.label(format!("Found by {}", title(suite)))
                 .prompt(format!("Does a test with {} find a fault in {}?", title(suite), subject.function))
-                .echoes(
-                    self.inputs
-                        .iter()
-                        .filter(|_| lists_every_value)
-                        .map(|input| format!("{suite}.{}", input.name)),
-                )
                 .hint("Compare each comparison in the code with the border that it should draw.")
                 .hint("A suite finds a fault only if one of its own values gives a wrong result.")
                 .hint(if telling.is_empty() {
@@ -133,7 +137,9 @@ impl Partitioned {
                     None => "None fails, so this suite finds no fault.".into(),
                 })
         });
-        if !trials.is_empty() {
+        let repeats =
+            suite == Suite::ThreeValue && trials.len() == subject.trials_of(Suite::Boundaries).count();
+        if !trials.is_empty() && !repeats {
             sheet.usually_ask(&id);
         }
     }

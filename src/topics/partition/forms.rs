@@ -1,10 +1,11 @@
 //! Answers that are whole numbers, or classes of them, as people write those.
 
+use super::reading::{self, integers};
 use crate::base::ratio::whole;
 use crate::base::words::{chain, join, shorten};
 use crate::lesson::Value;
-use crate::lesson::forms::{Form, means_none, set_difference};
-use crate::testing::partition::{Class, FARTHEST, NO_HIGH, NO_LOW, set_of};
+use crate::lesson::forms::{Form, set_difference};
+use crate::testing::partition::{Class, NO_HIGH, NO_LOW, set_of};
 
 /// Kept in order. A set has each value once.
 #[derive(Clone, Copy)]
@@ -14,76 +15,6 @@ pub struct Integers {
 
 #[derive(Clone, Copy)]
 pub struct Classes;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Token {
-    Number(i64),
-    /// `<` or `>`, with 1 where it is strict and 0 where it is not.
-    Less(i64),
-    Greater(i64),
-}
-
-/// Words are passed over. A dash is a sign only before a number and not straight after one.
-fn tokens(text: &str) -> Result<Vec<Token>, String> {
-    let spellings = [("−", "-"), ("≤", "<="), ("≥", ">="), ("infinity", "∞"), ("inf", "∞")];
-    let text = spellings.into_iter().fold(text.to_lowercase(), |text, (from, to)| text.replace(from, to));
-    let (mut found, mut rest, mut after_number) = (vec![], text.as_str(), false);
-    while let Some(first) = rest.chars().next() {
-        let unsigned = rest.strip_prefix('-').filter(|_| !after_number).unwrap_or(rest);
-        let (is_negative, digits) = (
-            unsigned.len() < rest.len(),
-            unsigned.len() - unsigned.trim_start_matches(|c: char| c.is_ascii_digit()).len(),
-        );
-        let (token, length) = match first {
-            _ if digits > 0 => {
-                let (written, after) = rest.split_at(usize::from(is_negative) + digits);
-                if after
-                    .strip_prefix(['.', 'e', '/'])
-                    .is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()))
-                {
-                    return Err("only whole numbers belong here".into());
-                }
-                let number =
-                    written.parse().ok().filter(|number: &i64| number.unsigned_abs() <= 2 * FARTHEST as u64);
-                (
-                    Some(Token::Number(
-                        number.ok_or_else(|| format!("{} is too large", shorten(written, 30)))?,
-                    )),
-                    written.len(),
-                )
-            }
-            _ if unsigned.starts_with('∞') => (
-                Some(Token::Number(if is_negative { NO_LOW } else { NO_HIGH })),
-                usize::from(is_negative) + '∞'.len_utf8(),
-            ),
-            '<' | '>' => {
-                let gap = i64::from(!rest[1..].starts_with('='));
-                (Some(if first == '<' { Token::Less(gap) } else { Token::Greater(gap) }), 1)
-            }
-            _ if first.is_ascii_alphabetic() => {
-                (None, rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len()))
-            }
-            _ => (None, first.len_utf8()),
-        };
-        after_number = matches!(token, Some(Token::Number(_)));
-        found.extend(token);
-        rest = &rest[length..];
-    }
-    Ok(found)
-}
-
-pub fn integers(text: &str) -> Result<Vec<i64>, String> {
-    let number = |token| match token {
-        Token::Number(number) if ![NO_LOW, NO_HIGH].contains(&number) => Ok(number),
-        _ => Err("only whole numbers belong here".to_string()),
-    };
-    let numbers = tokens(text)?.into_iter().map(number).collect::<Result<Vec<_>, _>>()?;
-    if numbers.is_empty() && !text.trim().is_empty() && !means_none(text) {
-        Err("there is no number here".into())
-    } else {
-        Ok(numbers)
-    }
-}
 
 impl Form for Integers {
     type Answer = Vec<i64>;
@@ -144,43 +75,6 @@ pub fn describe(class: Class) -> String {
     }
 }
 
-/// `[0, 19]`, `[0, 20)`, `0-19`, `0 <= x < 20`, `< 0` or one value, or several pairs in a row.
-fn read_piece(piece: &str) -> Result<Vec<Class>, String> {
-    use Token::{Greater, Less, Number};
-    let moved = |end: i64, by: i64| if [NO_LOW, NO_HIGH].contains(&end) { end } else { end + by };
-    let class = |low: i64, high: i64| vec![Class { low, high }];
-    let (found, closer) = (tokens(piece)?, piece.chars().next_back());
-    Ok(match found[..] {
-        [] => vec![],
-        [Number(low), Number(high)] if piece.contains('[') && closer == Some(')') => {
-            class(low, moved(high, -1))
-        }
-        [Number(low), Number(high)] if piece.contains('(') && closer == Some(']') => {
-            class(moved(low, 1), high)
-        }
-        [Number(low), Less(above), Less(below), Number(high)] => {
-            class(moved(low, above), moved(high, -below))
-        }
-        [Less(gap), Number(high)] | [Number(high), Greater(gap)] => class(NO_LOW, moved(high, -gap)),
-        [Greater(gap), Number(low)] | [Number(low), Less(gap)] => class(moved(low, gap), NO_HIGH),
-        [Number(low)]
-            if piece.trim_end_matches([';', '\n', ' ']).ends_with('+') || piece.contains("from") =>
-        {
-            class(low, NO_HIGH)
-        }
-        [Number(high)] if piece.contains("up to") => class(NO_LOW, high),
-        [Number(only)] => class(only, only),
-        _ => {
-            let pair = |pair: &[Token]| {
-                if let [Number(low), Number(high)] = *pair { Some(Class { low, high }) } else { None }
-            };
-            let unclear =
-                || format!("it is not clear which classes `{}` stands for", shorten(piece.trim(), 40));
-            found.chunks(2).map(pair).collect::<Option<_>>().ok_or_else(unclear)?
-        }
-    })
-}
-
 impl Form for Classes {
     type Answer = Vec<Class>;
 
@@ -189,15 +83,7 @@ impl Form for Classes {
     }
 
     fn read(&self, text: &str) -> Result<Vec<Class>, String> {
-        let mut classes = vec![];
-        for piece in text.split_inclusive([';', '\n', ']', ')']) {
-            // Outside brackets a comma separates classes, unless it only ever separates numbers.
-            let has_ranges = piece.split(',').any(|part| tokens(part).is_ok_and(|found| found.len() > 1));
-            for part in piece.split(|c| c == ',' && has_ranges && !piece.contains(['[', '('])) {
-                classes.extend(read_piece(part)?);
-            }
-        }
-        classes.sort_unstable();
+        let classes = reading::classes(text)?;
         match classes
             .iter()
             .find(|class| class.low > class.high || class.low == NO_HIGH || class.high == NO_LOW)

@@ -5,8 +5,8 @@ use crate::base::dice::Dice;
 use crate::base::words::join;
 use crate::key;
 use crate::notation::edit::{self, Edit};
-use crate::python::{TokenClass, tokens};
 use crate::testing::partition::{classes, set_of};
+use crate::topics::shared::code::solving::{is_mentioned, renumbered};
 use crate::topics::shared::numbered_lines;
 use crate::topics::variant::Difficulty;
 
@@ -77,8 +77,6 @@ pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
 
 /// Moves borders that the wording does not name, and with them the numbers beside them in the code and tests.
 pub fn vary(problem: &Partitioned, dice: &mut Dice, wording: &str) -> Vec<Edit> {
-    let named: Vec<i64> =
-        wording.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
     let (mut edits, mut moves) = (vec![], vec![]);
     for input in &problem.inputs {
         let mut borders = [&input.range[..1], &input.splits, &input.range[1..]].concat();
@@ -87,7 +85,7 @@ pub fn vary(problem: &Partitioned, dice: &mut Dice, wording: &str) -> Vec<Edit> 
             let room =
                 borders.get(at + 1).map_or(40, |next| next - old).min(old - borders[at - 1]).min(40) / 3;
             // A sign is not part of a number in code, and small numbers there mean other things too.
-            if named.iter().all(|number| number.abs_diff(old.abs()) > 1)
+            if !(old - 1..=old + 1).any(|near| is_mentioned(near, wording))
                 && (problem.subject.is_none() || old > 9)
             {
                 borders[at] += dice.within(-room..=room);
@@ -100,15 +98,10 @@ pub fn vary(problem: &Partitioned, dice: &mut Dice, wording: &str) -> Vec<Edit> 
             Edit::set(key!["inputs", input.name, "splits"], edit::list(borders[1..last].iter().copied()))
         }));
     }
-    let moved = |text: &str| {
-        let mut text = text.to_string();
-        for token in tokens(&text).into_iter().rev().filter(|token| token.class == TokenClass::Number) {
-            let Ok(number) = text[token.span.clone()].parse::<i64>() else { continue };
-            if let Some((_, by)) = moves.iter().find(|(old, _)| old.abs_diff(number) <= 2) {
-                text.replace_range(token.span, &(number + by).to_string());
-            }
-        }
-        text
+    let moved = |code: &str| {
+        renumbered(code, |number| {
+            moves.iter().find(|(old, _)| old.abs_diff(number) <= 2).map(|(_, by)| number + by)
+        })
     };
     if let Some(subject) = &problem.subject {
         edits.push(Edit::set(key!["code"], moved(&subject.code.text)));

@@ -8,7 +8,7 @@ use crate::base::words::{and, chain, count};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::Number;
 use crate::lesson::{OTHER_CONVENTION, Sheet, Slip, Step};
-use crate::testing::partition::{Class, NO_HIGH, boundary_values, classes, set_of, with_neighbours};
+use crate::testing::partition::{Class, NO_HIGH, boundary_values, classes, with_neighbours};
 
 const SET: Integers = Integers { is_set: true };
 /// With more borders there is no step for each.
@@ -111,7 +111,7 @@ impl Partitioned {
         let model = representatives(classes);
         let judge = |values: &Vec<i64>| match classes
             .iter()
-            .find(|class| !values.iter().any(|&value| class.holds(value)))
+            .find(|class| class.members(values, |value| *value).is_empty())
         {
             Some(class) if class.is_valid() => Err(Slip::named(
                 "class-left-out",
@@ -126,8 +126,8 @@ impl Partitioned {
             None => Ok(()),
         };
         let values = sheet.ask(&id, Integers { is_set: false }, model.clone(), |ask| {
-            let valid: Vec<i64> =
-                classes.iter().filter(|class| class.is_valid()).map(|class| class.representative()).collect();
+            let valid =
+                representatives(&Vec::from_iter(classes.iter().copied().filter(|class| class.is_valid())));
             ask.label(format!("Representatives of {name}"))
                 .prompt(format!("Give one value of {name} from each class."))
                 .hint("Any value of a class can stand for all of it.")
@@ -155,7 +155,7 @@ impl Partitioned {
     fn ask_boundaries(&self, sheet: &mut Sheet, input: &Input, classes: &[Class]) -> Vec<i64> {
         let (name, id) = (&input.name, format!("boundary_values.{}", input.name));
         let (model, [low, high]) = (boundary_values(classes), input.range);
-        let named = set_of(input.range.into_iter().chain(input.splits.iter().copied()));
+        let named = input.named();
         let values = sheet.ask(&id, SET, model.clone(), |ask| {
             ask.label(format!("Boundary values of {name}"))
                 .prompt(format!("List the boundary values of {name}, two for each border."))
@@ -236,7 +236,7 @@ impl Partitioned {
     fn ask_neighbours(&self, sheet: &mut Sheet, input: &Input, classes: &[Class], ends: &[i64]) {
         let (name, id) = (&input.name, format!("three_value_boundaries.{}", input.name));
         let values = sheet.ask(&id, SET, with_neighbours(ends), |ask| {
-            let named = set_of(input.range.into_iter().chain(input.splits.iter().copied()));
+            let named = input.named();
             ask.label(format!("Three-value boundaries of {name}"))
                 .prompt(
                     "Which values does three-value analysis test? Take both sides of each \

@@ -2,7 +2,7 @@
 
 use super::Input;
 use crate::lesson::figure::{Cell, CodeLine, Figure, Listing, Role};
-use crate::testing::partition::{Class, NO_HIGH, NO_LOW, boundary_values, set_of};
+use crate::testing::partition::{Class, NO_HIGH, NO_LOW, boundary_values};
 
 /// A longer line goes on underneath.
 const WIDTH: usize = 72;
@@ -61,7 +61,7 @@ fn width(rows: &Rows) -> usize {
 fn stretch(class: Class, marks: &[Mark], slack: usize) -> Rows {
     let (role, stroke) = if class.is_valid() { (Role::Plain, "━") } else { (Role::Muted, "─") };
     let caption = if class.is_valid() { "valid" } else { "invalid" };
-    let own: Vec<&Mark> = marks.iter().filter(|mark| class.holds(mark.value)).take(MOST_MARKS).collect();
+    let own: Vec<&Mark> = class.members(marks, |mark| mark.value).iter().take(MOST_MARKS).collect();
     let (mut line, mut values) = (vec![], vec![]);
     let mut put = |above: Vec<(String, Role)>, below: String, role: Role| {
         let length = above.iter().map(|(text, _)| text.chars().count()).sum();
@@ -107,8 +107,7 @@ fn stretch(class: Class, marks: &[Mark], slack: usize) -> Rows {
 impl Input {
     /// With only the values that the problem names.
     pub(super) fn specified(&self) -> Figure {
-        let named = set_of(self.range.into_iter().chain(self.splits.iter().copied()));
-        number_line(&self.name, &self.classes, marks(&named, "●", Role::Plain))
+        number_line(&self.name, &self.classes, marks(&self.named(), "●", Role::Plain))
     }
 
     pub(super) fn summary(&self) -> Figure {

@@ -1,6 +1,6 @@
 //! The keys of a `partition` exercise, checked.
 
-use super::forms::integers;
+use super::reading::integers;
 use super::subject::Subject;
 use super::{Input, Partitioned};
 use crate::key;
@@ -60,7 +60,7 @@ pub fn load(reading: &Reading) -> Loaded {
         .into_iter()
         .find(|(_, is_there)| *is_there);
     let subject = match (present.code, stray) {
-        (Some(_), _) => Some(Subject::read(reading, &inputs, keys.reference.as_deref())?),
+        (Some(_), _) => Some(Subject::read(reading, &inputs, keys.reference.as_deref().map(str::trim))?),
         (None, Some((name, _))) => {
             return Err(
                 Fault::new(format!("`{name}` needs `code`"), "add the function to test").at(key![name])

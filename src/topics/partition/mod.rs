@@ -6,6 +6,7 @@ mod generate;
 mod lesson;
 mod line;
 mod load;
+mod reading;
 mod subject;
 
 use super::form::{Field, Style};
@@ -20,7 +21,7 @@ use crate::lesson::knob::{Control, Knob};
 use crate::lesson::{Sheet, Step};
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
-use crate::testing::partition::Class;
+use crate::testing::partition::{Class, set_of};
 use subject::{Subject, Suite};
 
 pub const TOPIC: Topic = Topic {
@@ -58,6 +59,13 @@ struct Input {
 struct Partitioned {
     inputs: Vec<Input>,
     subject: Option<Subject>,
+}
+
+impl Input {
+    /// The values that the specification names.
+    fn named(&self) -> Vec<i64> {
+        set_of(self.range.into_iter().chain(self.splits.iter().copied()))
+    }
 }
 
 impl Partitioned {

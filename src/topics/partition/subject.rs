@@ -7,10 +7,13 @@ use crate::key;
 use crate::notation::call::{Expected, WrittenTest, split_outside_brackets};
 use crate::notation::fault::Fault;
 use crate::testing::domain::definition;
-use crate::testing::partition::{boundary_values, with_neighbours};
+use crate::testing::partition::{FARTHEST, boundary_values, set_of, with_neighbours};
 use crate::testing::suite::{Ending, Test, TestResult};
 use crate::topics::Reading;
 use crate::topics::shared::code::{Code, troubled};
+
+/// Each costs a call of the function and one of the reference.
+const MOST_VALUES: usize = 10_000;
 
 crate::named_choices! {
     Suite { Representatives "representatives" Boundaries "boundary_values" ThreeValue "three_value_boundaries" }
@@ -63,17 +66,7 @@ impl Subject {
             Fault::new("the code has no function to test", "define it beside the reference").at(key!["code"])
         })?;
         let parameters = &function.locals[..function.defaults.len()];
-        let places = inputs.iter().enumerate().map(|(position, input)| {
-            let by_position = (parameters.len() == inputs.len()
-                && inputs.iter().all(|input| !parameters.contains(&input.name)))
-            .then_some(position);
-            parameters.iter().position(|name| *name == input.name).or(by_position).ok_or_else(|| {
-                let remedy = suggest(&input.name, parameters.iter().map(String::as_str));
-                Fault::new(format!("{} is not a parameter of {}", input.name, function.name), remedy)
-                    .at(key!["inputs", input.name])
-            })
-        });
-        let places = places.collect::<Result<Vec<_>, _>>()?;
+        let places = places(inputs, &function.name, parameters)?;
         let results = code
             .runner(reading)
             .run_all(&code.module, &code.tests)
@@ -138,6 +131,12 @@ impl Subject {
         reference: &str,
         arguments: &[(usize, String)],
     ) -> Result<(), Fault> {
+        let values = |input: &Input| Suite::ThreeValue.values(input).len() + input.classes.len();
+        if inputs.iter().map(values).sum::<usize>() > MOST_VALUES {
+            let cause = format!("the suites have more than {MOST_VALUES} values to run");
+            return Err(Fault::new(cause, "use fewer classes, or tests in place of the reference")
+                .at(key!["reference"]));
+        }
         let resting: Vec<i64> = inputs.iter().map(|input| input.classes[1].representative()).collect();
         let mut points: std::collections::BTreeMap<Vec<i64>, Vec<Suite>> = Default::default();
         for (&suite, (index, input)) in
@@ -192,9 +191,35 @@ impl Subject {
         self.trials.iter().filter(move |trial| trial.suites.contains(&suite))
     }
 
+    /// Whether a suite has all its values around the splits, so that a reader can do without its tests.
+    pub fn is_whole(&self, suite: Suite, inputs: &[Input]) -> bool {
+        inputs.iter().enumerate().all(|(at, input)| {
+            let tested = set_of(self.trials_of(suite).filter_map(|trial| trial.values[at]));
+            let sides: Vec<i64> = input.splits.iter().flat_map(|&split| [split - 1, split]).collect();
+            let wanted = if suite == Suite::ThreeValue { with_neighbours(&sides) } else { sides };
+            wanted.iter().all(|value| tested.binary_search(value).is_ok())
+        })
+    }
+
     pub fn finds(&self, suite: Suite) -> bool {
         self.trials_of(suite).any(|trial| !trial.result.passes)
     }
+}
+
+/// Which parameter each input is: by name, or in order where no name matches.
+fn places(inputs: &[Input], function: &str, parameters: &[String]) -> Result<Vec<usize>, Fault> {
+    let named = |input: &Input| {
+        let alike = parameters.iter().position(|name| name.eq_ignore_ascii_case(&input.name));
+        parameters.iter().position(|name| *name == input.name).or(alike)
+    };
+    if parameters.len() == inputs.len() && inputs.iter().all(|input| named(input).is_none()) {
+        return Ok((0..inputs.len()).collect());
+    }
+    let unknown = |name: &str| {
+        let remedy = suggest(name, parameters.iter().map(String::as_str));
+        Fault::new(format!("{name} is not a parameter of {function}"), remedy).at(key!["inputs", name])
+    };
+    inputs.iter().map(|input| named(input).ok_or_else(|| unknown(&input.name))).collect()
 }
 
 /// The integer that a call of the function gives a parameter, by its name or by its place.
@@ -205,5 +230,5 @@ fn argument(call: &str, function: &str, name: &str, place: usize) -> Option<i64>
         arguments.iter().find_map(|argument| argument.split_once('=').filter(|(own, _)| own.trim() == name));
     let value =
         named.map(|(_, value)| value).or(arguments.get(place).copied())?.replace([' ', '_'], "").parse().ok();
-    value.filter(|value: &i64| value.unsigned_abs() <= 2 * crate::testing::partition::FARTHEST as u64)
+    value.filter(|value: &i64| value.unsigned_abs() <= 2 * FARTHEST as u64)
 }

@@ -117,7 +117,7 @@ impl Verified {
         sheet.explain(FORMULA, || {
             Step::new("The program as a formula")
                 .lead("Write down what must be true of the inputs for a run to fail.")
-                                .say("An input that satisfies the formula is a counterexample. If there is none, nothing fails.")
+                .say("An input that satisfies the formula is a counterexample. If there is none, nothing fails.")
                 .figures([self.symbolic_listing(), self.specification_figure().spare()])
         });
     }

@@ -1,18 +1,18 @@
 //! Loop invariants: the three checks, and a state that breaks one.
 
 use super::Verified;
-use crate::base::words::{and, capitalise, join};
-use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
+use crate::base::words::{and, capitalise};
+use crate::lesson::figure::{Figure, Row, Table};
 use crate::lesson::forms::{Choice, Form, Text, YesNo};
 use crate::lesson::{Sheet, Slip, Step, Value};
 use crate::notation::names::Names;
 use crate::python::tokens;
 use crate::testing::solver::Budget;
-use crate::testing::symbolic::contract::Contract;
-use crate::testing::symbolic::formulas::as_python;
-use crate::testing::symbolic::invariants::{Checked, Consequence, Counterexample, Outcome, Standing, State};
+use crate::testing::symbolic::contract::{Contract, loops};
+use crate::testing::symbolic::invariants::{Checked, Counterexample, Outcome, Standing};
 use crate::topics::shared::code::brief;
-use crate::topics::shared::code::solving::said;
+use crate::topics::shared::code::solving::{as_python, said};
+use crate::topics::shared::tick;
 
 struct Wording {
     quantity: &'static str,
@@ -122,82 +122,6 @@ impl Verified {
         &self.contract.specification.invariants[&line]
     }
 
-    /// Of the extra names, only those that the invariant uses.
-    fn relevant<'s>(&self, state: &'s State, invariant: &str) -> Vec<&'s (String, String)> {
-        let uses = |name: &str| tokens(invariant).into_iter().any(|token| invariant[token.span] == *name);
-        let is_relevant = |name: &str| match name.strip_prefix("old_") {
-            Some(parameter) => uses(name) || invariant.contains(&format!("old({parameter})")),
-            None => name != "turns" || uses(name),
-        };
-        state.iter().filter(|(name, _)| is_relevant(name)).collect()
-    }
-
-    fn story(&self, found: &Counterexample, invariant: &str) -> String {
-        let state = |state: &State| {
-            said(&join(
-                self.relevant(state, invariant).iter().map(|(name, value)| format!("{name} = {value}")),
-                ", ",
-            ))
-        };
-        match (&found.holding, &found.broken, &found.consequence) {
-            (Some(before), Some(after), _) => format!(
-                "It holds for {}, but a turn leads to {}, where it does not.",
-                state(before),
-                state(after)
-            ),
-            (None, Some(arrival), _) if self.contract.specification.invariants.len() > 1 => format!(
-                "Going by the code and the other invariants, the loop can start with {}, where it does not hold.",
-                state(arrival)
-            ),
-            (None, Some(arrival), _) => format!(
-                "{} can reach the loop with {}, where it does not hold.",
-                self.subject.call(&found.input),
-                state(arrival)
-            ),
-            (holding, _, consequence) => {
-                let consequence = match consequence {
-                    Some(Consequence::Breach(breach)) => self.breach(breach),
-                    Some(Consequence::Outer(line)) => format!("breaks the invariant of line {line}"),
-                    None => "fails".into(),
-                };
-                format!(
-                    "It holds for {}, yet from there the code {consequence}.",
-                    holding.as_ref().map_or("some state".into(), state)
-                )
-            }
-        }
-    }
-
-    fn states_figure(&self, found: &Counterexample, invariant: &str) -> Figure {
-        let columns = [
-            (&found.holding, "at the test", true),
-            (&found.broken, if found.holding.is_some() { "after the turn" } else { "on entry" }, false),
-        ];
-        let columns: Vec<_> = columns
-            .into_iter()
-            .filter_map(|(state, heading, holds)| {
-                Some((self.relevant(state.as_ref()?, invariant), heading, holds))
-            })
-            .collect();
-        let row = |(name, _): &&(String, String)| {
-            let values = columns
-                .iter()
-                .map(|(state, ..)| state.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value));
-            let values: Vec<&str> = values.collect();
-            let cell = |value: &&str| {
-                Cell::new(brief(value), if *value == values[0] { Role::Plain } else { Role::New })
-            };
-            Row::new(std::iter::once(name.into()).chain(values.iter().map(cell)))
-        };
-        let mut table = Table::new(
-            std::iter::once("").chain(columns.iter().map(|(_, heading, _)| *heading)),
-            columns.last().into_iter().flat_map(|(state, ..)| state).map(row),
-        );
-        let ticks = columns.iter().map(|(.., holds)| crate::topics::shared::tick(*holds));
-        table.footer.push(Row::new(std::iter::once("invariant".into()).chain(ticks)));
-        Figure::new("Counterexample", table)
-    }
-
     /// Gives the id and the answer that the working goes on with.
     fn ask_check(
         &self,
@@ -270,6 +194,8 @@ impl Verified {
                 .hint("The first check that fails names it: not-initial, not-preserved, too-weak. If none fails, it proves.")
                 .hint(format!("Check entry, preservation and exit for {}.", said(self.invariant(line))))
                 .uses(answers.iter().map(|(id, _)| id))
+                // The checks stop at the first that fails, so their number gives the finding.
+                .discloses(answers.iter().map(|(id, _)| id))
                 .each(CHECKS.get(standing as usize), |ask, wording| ask.mistake(wording.mistake.0, Standing::Proves as usize, wording.mistake.1))
         });
         sheet.usually_ask(&id);
@@ -286,9 +212,9 @@ impl Verified {
                 Standing::Proves if others.is_empty() && self.proof.as_ref().is_some_and(|proof| proof.may_fail_outside) => "It proves the runs that reach this loop, and says nothing of a failure before it or on another branch.".into(),
                 Standing::Proves if others.is_empty() => "It proves: by induction it holds at every test, and that rules out a failure while values fit 32 bits. Whether the loop ends is not checked.".into(),
                 Standing::Proves => format!("It proves its part, given the invariant of {}. Whether the loop ends is not checked.", and(others)),
-                Standing::Unknown => format!("It is unknown: {}.", gap.map_or("the solver's budget ran out".into(), |gap| self.subject.gap(gap))),
+                Standing::Unknown => format!("It is unknown: {}.", gap.map_or("the solver could not settle a check".into(), |gap| self.subject.gap(gap))),
             };
-            let row = |(wording, (id, passes)): (&Wording, &(String, bool))| Row::new([wording.name.into(), crate::topics::shared::tick(*passes).after(id)]);
+            let row = |(wording, (id, passes)): (&Wording, &(String, bool))| Row::new([wording.name.into(), tick(*passes).after(id)]);
             let checks = (gap.is_none() && !answers.is_empty()).then(|| Figure::new("Checks", Table::bare(CHECKS.iter().zip(&answers).map(row))));
             Step::new(format!("The invariant of line {line}"))
                 .lead("The first check that fails gives the finding.")
@@ -329,9 +255,7 @@ impl Verified {
         let (id, model) = (sought(line), self.invariant(line));
         sheet.ask(&id, Invariant, model.into(), |ask| {
             let mentioned = tokens(model).into_iter().map(|token| &model[token.span]);
-            let locals = crate::testing::symbolic::contract::loops(&self.subject.module)
-                .into_iter()
-                .find(|(at, _)| *at == line);
+            let locals = loops(&self.subject.module).into_iter().find(|(at, _)| *at == line);
             let names: indexmap::IndexSet<&str> = mentioned
                 .filter(|name| locals.is_some_and(|(_, it)| it.locals.iter().any(|local| local == name)))
                 .collect();

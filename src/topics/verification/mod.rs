@@ -4,10 +4,11 @@ mod checking;
 mod generate;
 mod invariants;
 mod outcome;
+mod states;
 
 use super::form::{Field, Style};
 use super::shared::code::refused;
-use super::shared::code::solving::{Renumbering, Subject, SubjectKeys, is_mentioned, said};
+use super::shared::code::solving::{Renumbering, Subject, SubjectKeys, as_python, is_mentioned, said};
 use super::shared::code::variables::{self, VariableKeys};
 use super::{Loaded, Problem, Reading, Topic};
 use crate::base::dice::Dice;
@@ -25,7 +26,6 @@ use crate::notation::shape::Word;
 use crate::testing::domain::{Domain, Interval, Sort};
 use crate::testing::solver::Budget;
 use crate::testing::symbolic::contract::{Contract, Part, Specification, loops};
-use crate::testing::symbolic::formulas::as_python;
 use crate::testing::symbolic::invariants::{Proof, Standing};
 use crate::testing::symbolic::verification::{Verdict, Verification};
 use indexmap::IndexMap;
@@ -94,7 +94,7 @@ struct Verified {
 
 fn load(reading: &Reading) -> Loaded {
     let keys: Keys = reading.document.read()?;
-    let same_as = keys.same_as.as_deref().map(str::trim);
+    let same_as = keys.same_as.as_deref().map(str::trim).filter(|name| !name.is_empty());
     let subject = Subject::read(reading, &["crash", same_as.unwrap_or("")])?;
     same_as.map_or(Ok(()), |name| check_other(&subject, name)).map_err(|fault| fault.at(key!["same_as"]))?;
     let expression = |written: &Word| Some(as_python(&written.text)).filter(|text| !text.is_empty());
@@ -144,16 +144,22 @@ fn check_other(subject: &Subject, name: &str) -> Result<(), Fault> {
 
 fn loop_line(subject: &Subject, name: &str) -> Result<usize, Fault> {
     let lines: Vec<usize> = loops(&subject.module).into_iter().map(|(line, _)| line).collect();
-    name.trim().trim_start_matches(['L', 'l']).parse().ok().filter(|line| lines.contains(line)).ok_or_else(
-        || {
+    name.to_lowercase()
+        .trim()
+        .trim_start_matches("line")
+        .trim_start_matches('l')
+        .trim()
+        .parse()
+        .ok()
+        .filter(|line| lines.contains(line))
+        .ok_or_else(|| {
             let remedy = if lines.is_empty() {
                 "remove it: the code has no loop".into()
             } else {
                 format!("use the line of a `while` or `for`: {}", or(&lines))
             };
             Fault::new(format!("no loop starts on line {name} of the code"), remedy)
-        },
-    )
+        })
 }
 
 impl Verified {

@@ -2,7 +2,7 @@
 
 use super::Verified;
 use crate::base::ratio::whole;
-use crate::base::words::{capitalise, count};
+use crate::base::words::count;
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::Number;
 use crate::lesson::{Sheet, Slip, Step};
@@ -47,9 +47,7 @@ impl Verified {
         };
         let domain = &self.subject.domain;
         let rule = |given: &Vec<Argument>| {
-            domain
-                .check(given)
-                .map_err(|why| Slip::named("out-of-range", format!("{}.", capitalise(&why))))?;
+            self.subject.in_range(given)?;
             match self.contract.replay(given) {
                 replay if replay.fails() => Ok(()),
                 Replay::Excluded => {

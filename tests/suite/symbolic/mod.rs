@@ -6,11 +6,12 @@ use evotutor::base::dice::Dice;
 use evotutor::base::work::Progress;
 use evotutor::python::{Evaluation, Frame, Module, Program, Tracer};
 use evotutor::testing::domain::{Argument, Domain};
-use evotutor::testing::solver::Budget;
+use evotutor::testing::solver::{Answer, Budget};
 use evotutor::testing::suite::parse;
 use evotutor::testing::symbolic::concolic::Setup;
 use evotutor::testing::symbolic::contract::{Contract, Specification, loops};
 use evotutor::testing::symbolic::formulas::{Formula, Likeness};
+use evotutor::testing::symbolic::invariants::Outcome;
 use evotutor::testing::symbolic::verification::Verdict;
 use evotutor::testing::symbolic::{Event, Finding, Gap, Placement, difference, feasibility};
 use std::collections::{HashMap, HashSet};
@@ -268,4 +269,30 @@ fn a_tour_of_statements_passes_a_loop_header_on_each_turn() {
     assert_eq!(tour(&[5, 3, 4, 5, 6, 3, 7]), Finding::Found(vec![Argument::Int(2)]));
     assert_eq!(tour(&[6, 3, 4]), Finding::None);
     assert_eq!(tour(&[2, 3, 4, 5, 6]), Finding::None);
+}
+
+#[test]
+fn the_interpreter_confirms_every_broken_invariant_check() {
+    let mut confirmed = 0;
+    for seed in seeds(120) {
+        let mut dice = Dice::new(seed + 4_000_000);
+        let (code, domain) = programs::random(&mut dice);
+        let lines: Vec<usize> = loops(&parse(&code).unwrap()).into_iter().map(|(line, _)| line).collect();
+        let invariant = |line| (line, dice.pick(&["True", "t == 0", "t >= 0", "turns < 2"]).to_string());
+        let specification =
+            Specification { invariants: lines.into_iter().map(invariant).collect(), ..Default::default() };
+        let mut proof = Contract::new(&code, &domain, specification).unwrap().prove(UNROLL, &mut budget());
+        for check in proof.loops.iter().flat_map(|checked| &checked.checks) {
+            match check.result {
+                Outcome::Fails(_) => confirmed += 1,
+                Outcome::Passes => {}
+                Outcome::Unknown => {
+                    let answer =
+                        proof.terms.solve(check.formula, &mut Budget::part(50, &Progress::default()));
+                    assert!(!matches!(answer, Answer::Satisfiable(_)), "seed {seed}\n{code}");
+                }
+            }
+        }
+    }
+    assert!(confirmed > 40, "{confirmed}");
 }

@@ -16,19 +16,22 @@ mod methods;
 mod operators;
 mod outside;
 mod sequences;
+mod snapshot;
 mod statements;
 mod summary;
 mod value;
+mod watch;
 
 pub use guide::{Clause, Guide, Origin};
 pub use inputs::Unknowns;
-pub use summary::{Invariant, Obligation, Snapshot};
+pub use snapshot::{Snapshot, Visit};
+pub use summary::{Invariant, Obligation};
 pub use value::Value;
+pub use watch::Watch;
 
-use super::feasibility::Event;
 use crate::python::Module;
 use crate::python::tree::{Constant, Function};
-use crate::testing::solver::{Budget, Term, Terms};
+use crate::testing::solver::{Budget, Term, Terms, with_stack};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use value::Items;
@@ -92,14 +95,6 @@ enum Jump {
     Raise(&'static str, usize),
 }
 
-/// A sequence of events, and the guards under which it has occurred.
-pub struct Watch<'a> {
-    pub events: &'a [Event],
-    pub hears: &'a dyn Fn(Event) -> bool,
-    pub from_start: bool,
-    pub hits: Vec<Term>,
-}
-
 pub struct Machine<'a> {
     pub terms: Terms,
     pub budget: &'a mut Budget,
@@ -113,7 +108,7 @@ pub struct Machine<'a> {
     /// These stand in for their loops.
     pub invariants: &'a [Invariant],
     pub obligations: Vec<Obligation>,
-    pub heads: Vec<Snapshot>,
+    pub visits: Vec<Visit>,
     /// The arguments of the entry function, which nothing changes.
     pub entry_values: Vec<Value>,
     /// Whether a loop or a recursion ran, so that the bound may matter.
@@ -150,7 +145,7 @@ impl<'a> Machine<'a> {
             notes: BTreeMap::new(),
             invariants: &[],
             obligations: vec![],
-            heads: vec![],
+            visits: vec![],
             entry_values: vec![],
             has_repeated: false,
             unroll,
@@ -323,32 +318,4 @@ impl<'a> Machine<'a> {
             self.state.guard = Term::FALSE;
         }
     }
-
-    fn observe(&mut self, event: impl Fn(bool) -> Event, outcome: Term) {
-        let is_live = !self.is_dead();
-        let Some(watch) = self.watch.as_mut().filter(|watch| is_live && (watch.hears)(event(true))) else {
-            return;
-        };
-        let mut matched = vec![Term::truth(!watch.from_start)];
-        for (&wanted, &so_far) in watch.events.iter().zip(&self.state.matched) {
-            let occurs = self.terms.either(
-                outcome,
-                Term::truth(wanted == event(true)),
-                Term::truth(wanted == event(false)),
-            );
-            matched.push(self.terms.and(so_far, occurs));
-        }
-        watch.hits.extend(matched.pop().map(|whole| self.terms.and(self.state.guard, whole)));
-        self.state.matched = matched;
-    }
-
-    pub fn start_watching(&mut self, watch: Watch<'a>) {
-        self.state.matched = (0..watch.events.len()).map(|length| Term::truth(length == 0)).collect();
-        self.watch = Some(watch);
-    }
-}
-
-/// Programs nest, and recurse, deeper than a thread's stack allows.
-fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 * 1024, 4 << 20, work)
 }

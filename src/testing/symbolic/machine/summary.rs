@@ -4,13 +4,11 @@
 use super::iteration::Source;
 use super::loops::{Head, Loop};
 use super::value::Items;
-use super::{Machine, State, Value};
-use crate::base::words::join;
+use super::{Machine, Snapshot, State, Value, Visit};
 use crate::python::tree::Target;
 use crate::testing::domain::Interval;
-use crate::testing::solver::{Bounds, Model, Relation, Term};
+use crate::testing::solver::{Bounds, Relation, Term};
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 /// Each trial turn can show that one more variable changes.
 const MOST_TRIALS: usize = 40;
@@ -22,21 +20,14 @@ pub struct Invariant {
     pub slot: Option<usize>,
 }
 
-/// An invariant's arguments at one moment.
-#[derive(Clone)]
-pub struct Snapshot {
-    pub line: usize,
-    pub guard: Term,
-    pub arguments: Vec<Value>,
-    lists: Rc<BTreeMap<usize, Rc<Items>>>,
-}
-
-/// A place where an invariant must hold: on entry, or after a turn that started `before`.
+/// A place where an invariant must hold: on entry, or after a turn.
 pub struct Obligation {
     pub broken: Term,
     pub since: Term,
-    pub before: Option<Snapshot>,
+    pub is_after_turn: bool,
     pub at: Snapshot,
+    /// How many visits came before it.
+    pub visits: usize,
 }
 
 /// What a turn can change.
@@ -70,15 +61,15 @@ impl<'a> Machine<'a> {
     /// The state in which the test fails. The current one is left dead.
     pub(super) fn summarise(&mut self, the_loop: &Loop<'a>, invariant: &Invariant) -> Vec<State> {
         let none = self.terms.constant(0);
-        self.oblige(the_loop, invariant, none, None);
+        self.oblige(the_loop, invariant, none, false);
         let (entry, mut changes) = (self.state.clone(), Changes::default());
         for _ in 0..MOST_TRIALS {
-            let marks = (self.stops.len(), self.exits.len(), self.obligations.len(), self.heads.len());
+            let marks = (self.stops.len(), self.exits.len(), self.obligations.len(), self.visits.len());
             let turns = self.forget(the_loop, &changes);
             let (start, head) = (self.state.clone(), self.snapshot(the_loop, turns));
             let truth = self.specification(invariant.slot, head.arguments.clone());
             self.assume(truth.holds);
-            self.heads.push(head.clone());
+            self.visits.push(Visit { entry: entry.clone(), start: head });
             let finished = self.test_loop(the_loop, turns);
             self.take_turn(the_loop, turns);
             self.line = invariant.line;
@@ -89,25 +80,31 @@ impl<'a> Machine<'a> {
             if self.is_dead() || changes == known {
                 self.keep_lists_short(&start, &changes);
                 let next = self.terms.offset(turns, 1);
-                self.oblige(the_loop, invariant, next, Some(head));
+                self.oblige(the_loop, invariant, next, true);
                 self.assume(Term::FALSE);
                 return vec![finished];
             }
             self.stops.truncate(marks.0);
             self.exits.truncate(marks.1);
             self.obligations.truncate(marks.2);
-            self.heads.truncate(marks.3);
+            self.visits.truncate(marks.3);
             self.state = entry.clone();
         }
         self.lose("a loop that changes so many variables");
         vec![]
     }
 
-    fn oblige(&mut self, the_loop: &Loop<'a>, invariant: &Invariant, turns: Term, before: Option<Snapshot>) {
+    fn oblige(&mut self, the_loop: &Loop<'a>, invariant: &Invariant, turns: Term, is_after_turn: bool) {
         let at = self.snapshot(the_loop, turns);
         let fails = self.specification(invariant.slot, at.arguments.clone()).fails;
         let broken = self.terms.and(self.state.guard, fails);
-        self.obligations.push(Obligation { broken, since: self.state.since, before, at });
+        self.obligations.push(Obligation {
+            broken,
+            since: self.state.since,
+            is_after_turn,
+            at,
+            visits: self.visits.len(),
+        });
     }
 
     /// The variable of a `for` over a range has the value that it is about to take.
@@ -121,16 +118,11 @@ impl<'a> Machine<'a> {
         {
             locals[*slot] = Value::Int(self.range_item(range, turns));
         }
-        let names = self.calls.last().into_iter().flat_map(|function| &function.locals);
+        let names = self.calls.last().map_or(vec![], |function| function.locals.clone());
         let named =
-            locals.into_iter().zip(names).filter(|(_, name)| !name.is_empty()).map(|(value, _)| value);
+            locals.into_iter().zip(&names).filter(|(_, name)| !name.is_empty()).map(|(value, _)| value);
         let arguments = named.chain(self.entry_values.iter().cloned()).chain([Value::Int(turns)]).collect();
-        Snapshot {
-            line: the_loop.statement.line,
-            guard: self.state.guard,
-            arguments,
-            lists: self.state.lists.clone(),
-        }
+        Snapshot { line: the_loop.statement.line, arguments, state: self.state.clone(), names }
     }
 
     /// Gives unknown values to all that changes, and returns the unknown number of turns so far.
@@ -272,32 +264,5 @@ impl<'a> Machine<'a> {
                 );
             }
         }
-    }
-
-    /// A value of a snapshot in Python, unless it has none or is not plain data.
-    pub fn shown(&self, snapshot: &Snapshot, value: &Value, model: &mut Model) -> Option<String> {
-        Some(match value {
-            Value::None => "None".into(),
-            Value::Bool(truth) => if model.holds(&self.terms, *truth) { "True" } else { "False" }.into(),
-            Value::Int(number) => model.value(&self.terms, *number).to_string(),
-            Value::Float(number) => format!("{number:?}"),
-            Value::Str(text) => format!("{text:?}"),
-            Value::Either(cases) => {
-                let (_, case) = cases.iter().find(|(when, _)| model.holds(&self.terms, *when))?;
-                self.shown(snapshot, case, model)?
-            }
-            Value::List(id) => {
-                let items = snapshot.lists.get(id)?;
-                let values =
-                    items.values.get(..usize::try_from(model.value(&self.terms, items.length)).ok()?)?;
-                let flat =
-                    |item: &Value| item.cases().iter().all(|(_, case)| !matches!(case, Value::List(_)));
-                let texts = values
-                    .iter()
-                    .map(|item| self.shown(snapshot, Some(item).filter(|item| flat(item))?, model));
-                format!("[{}]", join(texts.collect::<Option<Vec<_>>>()?, ", "))
-            }
-            _ => return None,
-        })
     }
 }

@@ -80,9 +80,10 @@ fn sort(name: &str, written: &Shape<i64, Details>) -> Result<(Sort, bool), Fault
         Shape::List(bounds) => return Ok((Sort::Int(interval(name, bounds)?), false)),
         Shape::Table(details) => details,
         Shape::Word(word) => {
-            return match word.text.trim().trim_matches(['"', '\'']) {
-                "bool" => Ok((Sort::Bool, false)),
-                "int" => Ok((Sort::Int(Interval::INT32), false)),
+            let text = word.text.to_lowercase().replace(['−', '–'], "-").replace(char::is_whitespace, " ");
+            return match text.trim().trim_matches(['"', '\'', '“', '”']) {
+                "bool" | "boolean" => Ok((Sort::Bool, false)),
+                "int" | "integer" => Ok((Sort::Int(Interval::INT32), false)),
                 // A knob or a form gives the TOML as text.
                 text if text.starts_with(['[', '{']) => {
                     let value = toml::de::ValueDeserializer::parse(text).and_then(Shape::deserialize);
@@ -120,7 +121,7 @@ fn interval(name: &str, bounds: &[i64]) -> Result<Interval, Fault> {
 }
 
 /// The text of a written input, which [`Domain::read`] reads.
-pub fn input_text(written: &WrittenInput) -> String {
+fn input_text(written: &WrittenInput) -> String {
     let argument = |argument: &Shape<Word, Never>| match argument {
         Shape::Word(word) => word.text.clone(),
         list => format!("[{}]", list.items().join(", ")),

@@ -1,25 +1,29 @@
 //! What the kinds that hand Python to the solver have in common.
 
+mod condition;
+mod renumbering;
+
+pub use condition::as_python;
+pub use renumbering::{Renumbering, is_mentioned, renumbered};
+
 use super::variables::{self, VariableKeys};
 use super::{highlight, listing, refused};
-use crate::base::dice::Dice;
-use crate::base::words::{count, shorten};
+use crate::base::words::{capitalise, count, shorten};
 use crate::key;
 use crate::lesson::figure::{Cell, CodeLine, Figure};
-use crate::lesson::forms::Form;
 use crate::lesson::knob::{Control, Knob};
-use crate::lesson::{Ask, Slip, Value};
+use crate::lesson::{Ask, Slip};
 use crate::notation::edit::Edit;
 use crate::notation::fault::Fault;
-use crate::python::{self, Module, TokenClass};
+use crate::python::{self, Module};
 use crate::testing::domain::{Argument, Domain, Sort};
 use crate::testing::solver::Term;
-use crate::testing::symbolic::formulas::{Formula, Formulas, Likeness, as_python};
+use crate::testing::symbolic::formulas::{Formula, Formulas, Likeness};
 use crate::testing::symbolic::{Gap, USUAL_UNROLL};
 use crate::topics::Reading;
+use condition::Condition;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 const MOST_UNROLL: usize = 1000;
@@ -39,14 +43,11 @@ pub struct SubjectKeys {
 /// A function, its inputs, and the bound on its loops.
 pub struct Subject {
     pub code: String,
-    pub module: Module,
+    pub module: Arc<Module>,
     pub domain: Domain,
     pub unroll: usize,
     lines: Vec<Cell>,
 }
-
-/// A condition on the inputs, in Python.
-pub struct Condition(pub Arc<(String, Domain)>);
 
 /// A wrong formula that a usual mistake gives: its id, the formula and the feedback.
 pub type Misreading = (&'static str, String, &'static str);
@@ -57,7 +58,7 @@ impl Subject {
         let (keys, variables): (SubjectKeys, VariableKeys) =
             (reading.document.read()?, reading.document.read()?);
         let text = python::Listing::new(&keys.code).map_err(refused)?;
-        let module = Module::parse(&text).map_err(refused)?;
+        let module = Arc::new(Module::parse(&text).map_err(refused)?);
         let is_entry =
             |name: &&String| !others.contains(&name.as_str()) && Domain::of(&module, name).is_some();
         let domain =
@@ -87,7 +88,7 @@ impl Subject {
     }
 
     pub fn condition(&self) -> Condition {
-        Condition(Arc::new((self.code.clone(), self.domain.clone())))
+        Condition(self.module.clone(), self.domain.clone())
     }
 
     pub fn knobs(&self) -> impl Iterator<Item = Knob> {
@@ -108,6 +109,10 @@ impl Subject {
         python::Program::new(&self.module).run(&call, 100_000, None).map(drop).map_err(refused)
     }
 
+    pub fn in_range(&self, input: &[Argument]) -> Result<(), Slip> {
+        self.domain.check(input).map_err(|why| Slip::named("out-of-range", format!("{}.", capitalise(&why))))
+    }
+
     pub fn ranges(&self) -> String {
         said(&self.domain.describe())
     }
@@ -117,7 +122,7 @@ impl Subject {
     }
 
     /// Where a line is: those after the code belong to the specification.
-    pub fn place(&self, line: usize) -> String {
+    fn place(&self, line: usize) -> String {
         if line > self.line_count() { "in the specification".into() } else { format!("on line {line}") }
     }
 
@@ -152,13 +157,14 @@ impl Subject {
                 Likeness::Same => return Ok(()),
                 Likeness::Differs(input, is_true) => (input, is_true),
                 Likeness::Unknown => {
-                    return Err(Slip::plain("The solver cannot follow that. Write it with integers, comparisons, and, or and not."));
+                    return Err(Slip::undecided("The solver cannot decide that. Write it with integers, comparisons, and, or and not."));
                 }
             };
             let truths = if is_true { "true, and it should be false" } else { "false, and it should be true" };
             let witness = format!("For {} your formula is {truths}.", said(&self.domain.assignments(&input)));
-            let is_made = |text: &str| text == given || likeness(Formula::Text(text)) == Likeness::Same;
-            Err(match misreadings.iter().find(|(_, text, _)| is_made(text)) {
+            let is_equivalent = |(_, text, _): &&Misreading| likeness(Formula::Text(text)) == Likeness::Same;
+            let verbatim = misreadings.iter().find(|(_, text, _)| text == given);
+            Err(match verbatim.or_else(|| misreadings.iter().find(is_equivalent)) {
                 Some((id, _, feedback)) => Slip::named(id, format!("{feedback} {witness}")),
                 None => Slip::plain(witness),
             })
@@ -174,74 +180,4 @@ pub fn said(text: &str) -> String {
 pub fn conjunction<T: AsRef<str>>(conjuncts: impl IntoIterator<Item = T>) -> String {
     let conjuncts: Vec<String> = conjuncts.into_iter().map(|conjunct| conjunct.as_ref().into()).collect();
     if conjuncts.is_empty() { "True".into() } else { conjuncts.join(" and ") }
-}
-
-/// Other values for the larger constants of some code, unless the wording mentions them.
-pub struct Renumbering(HashMap<String, i64>);
-
-impl Renumbering {
-    pub fn new(code: &str, wording: &str, dice: &mut Dice) -> Self {
-        let mut numbers = HashMap::new();
-        for token in python::tokens(code).into_iter().filter(|token| token.class == TokenClass::Number) {
-            let written = &code[token.span];
-            if let Ok(number @ 3..1_000_000_000) = written.parse::<i64>()
-                && !is_mentioned(number, wording)
-            {
-                let step = if number >= 20 && number % 5 == 0 { 5 } else { 1 };
-                numbers.entry(written.into()).or_insert(number + step * dice.within(-1..=3));
-            }
-        }
-        Self(numbers)
-    }
-
-    pub fn apply(&self, text: &str) -> String {
-        python::tokens(text).into_iter().rev().fold(text.into(), |mut changed: String, token| {
-            self.0
-                .get(&text[token.span.clone()])
-                .into_iter()
-                .for_each(|new| changed.replace_range(token.span.clone(), &new.to_string()));
-            changed
-        })
-    }
-}
-
-pub fn is_mentioned(number: i64, wording: &str) -> bool {
-    wording.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.parse() == Ok(number.abs()))
-}
-
-impl Form for Condition {
-    type Answer = String;
-
-    fn wanted(&self) -> String {
-        "a condition on the inputs, in Python".into()
-    }
-
-    fn read(&self, text: &str) -> Result<String, String> {
-        let ((code, domain), text) = (&*self.0, as_python(text));
-        if text.is_empty() {
-            return Err("there is nothing here".into());
-        }
-        Formulas::check(code, domain, &text).map(|()| text).map_err(|refusal| {
-            match refusal.cause.strip_prefix("nothing is called ") {
-                Some(name) => format!("{name} is not an input, so put in what it stands for"),
-                None => refusal.cause,
-            }
-        })
-    }
-
-    fn write(&self, answer: &String) -> String {
-        answer.clone()
-    }
-
-    fn show(&self, answer: &String) -> String {
-        said(answer)
-    }
-
-    fn value(&self, answer: &String) -> Value {
-        Value::Text(answer.clone())
-    }
-
-    fn spoil(&self, answer: &String) -> Option<String> {
-        Some(format!("not ({answer})"))
-    }
 }
