@@ -44,35 +44,19 @@ impl Amount {
     /// Like `cmp`, where floats that differ only by rounding are equal.
     pub fn compare(self, other: Self) -> Ordering {
         let (a, b) = (self.float(), other.float());
-        match self.fraction().zip(other.fraction()) {
-            Some((a, b)) => a.cmp(&b),
-            None if a == b || (a - b).abs() <= TOLERANCE * a.abs().min(b.abs()) => Ordering::Equal,
-            None => a.total_cmp(&b),
+        if a == b || (a - b).abs() <= TOLERANCE * a.abs().min(b.abs()) {
+            return self.fraction().zip(other.fraction()).map_or(Ordering::Equal, |(a, b)| a.cmp(&b));
         }
+        a.total_cmp(&b)
     }
 
     pub fn max(self, other: Self) -> Self {
         if self.compare(other).is_lt() { other } else { self }
     }
 
-    fn fraction(self) -> Option<Fraction> {
+    pub(super) fn fraction(self) -> Option<Fraction> {
         if let Self::Exact(fraction) = self { Some(fraction) } else { None }
     }
-}
-
-/// Each amount's place among the distinct ones, from 0 for the lowest. Unlike amounts, these have a
-/// total order to rank by.
-pub fn levels(amounts: &[Amount]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..amounts.len()).collect();
-    order.sort_by(|&a, &b| {
-        let (a, b) = (amounts[a], amounts[b]);
-        a.float().total_cmp(&b.float()).then_with(|| a.fraction().cmp(&b.fraction()))
-    });
-    let mut levels = vec![0; amounts.len()];
-    for (level, tied) in order.chunk_by(|&a, &b| amounts[a] == amounts[b]).enumerate() {
-        tied.iter().for_each(|&index| levels[index] = level);
-    }
-    levels
 }
 
 impl PartialEq for Amount {

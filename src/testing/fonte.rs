@@ -1,9 +1,12 @@
 //! FONTE (An, Hong, Kim and Yoo, 2023): suspicious statements vote for the commits that shaped
 //! them, and the commits' scores guide a bisection. A commit is its index, from the oldest.
 
-use super::amount::{Amount, levels};
-use super::localisation::{dense_ranks, ranks};
+use super::amount::Amount;
+use super::ranking::{Ranking, Standing};
 use std::ops::Range;
+
+/// Nobody adds up more terms than this by hand, and floats are far quicker than fractions.
+const MOST_EXACT_TERMS: usize = 5000;
 
 crate::named_choices! {
     /// The rank of statements that tie: the worst of their places, or one place for all of them.
@@ -34,7 +37,7 @@ pub struct Settings {
 #[derive(Debug, Clone, Default)]
 pub struct Election {
     /// Of each voter. All are above 0.
-    pub suspiciousness: Vec<Amount>,
+    pub suspiciousness: Ranking,
     /// Each voter's commits, newest first.
     pub histories: Vec<Vec<usize>>,
     /// For each commit.
@@ -50,10 +53,10 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub fn ranks(&self, suspiciousness: &[Amount]) -> Vec<usize> {
+    pub fn rank(&self, standing: Standing) -> usize {
         match self.ties {
-            Ties::Max => ranks(&levels(suspiciousness)),
-            Ties::Dense => dense_ranks(&levels(suspiciousness)),
+            Ties::Max => standing.rank(),
+            Ties::Dense => standing.dense,
         }
     }
 
@@ -65,16 +68,13 @@ impl Settings {
         }
     }
 
-    pub fn votes(&self, suspiciousness: &[Amount]) -> Vec<Amount> {
-        suspiciousness
-            .iter()
-            .zip(self.ranks(suspiciousness))
-            .map(|(&own, rank)| self.vote(own, rank))
-            .collect()
+    pub fn votes(&self, suspiciousness: &Ranking) -> Vec<Amount> {
+        let vote = |voter: usize| self.vote(suspiciousness[voter], self.rank(suspiciousness.standing(voter)));
+        (0..suspiciousness.len()).map(vote).collect()
     }
 
     /// The share of a vote that is left at each depth, from 0.
-    pub fn weights(&self) -> impl Iterator<Item = Amount> + use<> {
+    fn weights(&self) -> impl Iterator<Item = Amount> + use<> {
         let kept = Amount::ONE - self.decay;
         // However deep a commit lies, it must not round to 0 and so leave the search space.
         let floor = Amount::Real(if kept.is_positive() { 1e-280 } else { 0.0 });
@@ -101,17 +101,23 @@ impl Election {
         (0..is_touched.len()).filter(|&commit| is_touched[commit]).collect()
     }
 
+    /// The same with no commit taken to be style-only.
+    pub fn unfiltered(&self) -> Self {
+        Self { is_style_only: vec![false; self.is_style_only.len()], ..self.clone() }
+    }
+
     /// Every commit's score.
-    pub fn scores(&self, settings: &Settings) -> Vec<Amount> {
-        self.tally(&settings.votes(&self.suspiciousness), settings)
+    pub fn scores(&self, settings: &Settings) -> Ranking {
+        Ranking::new(self.tally(&settings.votes(&self.suspiciousness), settings))
     }
 
     /// Every commit's score, from these votes.
     pub fn tally(&self, votes: &[Amount], settings: &Settings) -> Vec<Amount> {
         let deepest = self.histories.iter().map(Vec::len).max().unwrap_or(0);
-        let weights: Vec<Amount> = settings.weights().take(deepest).collect();
+        let counted = as_one_of(self.histories.iter().map(Vec::len).sum());
+        let weights: Vec<Amount> = settings.weights().take(deepest).map(counted).collect();
         let mut scores = vec![Amount::ZERO; self.is_style_only.len()];
-        for (voter, &vote) in votes.iter().enumerate() {
+        for (voter, vote) in votes.iter().copied().map(counted).enumerate() {
             for (commit, &weight) in self.ballot(voter).zip(&weights) {
                 scores[commit] = match settings.aggregate {
                     Aggregate::Sum => scores[commit] + vote * weight,
@@ -123,18 +129,19 @@ impl Election {
     }
 }
 
+/// Makes an amount ready to be added up among this many terms.
+fn as_one_of(terms: usize) -> impl Fn(Amount) -> Amount + Copy {
+    move |amount| if terms <= MOST_EXACT_TERMS { amount } else { Amount::Real(amount.float()) }
+}
+
 /// The commits that score above 0, newest first.
 pub fn search_space(scores: &[Amount]) -> Vec<usize> {
     (0..scores.len()).rev().filter(|&commit| scores[commit].is_positive()).collect()
 }
 
-/// Each commit's rank in the search space, ties taking the worst. A commit outside it has none.
-pub fn commit_ranks(scores: &[Amount]) -> Vec<Option<usize>> {
-    scores
-        .iter()
-        .zip(ranks(&levels(scores)))
-        .map(|(score, rank)| score.is_positive().then_some(rank))
-        .collect()
+/// A commit outside the search space has no rank.
+pub fn commit_rank(scores: &Ranking, commit: usize) -> Option<usize> {
+    scores[commit].is_positive().then(|| scores.rank(commit))
 }
 
 /// A search for the first bad commit in a list that runs from the newest, which is taken to be bad.
@@ -159,11 +166,8 @@ impl Bisection {
 
     pub fn weighted(scores: &[Amount]) -> Self {
         let listed = search_space(scores);
-        Self {
-            weights: listed.iter().map(|&commit| scores[commit]).collect(),
-            suspects: 0..listed.len(),
-            listed,
-        }
+        let weights = listed.iter().map(|&commit| scores[commit]).map(as_one_of(listed.len())).collect();
+        Self { weights, ..Self::over(listed) }
     }
 
     /// The places that are worth testing. When there are none, the search is over.
@@ -184,11 +188,10 @@ impl Bisection {
     /// The places that split the suspects most evenly, the newer first.
     pub fn best(&self) -> Vec<usize> {
         let open = self.open();
-        if open.is_empty() || self.weights.is_empty() {
-            return Some(self.suspects.start.midpoint(self.suspects.end))
-                .filter(|_| !open.is_empty())
-                .into_iter()
-                .collect();
+        if open.is_empty() {
+            return vec![];
+        } else if self.weights.is_empty() {
+            return vec![self.suspects.start.midpoint(self.suspects.end)];
         }
         // The newer side only grows, so the best split is next to where it passes half of the weight.
         let half = self.sides(self.suspects.start)[1] / Amount::whole(2);
@@ -228,14 +231,14 @@ impl Bisection {
         std::iter::from_fn(next).collect()
     }
 
-    /// The search as it stands now, and after each of these commits is tested.
-    pub fn rounds(mut self, tested: &[usize], culprit: usize) -> Vec<Self> {
-        let mut states = vec![self.clone()];
+    /// Tests these commits, and gives the suspects before the first test and after each.
+    pub fn replay(&mut self, tested: &[usize], culprit: usize) -> Vec<Range<usize>> {
+        let mut suspects = vec![self.suspects.clone()];
         for &commit in tested {
             self.place_of(commit).into_iter().for_each(|place| self.test(place, culprit));
-            states.push(self.clone());
+            suspects.push(self.suspects.clone());
         }
-        states
+        suspects
     }
 
     /// The oldest commit that is held to be bad.

@@ -2,6 +2,7 @@
 
 use super::amount::Amount;
 use super::coverage::Coverage;
+use super::ranking::Ranking;
 use crate::base::bits::BitMatrix;
 use std::cmp::Ordering;
 
@@ -50,32 +51,6 @@ pub fn spectra(matrix: &BitMatrix, fails: &[bool]) -> Vec<Spectrum> {
     by_failing.into_iter().zip(by_passing).map(spectrum).collect()
 }
 
-/// For each score, how many are at least as high: the highest is 1, and ties take the worst rank.
-pub fn ranks<T: Ord>(scores: &[T]) -> Vec<usize> {
-    rank_by(scores, |tied| tied)
-}
-
-/// For each score, how many distinct ones are at least as high.
-pub fn dense_ranks<T: Ord>(scores: &[T]) -> Vec<usize> {
-    rank_by(scores, |_| 1)
-}
-
-/// The indices from the highest score down, ties in their own order.
-pub fn descending<T: Ord>(scores: &[T]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..scores.len()).collect();
-    order.sort_by(|&a, &b| scores[b].cmp(&scores[a]));
-    order
-}
-
-fn rank_by<T: Ord>(scores: &[T], places_taken: fn(usize) -> usize) -> Vec<usize> {
-    let (mut ranks, mut rank) = (vec![0; scores.len()], 0);
-    for tied in descending(scores).chunk_by(|&a, &b| scores[a] == scores[b]) {
-        rank += places_taken(tied.len());
-        tied.iter().for_each(|&index| ranks[index] = rank);
-    }
-    ranks
-}
-
 impl Spectrum {
     pub fn failing(self) -> usize {
         self.ef + self.nf
@@ -104,12 +79,8 @@ impl Formula {
         Suspicion { numerator, denominator, is_root: self == Self::Ochiai }
     }
 
-    pub fn amounts(self, spectra: &[Spectrum]) -> Vec<Amount> {
+    pub fn ranking(self, spectra: &[Spectrum]) -> Ranking {
         spectra.iter().map(|&spectrum| self.score(spectrum).amount()).collect()
-    }
-
-    pub fn scores(self, spectra: &[Spectrum]) -> Vec<Suspicion> {
-        spectra.iter().map(|&spectrum| self.score(spectrum)).collect()
     }
 }
 

@@ -13,6 +13,7 @@ pub mod logic;
 pub mod mutation;
 pub mod partition;
 pub mod prioritisation;
+pub mod ranking;
 pub mod repair;
 pub mod semseed;
 pub mod solver;

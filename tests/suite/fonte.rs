@@ -75,7 +75,7 @@ fn scores_and_bisection_agree_with_the_definitions_in_exact_fractions() {
 #[test]
 fn a_commit_stays_a_suspect_however_deep_it_lies() {
     let election = Election {
-        suspiciousness: vec![Amount::ONE],
+        suspiciousness: [Amount::ONE].into_iter().collect(),
         histories: vec![(0..2000).rev().collect()],
         is_style_only: vec![false; 2000],
     };
@@ -152,4 +152,22 @@ fn bad_files_are_refused_with_their_cause() {
     ] {
         assert!(refusal(&text).contains(cause), "{cause}");
     }
+}
+
+#[test]
+fn a_history_may_be_a_range() {
+    assert_eq!(results(&SMALL.replace("S2 = 'c2 c3 c4'", "S2 = 'c2-c4'")), results(SMALL));
+}
+
+#[test]
+fn thousands_of_votes_keep_their_sums_and_their_ties() {
+    let histories = (0..3000).map(|voter| vec![2 + voter % 2, voter % 2]).collect();
+    let election = Election {
+        suspiciousness: (0..3000).map(|_| Amount::ONE).collect(),
+        histories,
+        is_style_only: vec![false; 4],
+    };
+    let scores = election.scores(&Settings::default());
+    assert!((scores[0].float() - 0.45).abs() < 1e-12 && (scores[3].float() - 0.5).abs() < 1e-12);
+    assert_eq!([0, 1, 2, 3].map(|commit| scores.rank(commit)), [4, 4, 2, 2]);
 }

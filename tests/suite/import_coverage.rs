@@ -103,7 +103,12 @@ fn lcov_and_csv_read_alike() {
     write(&folder, "each/two.lcov", &record([1, 1]));
     write(&folder, "matrix.csv", "\u{feff}test,a.c:1,a.c:2\r\none,1,0\r\ntwo,1,1\r\n");
     write(&folder, "list.csv", "Test;File;Line\none;a.c;1\ntwo;./a.c;2\n\"two\";a.c;1\n");
-    for report in ["named.info", "each", "matrix.csv", "list.csv"] {
+    write(
+        &folder,
+        "titled.csv",
+        "Lines,,\n,,\n,line,hits,test,file,\n0,1.0,3,one,a.c,\n1,2,1,two,a.c,\n2,1,1,two,a.c,\n",
+    );
+    for report in ["named.info", "each", "matrix.csv", "list.csv", "titled.csv"] {
         let results = results(
             &import(folder.path(), &format!("coverage {report} --failing two --kind localisation"))
                 .unwrap()
@@ -118,6 +123,19 @@ fn lcov_and_csv_read_alike() {
 }
 
 #[test]
+fn a_report_may_be_utf_16_with_any_line_ends() {
+    let folder = reports();
+    write(&folder, "named.info", "TN:one\nSF:가격.c\nDA:1,1\nDA:2,0\nend_of_record\n");
+    for report in ["pytest-cov.json", "named.info"] {
+        let text = std::fs::read_to_string(folder.path().join(report)).unwrap().replace('\n', "\r");
+        let bytes: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        std::fs::write(folder.path().join("saved"), bytes).unwrap();
+        let [plain, saved] = [report, "saved"].map(|name| import(folder.path(), &format!("coverage {name}")));
+        assert_eq!(saved.unwrap(), plain.unwrap());
+    }
+}
+
+#[test]
 fn bad_reports_are_refused_with_their_cause() {
     let folder = reports();
     let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
@@ -126,7 +144,15 @@ fn bad_reports_are_refused_with_their_cause() {
     write(&folder, "cut.info", "TN:a\nSF:a.c\nDA:1,1\nDA:2");
     write(&folder, "other.xml", &read("junit.xml").replace("test_price", "test_cost"));
     write(&folder, "other.json", "{\"name\": 1}");
+    write(&folder, "turned.csv", "line,one,two\na.c:1,1,0\na.c:2,1,1\n");
+    write(&folder, "misses.csv", "Lines\ntest,file,line,hits\none,a.c,1,2\none,a.c,2,0\n");
+    write(&folder, "words.csv", "test,file,line\none,a.c,N/A\n");
+    std::fs::write(folder.path().join("latin.info"), b"TN:a\nSF:caf\xe9.c\nDA:1,1\nend_of_record\n").unwrap();
     for (arguments, cause) in [
+        ("turned.csv --order", "transpose it"),
+        ("misses.csv", "line 4: `hits` is 0"),
+        ("words.csv", "line 2: `N/A` is not a line number"),
+        ("latin.info", "the encoding of latin.info"),
         ("contexts-not-shown.json", "without `--show-contexts`"),
         ("contexts-not-recorded.json", "without `--cov-context=test`"),
         ("whole-run.lcov", "no per-test coverage"),

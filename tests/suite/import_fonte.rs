@@ -150,6 +150,9 @@ fn a_repository_that_cannot_serve_is_refused_with_its_cause() {
     }
     std::fs::write(root.join("pkg/b.py"), FIRST).unwrap();
     refuses(".", "uncommitted changes");
+    std::fs::write(root.join("pkg/b.py"), b"# caf\xe9\n").unwrap();
+    git(root, &["commit", "-am", "Latin-1"]);
+    refuses(".", "the encoding of pkg/b.py");
 }
 
 #[test]

@@ -2,8 +2,7 @@ use crate::support::*;
 use evotutor::base::bits::BitMatrix;
 use evotutor::base::dice::Dice;
 use evotutor::lesson::Verdict;
-use evotutor::testing::amount::levels;
-use evotutor::testing::localisation::{Formula, ranks, spectra};
+use evotutor::testing::localisation::{Formula, spectra};
 use serde_json::json;
 
 const SMALL: &str = "kind = 'localisation'\nfailing = ['T1']\nfaulty = 'S2'\n\
@@ -40,13 +39,17 @@ fn scores_and_ranks_agree_with_the_definitions_in_floats() {
                 }
             };
             let expected: Vec<f64> = (0..statements).map(by_definition).collect();
-            for (score, &expected) in formula.amounts(&spectra).iter().zip(&expected) {
+            let ranking = formula.ranking(&spectra);
+            for (score, &expected) in ranking.iter().zip(&expected) {
                 assert!(score.float() == expected || (score.float() - expected).abs() < 1e-9, "{formula}");
             }
             let at_least = |own: &f64| expected.iter().filter(|&&other| other >= own - 1e-9).count();
             let expected: Vec<usize> = expected.iter().map(at_least).collect();
-            assert_eq!(ranks(&formula.scores(&spectra)), expected, "{formula}");
-            assert_eq!(ranks(&levels(&formula.amounts(&spectra))), expected, "{formula}");
+            for (statement, &rank) in expected.iter().enumerate() {
+                let own = formula.score(spectra[statement]);
+                let exactly = spectra.iter().filter(|&&other| formula.score(other) >= own).count();
+                assert_eq!([ranking.rank(statement), exactly], [rank; 2], "{formula}");
+            }
         }
     }
 }
@@ -75,12 +78,16 @@ fn the_bundled_exercises_make_their_points() {
 
 #[test]
 fn a_score_may_be_typed_with_a_square_root() {
-    for text in ["1/√2", "1 / sqrt(1 * (1 + 1))", "√2/2", "0.71", "sqrt(1/2) ≈ 0.707"] {
+    for text in
+        ["1/√2", "1 / sqrt(1 * (1 + 1))", "√2/2", "0.71", "sqrt(1/2) ≈ 0.707", "√0,5", "1/√[1×2]", "(1/2)√2"]
+    {
         assert_eq!(verdicts(SMALL, &[("ochiai.S2", text)]), [(Verdict::Correct, None)], "{text}");
     }
     assert_eq!(verdicts(SMALL, &[("ochiai.S2", "1/2")]), [(Verdict::Wrong, Some("no-square-root"))]);
     assert_eq!(verdicts(SMALL, &[("ochiai.S2", "2/3")]), [(Verdict::Wrong, Some("other-convention"))]);
-    assert_eq!(verdicts(SMALL, &[("ochiai.S2", "1/√-2")])[0].0, Verdict::Unreadable);
+    for text in ["1/√-2", "1/2√2"] {
+        assert_eq!(verdicts(SMALL, &[("ochiai.S2", text)])[0].0, Verdict::Unreadable, "{text}");
+    }
 }
 
 #[test]
@@ -117,6 +124,22 @@ fn a_statement_far_down_a_long_program_can_be_asked_and_marked() {
         .answer("-1/2")
         .shows("(unaided)");
     assert_eq!(verdicts(&text, &[("rank.dstar.S250", "300")]), [(Verdict::Correct, None)]);
+    let answers = [("spectrum.S250", "1, 0, 0, 1"), ("ochiai.S250", "1"), ("rank.ochiai.S1", "201")];
+    let found: Vec<Verdict> = verdicts(&text, &answers).into_iter().map(|(verdict, _)| verdict).collect();
+    assert_eq!(found, [Verdict::Wrong, Verdict::FollowThrough, Verdict::FollowThrough]);
+}
+
+#[test]
+fn failing_tests_may_be_a_range_or_none() {
+    let spectrum = |failing| results(&SMALL.replace("['T1']", failing))["spectrum.S1"].take();
+    assert_eq!([spectrum("'T1–T3'"), spectrum("'none'")], [json!([3, 0, 0, 0]), json!([0, 3, 0, 0])]);
+}
+
+#[test]
+fn a_finite_guess_at_an_infinite_score_leaves_the_others_infinite() {
+    let text = "kind = 'localisation'\nfailing = 'T1'\ncoverage = { T1 = 'S1 S2 S3', T2 = 'S3' }";
+    let answers = [("dstar.S1", "0"), ("rank.dstar.S2", "1")];
+    assert_eq!(verdicts(text, &answers)[1].0, Verdict::FollowThrough);
 }
 
 #[test]
@@ -135,6 +158,16 @@ fn bad_files_are_refused_with_their_cause() {
 #[test]
 fn counts_with_names_are_read_by_their_names() {
     let verdict = |text| verdicts(SMALL, &[("spectrum.S1", text)])[0].0;
-    assert_eq!(verdict("ef=1, nf=0, ep=2, np=0"), Verdict::Correct);
-    assert_ne!(verdict("ep=1, ef=2, nf=0, np=0"), Verdict::Correct);
+    for text in [
+        "ef=1, nf=0, ep=2, np=0.",
+        "ef = 1, nf = 1 − 1 = 0, ep = 2 and np = 0",
+        "n_f: 0; n_p: 0; E_F: 1; E_P: 2",
+        "ef 1 nf 0 ep 2 np 0",
+        "(ef, ep, nf, np) = (1, 2, 0, 0)",
+    ] {
+        assert_eq!(verdict(text), Verdict::Correct, "{text}");
+    }
+    for text in ["ep=1, ef=2, nf=0, np=0", "e_p=1, e_f=2, n_f=0, n_p=0."] {
+        assert_eq!(verdict(text), Verdict::Wrong, "{text}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::base::dice::Dice;
 use crate::base::ratio::{self, Ratio};
-use crate::base::words::{agree, chain, count};
+use crate::base::words::{agree, chain, count, join};
 use crate::key;
 use crate::lesson::figure::{Axis, Cell, Chart, Figure, Point, Role, Row, Series, Stroke, Table, Ticks};
 use crate::lesson::forms::Number;
@@ -14,7 +14,7 @@ use crate::notation::names::Names;
 use crate::notation::shape::{Shape, Word};
 use crate::testing::amount::Amount;
 use crate::topics::Problem;
-use crate::topics::shared::scores::{Score, decimal, equals};
+use crate::topics::shared::scores::{MOST_ROWS, Score, decimal, equals};
 use crate::topics::shared::{distinct_names, first_rows, tick};
 use indexmap::IndexMap;
 
@@ -206,12 +206,8 @@ impl Problem for Accuracy {
                 Knob::count(format!("Rank for {bug}"), key!["ranks", bug], rank, 1, usize::MAX)
             };
             let knobs = match self.is_named {
-                true => self.bugs.iter().zip(&self.ranks).take(super::MOST_ROWS).map(of_bug).collect(),
-                false => vec![Knob::new(
-                    "Ranks",
-                    key!["ranks"],
-                    Control::Line(crate::base::words::join(&self.ranks, ", ")),
-                )],
+                true => self.bugs.iter().zip(&self.ranks).take(MOST_ROWS).map(of_bug).collect(),
+                false => vec![Knob::new("Ranks", key!["ranks"], Control::Line(join(&self.ranks, ", ")))],
             };
             knobs.into_iter().map(Knob::given)
         });

@@ -7,8 +7,9 @@ use crate::lesson::forms::{Choice, Form, Order, means_none};
 use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Slip, Step, Value};
 use crate::notation::names::Names;
 use crate::testing::amount::Amount;
-use crate::testing::fonte::Bisection;
+use crate::testing::fonte::{Bisection, search_space};
 use crate::topics::shared::scores::decimal;
+use std::ops::Range;
 
 /// Later rounds of a weighted bisection are not questions of their own.
 pub const MOST_ROUNDS: usize = 12;
@@ -82,7 +83,7 @@ fn is_a_bisection(tested: &[usize], mut bisection: Bisection, culprit: usize) ->
 
 /// Standard bisection over the search space alone.
 fn by_count(scores: &[Amount]) -> Bisection {
-    Bisection::over(Bisection::weighted(scores).listed)
+    Bisection::over(search_space(scores))
 }
 
 impl Fonte {
@@ -131,10 +132,8 @@ impl Fonte {
                 )
         });
         sheet.explain(STANDARD, || {
-            let middles = Bisection::standard(commits).rounds(&tested, culprit);
-            let middle = |state: &Bisection| {
-                format!("({} + {})/2 → {}", state.suspects.start, state.suspects.end, state.suspects.start.midpoint(state.suspects.end))
-            };
+            let middles = Bisection::standard(commits).replay(&tested, culprit);
+            let middle = |&Range { start, end }: &Range<usize>| format!("({start} + {end})/2 → {}", start.midpoint(end));
             Step::new("Standard bisection")
                 .lead(format!("Number the commits from the newest. Start at bad = 0 and good = {commits}, and test the middle, rounded down."))
                 .figure(self.standard_figure(&tested, culprit))

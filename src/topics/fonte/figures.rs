@@ -1,22 +1,18 @@
 //! The commit timeline, the voters, and the ranking.
 
 use super::space::{SEARCH_SPACE, TOUCHED};
-use super::{Evidence, Fonte, MOST_ROWS, MOST_STATEMENTS};
+use super::{Evidence, Fonte, MOST_STATEMENTS};
 use crate::base::words::shorten;
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
-use crate::testing::amount::{Amount, levels};
-use crate::testing::fonte::{Aggregate, commit_ranks};
+use crate::testing::amount::Amount;
+use crate::testing::fonte::Aggregate;
 use crate::topics::shared::matrices::{self, dot};
-use crate::topics::shared::scores::{decimal, heat, operand, share_of, window};
+use crate::topics::shared::scores::{MOST_ROWS, around, decimal, heat, more, operand, share_of};
 use crate::topics::shared::tick;
 
 const LONGEST_MESSAGE: usize = 60;
 /// Statements get a column each while their names take no more room than this.
 const MOST_STATEMENT_COLUMNS: usize = 60;
-
-fn more(left_out: usize) -> Option<Row> {
-    (left_out > 0).then(|| Row::new([Cell::new(format!("+{left_out} more"), Role::Muted)]))
-}
 
 impl Evidence {
     /// The statements that have a column in the timeline: all, or the voters, or none.
@@ -37,31 +33,21 @@ impl Fonte {
         )
     }
 
-    fn highest(&self) -> Amount {
-        self.scores.iter().copied().fold(Amount::ZERO, Amount::max)
-    }
-
     /// A bar is as long as its share of the highest score, so it shows only once that is no secret.
-    fn score_cell(&self, commit: usize, highest: Amount) -> Cell {
-        let share = share_of(self.scores[commit], highest);
+    fn score_cell(&self, commit: usize) -> Cell {
+        let share = share_of(self.scores[commit], self.scores.highest());
         Cell::new(decimal(self.scores[commit]), heat(share)).with_bar(share).after(&self.id("score", commit))
-    }
-
-    /// A short history whole, and of a long one what lies around a commit.
-    fn near(&self, commit: Option<usize>) -> &[usize] {
-        let place = self.taught.iter().position(|&other| Some(other) == commit);
-        &self.taught[window(place.unwrap_or(0), self.taught.len(), MOST_ROWS)]
     }
 
     /// Which commit changed which statement. `stage` is the result whose commits are ticked.
     pub(super) fn timeline_figure(&self, stage: Option<&str>) -> Figure {
         let columns = self.evidence.as_ref().map(Evidence::columns).unwrap_or_default();
-        let (touched, highest) = (self.election.touched(), self.highest());
+        let touched = self.election.touched();
         let row = |&commit: &usize| {
             let changes = self.evidence.iter().flat_map(|evidence| {
                 columns.iter().map(move |&statement| dot(evidence.histories[statement].contains(&commit)))
             });
-            let score = self.evidence.is_none().then(|| self.score_cell(commit, highest));
+            let score = self.evidence.is_none().then(|| self.score_cell(commit));
             let is_kept = if stage == Some(TOUCHED) {
                 touched.contains(&commit)
             } else {
@@ -83,7 +69,7 @@ impl Fonte {
             .chain(names)
             .chain(self.evidence.is_none().then_some("score"))
             .chain(stage.map(|_| "kept"));
-        let rows = self.near(None);
+        let rows = around(&self.taught, None);
         Figure::new(
             "Commits, newest first",
             Table::new(header, rows.iter().map(row).chain(more(self.commits.len() - rows.len()))),
@@ -114,12 +100,12 @@ impl Fonte {
 
     pub(super) fn votes_figure(&self, evidence: &Evidence, focus: Option<usize>) -> Figure {
         let suspiciousness = &self.election.suspiciousness;
-        let (ranks, mut voters) = (self.settings.ranks(suspiciousness), evidence.taught.clone());
+        let rank = |voter: usize| self.settings.rank(suspiciousness.standing(voter));
+        let mut voters = evidence.taught.clone();
         if !self.is_by_hand() {
-            voters.sort_by_key(|&voter| ranks[voter]);
+            voters.sort_by_key(|&voter| rank(voter));
         }
-        let place = voters.iter().position(|&voter| Some(voter) == focus);
-        let shown = &voters[window(place.unwrap_or(0), voters.len(), MOST_ROWS)];
+        let shown = around(&voters, focus);
         let row = |&voter: &usize| {
             let (own, id) = (suspiciousness[voter], evidence.id("vote", voter));
             let score = Cell::from(decimal(own));
@@ -129,11 +115,11 @@ impl Fonte {
                 score
             };
             let role = if Some(voter) == focus { Role::New } else { Role::Plain };
-            let vote = Cell::new(operand(self.settings.vote(own, ranks[voter])), role);
+            let vote = Cell::new(operand(self.settings.vote(own, rank(voter))), role);
             Row::new([
                 evidence.voter(voter).into(),
                 score,
-                Cell::from(ranks[voter].to_string()).until(&id, ""),
+                Cell::from(rank(voter).to_string()).until(&id, ""),
                 vote.after(&id),
             ])
             .focus(Some(voter) == focus)
@@ -169,11 +155,11 @@ impl Fonte {
         };
         let header =
             [""].into_iter().chain(voters.iter().map(|&voter| evidence.voter(voter))).chain(["score"]);
-        let mut table = Table::new(header, self.near(Some(focus)).iter().map(row));
+        let mut table = Table::new(header, around(&self.taught, Some(focus)).iter().map(row));
         if !voters.is_empty() {
             let (quantity, amounts) = match is_summed {
                 true => ("vote", self.settings.votes(&self.election.suspiciousness)),
-                false => ("suspiciousness", self.election.suspiciousness.clone()),
+                false => ("suspiciousness", self.election.suspiciousness.to_vec()),
             };
             let amount = |&voter: &usize| match Cell::from(operand(amounts[voter])) {
                 cell if is_summed || evidence.coverage.is_some() => cell.after(&evidence.id(quantity, voter)),
@@ -193,24 +179,17 @@ impl Fonte {
     pub(super) fn ranking_figure(&self, focus: Option<usize>) -> Figure {
         let mut commits: Vec<usize> =
             self.taught.iter().copied().filter(|&commit| self.scores[commit].is_positive()).collect();
-        let (ranks, highest) = (commit_ranks(&self.scores), self.highest());
         if !self.is_by_hand() {
-            let levels = levels(&self.scores);
-            commits.sort_by_key(|&commit| std::cmp::Reverse(levels[commit]));
+            commits.sort_by_key(|&commit| self.scores.rank(commit));
         }
-        let place = commits.iter().position(|&commit| Some(commit) == focus);
-        let shown = &commits[window(place.unwrap_or(0), commits.len(), MOST_ROWS)];
+        let shown = around(&commits, focus);
+        let suspects = self.scores.order().partition_point(|&commit| self.scores[commit].is_positive());
         let row = |&commit: &usize| {
-            let rank = Cell::new(ranks[commit].unwrap_or(0), Role::Heading).after(&self.id("rank", commit));
-            Row::new([
-                self.commits[commit].as_str().into(),
-                self.score_cell(commit, highest),
-                rank,
-                self.note(commit),
-            ])
-            .focus(Some(commit) == focus)
+            let rank = Cell::new(self.scores.rank(commit), Role::Heading).after(&self.id("rank", commit));
+            Row::new([self.commits[commit].as_str().into(), self.score_cell(commit), rank, self.note(commit)])
+                .focus(Some(commit) == focus)
         };
-        let rows = shown.iter().map(row).chain(more(ranks.iter().flatten().count() - shown.len()));
+        let rows = shown.iter().map(row).chain(more(suspects - shown.len()));
         Figure::new("The search space", Table::new(["commit", "score", "rank"], rows))
     }
 

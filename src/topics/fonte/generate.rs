@@ -8,10 +8,9 @@ use crate::base::words::join;
 use crate::key;
 use crate::notation::edit::{self, Edit};
 use crate::notation::names::Names;
-use crate::testing::amount::levels;
 use crate::testing::fonte::Bisection;
+use crate::topics::shared::matrices;
 use crate::topics::shared::scores::operand;
-use crate::topics::shared::{are_distinct, matrices};
 use crate::topics::variant::Difficulty;
 
 pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
@@ -74,7 +73,7 @@ fn draft_election(dice: &mut Dice, difficulty: Difficulty, style: usize, commits
 
 /// No two suspects tie, the search space is smaller than the history, and the scores help.
 pub fn is_instructive(fonte: &Fonte) -> bool {
-    let (space, levels) = (fonte.space(), levels(&fonte.scores));
+    let space = fonte.space();
     let helps = |culprit: usize| {
         let (weighted, standard) =
             (Bisection::weighted(&fonte.scores), Bisection::standard(fonte.commits.len()));
@@ -83,7 +82,7 @@ pub fn is_instructive(fonte: &Fonte) -> bool {
     };
     let has_depth = fonte.election.histories.iter().any(|history| history.len() > 1);
     (3..fonte.commits.len()).contains(&space.len())
-        && are_distinct(space.iter().map(|&commit| levels[commit]))
+        && space.iter().all(|&commit| fonte.scores.standing(commit).tied == 1)
         && fonte.culprit.is_none_or(helps)
         && (fonte.evidence.is_none()
             || (has_depth && (fonte.style_only().is_empty() || fonte.has_two_stages())))

@@ -10,11 +10,12 @@ use crate::notation::fault::Fault;
 use crate::notation::matrix::{Matrix, WrittenMatrix};
 use crate::notation::names::Names;
 use crate::notation::shape::{Exact, Sequence, Shape, Word};
-use crate::testing::amount::{Amount, levels};
+use crate::testing::amount::Amount;
 use crate::testing::fonte::{Aggregate, Bisection, Election, Settings, Ties, Voting};
-use crate::testing::localisation::{Formula, descending, spectra};
+use crate::testing::localisation::{Formula, spectra};
+use crate::testing::ranking::Ranking;
 use crate::topics::shared::distinct_names;
-use crate::topics::shared::scores::{read_failing, wording};
+use crate::topics::shared::scores::{read_failing, read_set, wording};
 use crate::topics::{Loaded, Reading};
 use indexmap::IndexMap;
 use num_traits::{One, Signed, Zero};
@@ -125,7 +126,7 @@ fn fonte(keys: &Keys, wording: &str, reading: &Reading) -> Result<Fonte, Fault> 
         election.suspiciousness = voters.iter().map(|&statement| suspiciousness[statement]).collect();
         election.histories = voters.iter().map(|&statement| histories[statement].clone()).collect();
     }
-    let mut scores = election.scores(&settings);
+    let mut scores = election.scores(&settings).to_vec();
     for (name, Exact(score)) in keys.scores.iter().flatten() {
         let (commit, score) =
             (find("scores", name)?, amount(score).map_err(|fault| fault.at(key!["scores", name]))?);
@@ -135,13 +136,15 @@ fn fonte(keys: &Keys, wording: &str, reading: &Reading) -> Result<Fonte, Fault> 
         }
         scores[commit] = if election.is_style_only[commit] { Amount::ZERO } else { score };
     }
+    let scores = Ranking::new(scores);
     let culprit = keys.culprit.as_ref().map(|word| find("culprit", &word.text)).transpose()?;
     let mut bisection = Bisection::weighted(&scores);
     let rounds = match culprit {
         Some(culprit) => bisection.finish(culprit).len().min(MOST_ROUNDS),
         None => usize::from(!bisection.open().is_empty()),
     };
-    let mut taught = leading(&scores, |commit| Some(commit) == culprit || wording.contains(&commits[commit]));
+    let mut taught =
+        scores.leading(MOST_TAUGHT, |commit| Some(commit) == culprit || wording.contains(&commits[commit]));
     taught.reverse();
     Ok(Fonte { commits, messages, evidence, election, settings, scores, culprit, taught, rounds, omissions })
 }
@@ -178,7 +181,11 @@ fn evidence(
                 .map_err(|fault| fault.at(key!["coverage"]))?;
             let fails = read_failing(keys.failing.as_ref(), &matrix)?;
             let spectra = spectra(&matrix.cells, &fails);
-            (matrix.columns.clone(), Formula::Ochiai.amounts(&spectra), Some((matrix, fails, spectra)))
+            (
+                matrix.columns.clone(),
+                Formula::Ochiai.ranking(&spectra).to_vec(),
+                Some((matrix, fails, spectra)),
+            )
         }
         None => {
             let written = || keys.suspiciousness.iter().flatten();
@@ -217,20 +224,9 @@ fn evidence(
     }));
     let voters: Vec<usize> =
         (0..statements.len()).filter(|&statement| suspiciousness[statement].is_positive()).collect();
-    let scores: Vec<Amount> = voters.iter().map(|&statement| suspiciousness[statement]).collect();
-    let taught = leading(&scores, |voter| wording.contains(&statements[voters[voter]]));
+    let scores: Ranking = voters.iter().map(|&statement| suspiciousness[statement]).collect();
+    let taught = scores.leading(MOST_TAUGHT, |voter| wording.contains(&statements[voters[voter]]));
     Ok(Evidence { statements, suspiciousness, histories, voters, taught, coverage })
-}
-
-/// The indices of the highest scores and those that must be kept, upwards.
-fn leading(scores: &[Amount], is_kept: impl Fn(usize) -> bool) -> Vec<usize> {
-    let order = descending(&levels(scores)).into_iter().enumerate();
-    let mut leading: Vec<usize> = order
-        .filter(|&(place, index)| place < MOST_TAUGHT || is_kept(index))
-        .map(|(_, index)| index)
-        .collect();
-    leading.sort_unstable();
-    leading
 }
 
 fn amount(written: &Ratio) -> Result<Amount, Fault> {
@@ -244,7 +240,7 @@ fn amount(written: &Ratio) -> Result<Amount, Fault> {
 }
 
 fn among(written: &Sequence, commits: &Names) -> Result<Vec<usize>, Fault> {
-    written.among(commits).map_err(|name| no_commit(&name, commits))
+    read_set(written, commits, |name| no_commit(name, commits))
 }
 
 fn no_commit(name: &str, commits: &Names) -> Fault {

@@ -6,20 +6,22 @@ mod figures;
 mod generate;
 mod load;
 mod race;
+mod ranks;
 mod scores;
 mod space;
 mod summary;
 mod votes;
 
 use super::form::{Field, Style};
+use super::shared::scores::MOST_ROWS;
 use super::shared::{MOST_SHOWN, matrices};
 use super::{Problem, Topic};
 use crate::base::dice::Dice;
 use crate::base::ratio;
 use crate::base::words::join;
 use crate::key;
-use crate::lesson::Sheet;
 use crate::lesson::knob::{Control, Knob};
+use crate::lesson::{Ask, Sheet, Step};
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::notation::matrix::Matrix;
@@ -27,6 +29,7 @@ use crate::notation::names::Names;
 use crate::testing::amount::Amount;
 use crate::testing::fonte::{Aggregate, Election, Settings, Ties, Voting};
 use crate::testing::localisation::Spectrum;
+use crate::testing::ranking::Ranking;
 
 pub const TOPIC: Topic = Topic {
     kind: "fonte",
@@ -51,8 +54,6 @@ pub const TOPIC: Topic = Topic {
 
 /// Of more voters or commits than this, only the leading ones have steps.
 const MOST_TAUGHT: usize = 100;
-/// A figure shows part of a longer list.
-const MOST_ROWS: usize = 30;
 /// More statements than this are not worked by hand.
 const MOST_STATEMENTS: usize = 12;
 
@@ -65,7 +66,7 @@ struct Fonte {
     evidence: Option<Evidence>,
     election: Election,
     settings: Settings,
-    scores: Vec<Amount>,
+    scores: Ranking,
     culprit: Option<usize>,
     /// The commits that have steps of their own, newest first.
     taught: Vec<usize>,
@@ -93,15 +94,16 @@ impl Problem for Fonte {
         self.open(sheet);
         self.omissions.iter().for_each(|reason| sheet.omit(reason));
         self.ask_search_space(sheet);
-        let scores = match &self.evidence {
-            Some(evidence) => {
-                let (election, votes) = self.ask_votes(sheet, evidence);
-                self.ask_scores(sheet, evidence, &election, &votes)
-            }
-            None => self.give_scores(sheet),
-        };
-        self.ask_ranks(sheet, &scores);
-        self.ask_bisections(sheet, &scores);
+        let voted = self.evidence.as_ref().map(|evidence| {
+            let (election, votes) = self.ask_votes(sheet, evidence);
+            self.ask_scores(sheet, evidence, &election, &votes)
+        });
+        if voted.is_none() {
+            self.give_scores(sheet);
+        }
+        let scores = voted.as_ref().unwrap_or(&self.scores);
+        self.ask_ranks(sheet, scores);
+        self.ask_bisections(sheet, scores);
         self.close(sheet);
         sheet.knobs(|| self.knobs());
     }
@@ -126,6 +128,10 @@ impl Fonte {
     fn is_by_hand(&self) -> bool {
         self.commits.len() <= MOST_ROWS
             && self.evidence.as_ref().is_none_or(|evidence| evidence.voters.len() <= MOST_STATEMENTS)
+    }
+
+    fn presented<'a, A: Clone + PartialEq>(&self, q: Ask<'a, A>) -> Ask<'a, A> {
+        if self.is_by_hand() { q } else { q.given().detail() }
     }
 
     /// The commits to record results for, newest first.
@@ -155,7 +161,7 @@ impl Fonte {
             let score = |(name, &score): (&str, &Amount)| {
                 number(format!("Score of {name}"), key!["scores", name], score)
             };
-            knobs.extend(self.commits.iter().zip(&self.scores).take(MOST_SHOWN).filter_map(score));
+            knobs.extend(self.commits.iter().zip(self.scores.iter()).take(MOST_SHOWN).filter_map(score));
             return knobs;
         };
         if let Some((matrix, ..)) = &evidence.coverage {
@@ -187,4 +193,9 @@ impl Fonte {
         ];
         knobs.map(Knob::given).into()
     }
+}
+
+/// A step that is not on the way to later results is shown only where its result is asked.
+fn explain(sheet: &mut Sheet, id: &str, is_on_the_way: bool, step: impl FnOnce() -> Step) {
+    if is_on_the_way { sheet.explain(id, step) } else { sheet.explain_if_asked(id, step) }
 }

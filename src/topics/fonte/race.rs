@@ -1,13 +1,15 @@
 //! Pictures of a bisection, and the race between the two.
 
+use super::Fonte;
 use super::bisection::{STANDARD, round_id};
-use super::{Fonte, MOST_ROWS};
 use crate::base::words::count;
 use crate::lesson::Step;
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::testing::amount::Amount;
 use crate::testing::fonte::Bisection;
-use crate::topics::shared::scores::{decimal, share_of};
+use crate::topics::shared::first_rows;
+use crate::topics::shared::scores::{MOST_ROWS, decimal, share_of};
+use std::ops::Range;
 
 /// As many commits as a small screen shows.
 const PAGE: usize = 10;
@@ -55,7 +57,6 @@ impl Fonte {
                 _ if is_suspect => Cell::new("suspect", Role::Plain),
                 _ => Cell::new("cleared", Role::Muted),
             };
-
             let split = bisection.open().contains(&place).then(|| {
                 let [newer, rest] = bisection.sides(place);
                 let gap = if newer == rest { Amount::ZERO } else { (newer - rest).max(rest - newer) };
@@ -88,18 +89,17 @@ impl Fonte {
     /// Both bisections, test by test. `gate` is the result that reveals the weighted one.
     pub(super) fn race_step(
         &self,
-        weighted: Bisection,
+        mut weighted: Bisection,
         tested: &[usize],
         culprit: usize,
         gate: Option<&str>,
     ) -> Step {
         let commits = self.commits.len();
         let standard = Bisection::standard(commits).finish(culprit);
-        let lane = |title: &str, start: Bisection, tested: &[usize]| {
-            let states = start.rounds(tested, culprit);
-            let row = |(round, state): (usize, &Bisection)| {
-                let left = Cell::new(state.suspects.len(), Role::Focus)
-                    .with_bar(state.suspects.len() as f64 / commits as f64);
+        let lane = |title: &str, bisection: &mut Bisection, tested: &[usize]| {
+            let row = |(round, suspects): (usize, Range<usize>)| {
+                let left =
+                    Cell::new(suspects.len(), Role::Focus).with_bar(suspects.len() as f64 / commits as f64);
                 Row::new(match round.checked_sub(1).map(|before| tested[before]) {
                     Some(commit) => {
                         [format!("{round} {}", self.commits[commit]).into(), verdict(commit >= culprit), left]
@@ -107,21 +107,18 @@ impl Fonte {
                     None => [Cell::new("start", Role::Muted), Cell::default(), left],
                 })
             };
-            let blamed = states.last().and_then(Bisection::blamed);
-            (
-                Figure::new(title, Table::new(["test", "", "suspects"], states.iter().enumerate().map(row))),
-                blamed,
-            )
+            let rows = bisection.replay(tested, culprit).into_iter().enumerate().map(row);
+            Figure::new(title, Table::new(["test", "", "suspects"], first_rows(rows)))
         };
-        let (slow, _) = lane("Standard", Bisection::standard(commits), &standard);
-        let (quick, blamed) = lane("Weighted", weighted, tested);
+        let slow = lane("Standard", &mut Bisection::standard(commits), &standard);
+        let quick = lane("Weighted", &mut weighted, tested);
         let name = &self.commits[culprit];
         let tests = format!(
             "Weighted bisection takes {}, and standard bisection {}.",
             count(tested.len(), "test"),
             standard.len()
         );
-        let moral = match (blamed, tested.len().cmp(&standard.len())) {
+        let moral = match (weighted.blamed(), tested.len().cmp(&standard.len())) {
             (None, _) => format!("But no commit scores above 0, so it cannot find {name}."),
             (Some(blamed), _) if blamed != culprit => {
                 format!("But it blames {}: {name} scores 0, so it was never a suspect.", self.commits[blamed])

@@ -1,16 +1,13 @@
-//! From votes to the commits' scores and ranks.
+//! From votes to the commits' scores.
 
 use super::space::SEARCH_SPACE;
-use super::{Evidence, Fonte};
-use crate::base::ratio::{self, Ratio};
+use super::{Evidence, Fonte, explain};
 use crate::base::words::{chain, join};
-use crate::lesson::forms::Number;
 use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Step};
-use crate::testing::amount::{Amount, levels};
+use crate::testing::amount::Amount;
 use crate::testing::fonte::{Aggregate, Election, Settings};
-use crate::testing::localisation::ranks;
-use crate::topics::shared::scores::{Score, Standing, decimal, equals, keeping_ties, operand};
-use num_traits::{Signed, Zero};
+use crate::testing::ranking::Ranking;
+use crate::topics::shared::scores::{Score, equals, operand, ranking_by};
 use std::cell::LazyCell;
 
 /// A sum of more votes than this is cut short.
@@ -21,9 +18,9 @@ type Slip = (&'static str, Vec<Amount>, &'static str);
 
 impl Fonte {
     /// The culprit or else the leader, and the commit with the most voters beside it, newest first.
-    fn example_commits(&self) -> Vec<usize> {
-        let (space, levels) = (self.space(), levels(&self.scores));
-        let leader = space.iter().copied().max_by_key(|&commit| levels[commit]);
+    pub(super) fn example_commits(&self) -> Vec<usize> {
+        let space = self.space();
+        let leader = self.scores.leaders().last().copied().filter(|_| !space.is_empty());
         let first = self.culprit.filter(|culprit| space.contains(culprit)).or(leader);
         let others = space.iter().copied().filter(|&commit| self.is_by_hand() && Some(commit) != first);
         let depth =
@@ -32,7 +29,7 @@ impl Fonte {
     }
 
     /// The scores of a file that states them.
-    pub(super) fn give_scores(&self, sheet: &mut Sheet) -> Vec<Amount> {
+    pub(super) fn give_scores(&self, sheet: &mut Sheet) {
         for commit in self.reported(sheet) {
             let (name, score) = (&self.commits[commit], self.scores[commit]);
             sheet.ask(&self.id("score", commit), Score, score, |q| {
@@ -45,7 +42,6 @@ impl Fonte {
                     .detail()
             });
         }
-        self.scores.clone()
     }
 
     /// The scores to go on with.
@@ -55,9 +51,9 @@ impl Fonte {
         evidence: &Evidence,
         election: &Election,
         votes: &[Amount],
-    ) -> Vec<Amount> {
-        let model = election.tally(votes, &self.settings);
-        let (mut scores, examples) = (model.clone(), self.example_commits());
+    ) -> Ranking {
+        let model = Ranking::new(election.tally(votes, &self.settings));
+        let (mut scores, examples) = (model.to_vec(), self.example_commits());
         let slips = LazyCell::new(|| self.slips(election, votes));
         let source = if self.settings.aggregate == Aggregate::Sum { "vote" } else { "suspiciousness" };
         for commit in self.reported(sheet) {
@@ -70,11 +66,11 @@ impl Fonte {
                     true => q.uses(election.voters_of(commit).map(|(voter, _)| evidence.id(source, voter))),
                     false => q.given().detail(),
                 };
-                q.each(is_worded.then_some(()), |q, ()| {
-                    self.score_question(q, commit, terms()).each(slips.iter(), |q, (id, scores, feedback)| {
-                        q.mistake(id, scores[commit], *feedback)
-                    })
-                })
+                if !is_worded {
+                    return q;
+                }
+                self.score_question(q, commit, terms())
+                    .each(slips.iter(), |q, (id, scores, feedback)| q.mistake(id, scores[commit], *feedback))
             });
             let step = || {
                 let step = Step::new(format!("The score of {name}"))
@@ -86,16 +82,12 @@ impl Fonte {
                     Some(terms) => step.formula(format!("{terms} {}", equals(model[commit]))),
                 }
             };
-            if self.is_by_hand() && is_suspect {
-                sheet.explain(&id, step)
-            } else {
-                sheet.explain_if_asked(&id, step)
-            }
+            explain(sheet, &id, self.is_by_hand() && is_suspect, step);
             if self.is_by_hand() && examples.contains(&commit) {
                 sheet.usually_ask(&id);
             }
         }
-        keeping_ties(&scores, &model)
+        ranking_by(&scores, &model).into_owned()
     }
 
     fn scoring_idea(&self) -> String {
@@ -143,7 +135,7 @@ impl Fonte {
             ),
         };
         q.prompt(format!("What is the score of {}, {convention}?", self.commits[commit]))
-            .discloses([super::space::SEARCH_SPACE])
+            .discloses([SEARCH_SPACE])
             .hint(format!("Find the voters that {} changed.", self.commits[commit]))
             .hint(rule)
             .hint(terms.unwrap_or_else(|| "No voter votes for it.".into()))
@@ -160,7 +152,6 @@ impl Fonte {
                 "That is the sum of its votes. This baseline takes a maximum.",
             )];
         }
-        let unfiltered = Election { is_style_only: vec![false; self.commits.len()], ..election.clone() };
         let histories = election.histories.iter().map(|history| history.iter().rev().copied().collect());
         let reversed = Election { histories: histories.collect(), ..election.clone() };
         vec![
@@ -171,7 +162,7 @@ impl Fonte {
             ),
             (
                 "style-only-counted",
-                unfiltered.tally(votes, &settings),
+                election.unfiltered().tally(votes, &settings),
                 "That counts style-only commits. They score 0, and add nothing to the depth of older ones.",
             ),
             (
@@ -202,73 +193,5 @@ impl Fonte {
         let suspects =
             self.taught.iter().filter(|&&commit| self.is_by_hand() && self.scores[commit].is_positive());
         suspects.map(|&commit| self.id("score", commit))
-    }
-
-    pub(super) fn ask_ranks(&self, sheet: &mut Sheet, scores: &[Amount]) {
-        let (levels, examples) = (levels(scores), self.example_commits());
-        let (ranks, space, mut culprit_rank) = (ranks(&levels), self.space(), None);
-        for commit in self.reported(sheet).into_iter().filter(|&commit| self.scores[commit].is_positive()) {
-            let (id, name) = (self.id("rank", commit), &self.commits[commit]);
-            let standing = || Standing::of(levels[commit], space.iter().map(|&other| levels[other]));
-            let is_worded = sheet.needs_wording(&id);
-            let rank = sheet.ask(&id, Number::Count, ratio::whole(ranks[commit]), |q| {
-                let q = q.label(format!("Rank of {name}")).uses(self.score_ids());
-                let q = if self.is_by_hand() { q } else { q.given().detail() };
-                q.each(is_worded.then(standing), |q, standing| {
-                    let q = q
-                        .prompt(format!("What is the rank of {name}? Ties take the worst rank."))
-                        .hint("The highest score has rank 1.")
-                        .hint(format!(
-                            "Count the commits that score at least as much as {name}, with {name} itself."
-                        ))
-                        .hint(format!(
-                            "{name} scores {}. {}",
-                            decimal(scores[commit]),
-                            standing.sentence("commit")
-                        ));
-                    standing.mistakes(q, 0)
-                })
-                .admit(Ratio::is_positive)
-            });
-            sheet.explain_if_asked(&id, || {
-                Step::new(format!("The rank of {name}"))
-                    .figure(self.ranking_figure(Some(commit)))
-                    .say(format!("{} So its rank is {}.", standing().sentence("commit"), ranks[commit]))
-            });
-            if examples.first() == Some(&commit) && (self.is_by_hand() || self.rounds == 0) {
-                sheet.usually_ask(&id);
-            }
-            culprit_rank = if Some(commit) == self.culprit { Some(rank) } else { culprit_rank };
-        }
-        if let Some(culprit) = self.culprit {
-            self.ask_reciprocal_rank(sheet, culprit, culprit_rank);
-        }
-    }
-
-    fn ask_reciprocal_rank(&self, sheet: &mut Sheet, culprit: usize, rank: Option<Ratio>) {
-        let (id, name) = ("reciprocal_rank", &self.commits[culprit]);
-        let reciprocal = rank.as_ref().map_or(Ratio::zero(), Ratio::recip);
-        let worked =
-            rank.as_ref().map_or(format!("{name} is outside the search space"), |rank| format!("1 / {rank}"));
-        sheet.ask(id, Number::Share, reciprocal.clone(), |q| {
-            q.label("Reciprocal rank")
-                .prompt(format!("The culprit is {name}. What is the reciprocal rank?"))
-                .uses([rank.as_ref().map_or(SEARCH_SPACE.into(), |_| self.id("rank", culprit))])
-                .hint("It is 1 when the culprit comes first, and falls as the culprit does.")
-                .hint("Reciprocal rank = 1 / the culprit's rank, or 0 if it has none.")
-                .hint(&worked)
-                .each(rank.clone(), |q, rank| {
-                    q.mistake("not-inverted", rank, "That is the rank itself. Take 1 over it.")
-                })
-        });
-        sheet.explain(id, || {
-            Step::new("How good is the ranking?")
-                .lead("A ranking is judged by how near its top the real culprit lies.")
-                .figure(self.ranking_figure(Some(culprit)))
-                .formula(match rank {
-                    Some(_) => format!("1 / rank of {name} = {worked} {}", ratio::equals(&reciprocal)),
-                    None => format!("{worked}, which counts as 0"),
-                })
-        });
     }
 }

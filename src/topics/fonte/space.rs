@@ -21,11 +21,10 @@ impl Fonte {
 
     pub(super) fn ask_search_space(&self, sheet: &mut Sheet) {
         let (model, has_two_stages) = (self.election.touched(), self.has_two_stages());
-        let as_shown = |q: Ask<'static, Vec<usize>>| if self.is_by_hand() { q } else { q.given().detail() };
         let mut space = self.space();
         if self.evidence.is_some() {
             let touched = sheet.ask(TOUCHED, Members::of(&self.commits), model.clone(), |q| {
-                self.first_stage(as_shown(q).label("Commits left by coverage"))
+                self.first_stage(self.presented(q).label("Commits left by coverage"))
                     .prompt("Which commits changed a statement that a failing test executes?")
             });
             sheet.explain(TOUCHED, || self.first_stage_step(TOUCHED));
@@ -36,7 +35,7 @@ impl Fonte {
             space = touched.into_iter().filter(|commit| !is_dropped(commit)).collect();
         }
         sheet.ask(SEARCH_SPACE, Members::of(&self.commits), space, |q| {
-            let q = as_shown(q).label("Search space").prompt("Which commits are in the search space?");
+            let q = self.presented(q).label("Search space").prompt("Which commits are in the search space?");
             match &self.evidence {
                 None => q
                     .hint("A commit that scores 0 cannot have brought in the bug.")

@@ -5,7 +5,8 @@ use crate::base::words::{agree, and, chain, count};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::{Sheet, Step};
 use crate::testing::amount::Amount;
-use crate::testing::fonte::{Aggregate, Bisection, Election, Settings, Voting, commit_ranks};
+use crate::testing::fonte::{Aggregate, Bisection, Settings, Voting, commit_rank};
+use crate::testing::ranking::Ranking;
 
 impl Fonte {
     pub(super) fn open(&self, sheet: &mut Sheet) {
@@ -53,11 +54,9 @@ impl Fonte {
     }
 
     /// The commits that share the best rank.
-    fn leaders(&self, ranks: &[Option<usize>]) -> Vec<&str> {
-        let best = ranks.iter().flatten().min();
-        let leaders =
-            self.commits.iter().zip(ranks).filter(|(_, rank)| rank.is_some() && rank.as_ref() == best);
-        leaders.map(|(name, _)| name).collect()
+    fn leaders(&self, scores: &Ranking) -> Vec<&str> {
+        let suspects = scores.leaders().iter().filter(|&&commit| scores[commit].is_positive());
+        suspects.map(|&commit| self.commits[commit].as_str()).collect()
     }
 
     /// The paper's ablations and its baseline, on this problem.
@@ -66,7 +65,7 @@ impl Fonte {
             if self.settings.decay.is_positive() { self.settings.decay } else { Settings::default().decay };
         let full = Settings { voting: Voting::Rank, aggregate: Aggregate::Sum, decay, ..self.settings };
         let by_score = Settings { voting: Voting::Score, ..full };
-        let unfiltered = Election { is_style_only: vec![false; self.commits.len()], ..self.election.clone() };
+        let unfiltered = self.election.unfiltered();
         let variants = [
             ("FONTE", &self.election, full),
             ("votes by score, not rank", &self.election, by_score),
@@ -79,23 +78,22 @@ impl Fonte {
         for (name, election, settings) in variants.into_iter().take(if self.has_two_stages() { 6 } else { 5 })
         {
             let scores = election.scores(&settings);
-            let ranks = commit_ranks(&scores);
-            let leaders = self.leaders(&ranks);
+            let leaders = self.leaders(&scores);
             let first =
                 if leaders.len() > 3 { format!("{} tie", leaders.len()) } else { chain(&leaders, ", ") };
-            let judged = self.culprit.map(|culprit| match ranks[culprit] {
+            let judged = self.culprit.map(|culprit| match commit_rank(&scores, culprit) {
                 Some(rank) => [rank, Bisection::weighted(&scores).finish(culprit).len()]
                     .map(|number| number.to_string().into()),
                 None => [Cell::new("missed", Role::Bad), Cell::default()],
             });
-            let is_own = !has_own && scores == self.scores;
+            let is_own = !has_own && *scores == *self.scores;
             has_own |= is_own;
             rows.push(
                 Row::new([name.into(), first.into()].into_iter().chain(judged.into_iter().flatten()))
                     .focus(is_own),
             );
             outcomes.push((
-                self.culprit.map(|culprit| ranks[culprit]),
+                self.culprit.map(|culprit| commit_rank(&scores, culprit)),
                 self.culprit.is_none().then_some(leaders),
             ));
         }
@@ -117,7 +115,7 @@ impl Fonte {
     }
 
     fn takeaway(&self) -> Step {
-        let leaders = self.leaders(&commit_ranks(&self.scores));
+        let leaders = self.leaders(&self.scores);
         let verdict = match leaders.len() {
             0 => "No commit scores above 0, so there is no suspect.".into(),
             many @ 5.. => format!("{many} commits tie for the lead."),

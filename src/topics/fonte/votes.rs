@@ -1,12 +1,13 @@
 //! From suspiciousness to ranks, and from ranks to votes.
 
-use super::{Evidence, Fonte};
+use super::{Evidence, Fonte, explain};
 use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Step};
-use crate::testing::amount::{Amount, levels};
+use crate::testing::amount::Amount;
 use crate::testing::fonte::{Aggregate, Election, Settings, Ties, Voting};
 use crate::testing::localisation::Formula;
+use crate::testing::ranking::{Ranking, Standing};
 use crate::topics::localisation::{score_question, worked};
-use crate::topics::shared::scores::{Score, Standing, equals, keeping_ties, operand};
+use crate::topics::shared::scores::{Score, equals, operand, ranking_by, standing_in_words};
 
 /// How many votes an exam would ask for.
 const USUALLY_ASKED: usize = 2;
@@ -25,41 +26,32 @@ impl Fonte {
     /// The election with the suspiciousness to go on with, and the votes.
     pub(super) fn ask_votes(&self, sheet: &mut Sheet, evidence: &Evidence) -> (Election, Vec<Amount>) {
         let suspiciousness = self.ask_suspiciousness(sheet, evidence);
-        let (levels, ranks) = (levels(&suspiciousness), self.settings.ranks(&suspiciousness));
         let (mut votes, examples) = (self.settings.votes(&suspiciousness), self.example_voters(evidence));
         for voter in evidence.reported(sheet) {
             let (id, name, own) = (evidence.id("vote", voter), evidence.voter(voter), suspiciousness[voter]);
-            let standing = || Standing::of(levels[voter], levels.iter().copied());
-            let is_worded = sheet.needs_wording(&id);
+            let (standing, is_worded) = (suspiciousness.standing(voter), sheet.needs_wording(&id));
+            let rank = self.settings.rank(standing);
             votes[voter] = sheet.ask(&id, Score, votes[voter], |q| {
                 let rivals = (0..votes.len()).filter(|_| self.is_by_hand() && evidence.coverage.is_some());
                 let q = q
                     .label(format!("Vote of {name}"))
                     .uses(rivals.map(|rival| evidence.id("suspiciousness", rival)));
-                let q = if self.is_by_hand() { q } else { q.given().detail() };
-                if is_worded { self.vote_question(q, name, own, &standing()) } else { q }
+                let q = self.presented(q);
+                if is_worded { self.vote_question(q, name, own, standing) } else { q }
             });
             let step = || {
                 let reason = match (self.settings.voting, self.settings.ties) {
                     (Voting::Score, _) => String::new(),
-                    (_, Ties::Max) => {
-                        format!("{} Its rank is {}.", standing().sentence("voter"), ranks[voter])
-                    }
-                    (_, Ties::Dense) => {
-                        format!("Equal scores share one place, which gives it rank {}.", ranks[voter])
-                    }
+                    (_, Ties::Max) => format!("{} Its rank is {rank}.", standing_in_words(standing, "voter")),
+                    (_, Ties::Dense) => format!("Equal scores share one place, which gives it rank {rank}."),
                 };
                 Step::new(format!("The vote of {name}"))
                     .lead(self.voting_idea())
                     .figure(self.votes_figure(evidence, Some(voter)))
                     .say(reason)
-                    .formula(format!("vote = {}", self.worked_vote(own, ranks[voter])))
+                    .formula(format!("vote = {}", self.worked_vote(own, rank)))
             };
-            if self.is_by_hand() {
-                sheet.explain(&id, step)
-            } else {
-                sheet.explain_if_asked(&id, step)
-            }
+            explain(sheet, &id, self.is_by_hand(), step);
             if examples.contains(&voter) {
                 sheet.usually_ask(&id);
             }
@@ -67,15 +59,16 @@ impl Fonte {
         (Election { suspiciousness, ..self.election.clone() }, votes)
     }
 
-    fn ask_suspiciousness(&self, sheet: &mut Sheet, evidence: &Evidence) -> Vec<Amount> {
-        let mut own = self.election.suspiciousness.clone();
-        let Some((.., spectra)) = &evidence.coverage else { return own };
+    fn ask_suspiciousness(&self, sheet: &mut Sheet, evidence: &Evidence) -> Ranking {
+        let model = &self.election.suspiciousness;
+        let Some((.., spectra)) = &evidence.coverage else { return model.clone() };
+        let mut own = model.to_vec();
         for voter in evidence.reported(sheet) {
             let (id, name) = (evidence.id("suspiciousness", voter), evidence.voter(voter));
             let (spectrum, is_worded) = (spectra[evidence.voters[voter]], sheet.needs_wording(&id));
             own[voter] = sheet.ask(&id, Score, own[voter], |q| {
                 let q = q.label(format!("Ochiai of {name}"));
-                let q = if self.is_by_hand() { q } else { q.given().detail() };
+                let q = self.presented(q);
                 if is_worded { score_question(q, Formula::Ochiai, name, spectrum) } else { q }
             });
             let step = || {
@@ -85,27 +78,21 @@ impl Fonte {
                     .figure(self.votes_figure(evidence, Some(voter)))
                     .formula(worked(Formula::Ochiai, spectrum))
             };
-            if self.is_by_hand() {
-                sheet.explain(&id, step)
-            } else {
-                sheet.explain_if_asked(&id, step)
-            }
+            explain(sheet, &id, self.is_by_hand(), step);
             if self.is_by_hand() && voter == 0 {
                 sheet.usually_ask(&id);
             }
         }
-        keeping_ties(&own, &self.election.suspiciousness)
+        ranking_by(&own, model).into_owned()
     }
 
     /// Voters with different ranks, those in a tie first, since a tie is where votes go wrong.
     fn example_voters(&self, evidence: &Evidence) -> Vec<usize> {
-        let ranks = self.settings.ranks(&self.election.suspiciousness);
+        let ranking = &self.election.suspiciousness;
         let is_asked = self.is_by_hand() && self.settings.aggregate == Aggregate::Sum;
         let mut voters: Vec<usize> = (0..evidence.voters.len()).filter(|_| is_asked).collect();
-        voters.sort_by_key(|&voter| {
-            std::cmp::Reverse((ranks.iter().filter(|&&rank| rank == ranks[voter]).count(), ranks[voter]))
-        });
-        voters.dedup_by_key(|voter| ranks[*voter]);
+        voters.sort_by_key(|&voter| std::cmp::Reverse((ranking.standing(voter).tied, ranking.rank(voter))));
+        voters.dedup_by_key(|voter| ranking.rank(*voter));
         voters.truncate(USUALLY_ASKED);
         voters
     }
@@ -153,20 +140,15 @@ impl Fonte {
         q: Ask<'a, Amount>,
         name: &str,
         own: Amount,
-        standing: &Standing,
+        standing: Standing,
     ) -> Ask<'a, Amount> {
         let settings = self.settings;
-        let (rank, other_rank, rule, other_rule) = match settings.ties {
-            Ties::Max => {
-                (standing.rank(), standing.dense, "the number of voters that score at least as much", "dense")
-            }
-            Ties::Dense => (
-                standing.dense,
-                standing.rank(),
-                "the number of distinct scores that are at least as high",
-                "max",
-            ),
+        let (rule, other_rule) = match settings.ties {
+            Ties::Max => ("the number of voters that score at least as much", Ties::Dense),
+            Ties::Dense => ("the number of distinct scores that are at least as high", Ties::Max),
         };
+        let (rank, other_rank) =
+            (settings.rank(standing), Settings { ties: other_rule, ..settings }.rank(standing));
         let q = q.hint(self.voting_idea());
         if settings.voting == Voting::Score {
             return q

@@ -1,21 +1,20 @@
 //! Tables with a row for each statement, and its code at the end of the row.
 
 use super::Localisation;
+use super::form::COUNTS;
 use super::formulas::title;
-use super::ranking::{Ranking, highest_id};
+use super::ranking::highest_id;
 use super::spectra::counts;
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::testing::amount::Amount;
 use crate::testing::localisation::Formula;
+use crate::testing::ranking::Ranking;
 use crate::topics::shared::matrices::dot;
-use crate::topics::shared::scores::{decimal, heat, share_of, window};
+use crate::topics::shared::scores::{MOST_ROWS, around, decimal, heat, more, share_of};
 use crate::topics::shared::tick;
 
-/// A longer program is shown in part.
-const MOST_ROWS: usize = 30;
 /// Tests get a column each while their names take no more room than this.
 const MOST_TEST_COLUMNS: usize = 60;
-const COUNTS: [&str; 4] = ["ef", "ep", "nf", "np"];
 
 impl Localisation {
     pub(super) fn shows_dots(&self) -> bool {
@@ -24,21 +23,13 @@ impl Localisation {
                 <= MOST_TEST_COLUMNS
     }
 
-    /// A short program whole, and of a long one what lies around a statement.
-    fn near(&self, statement: usize) -> Vec<usize> {
-        self.taught
-            [window(self.taught.partition_point(|&other| other < statement), self.taught.len(), MOST_ROWS)]
-        .into()
-    }
-
     /// A short program in its own order, and of a long one the most suspicious statements first.
     fn leading(&self, ranking: &Ranking, focus: Option<usize>) -> Vec<usize> {
         let mut order = self.taught.clone();
         if order.len() > MOST_ROWS {
-            order.sort_by_key(|&statement| ranking.ranks[statement]);
+            order.sort_by_key(|&statement| ranking.rank(statement));
         }
-        let place = order.iter().position(|&statement| Some(statement) == focus);
-        order[window(place.unwrap_or(0), order.len(), MOST_ROWS)].into()
+        around(&order, focus).into()
     }
 
     fn code(&self, statement: usize) -> Option<&Cell> {
@@ -58,8 +49,7 @@ impl Localisation {
             Row::new([name].into_iter().chain(cells(statement)).chain(self.code(statement).cloned()))
                 .focus(focus == Some(statement))
         };
-        let left_out = self.spectra.len() - rows.len();
-        let rest = (left_out > 0).then(|| Row::new([Cell::new(format!("+{left_out} more"), Role::Muted)]));
+        let rest = more(self.spectra.len() - rows.len());
         Table::new([""].into_iter().chain(headings), rows.iter().map(row).chain(rest))
     }
 
@@ -94,21 +84,28 @@ impl Localisation {
 
     pub(super) fn coverage_figure(&self) -> Figure {
         if !self.shows_dots() {
-            let table = self
-                .table(COUNTS, &self.near(0), None, |statement| self.counts(statement, Role::Plain).into());
+            let table = self.table(COUNTS, around(&self.taught, None), None, |statement| {
+                self.counts(statement, Role::Plain).into()
+            });
             return Figure::new(
                 "Failing (f) and passing (p) tests that execute (e) each statement, or not (n)",
                 table,
             );
         }
-        let table =
-            self.table(self.test_names(), &self.near(0), None, |statement| self.dots(statement).collect());
+        let table = self.table(self.test_names(), around(&self.taught, None), None, |statement| {
+            self.dots(statement).collect()
+        });
         Figure::new("Which tests execute each statement", self.with_outcomes(table))
     }
 
     pub(super) fn spectrum_figure(&self, focus: usize) -> Figure {
         let cells = |statement| self.dots(statement).chain(self.counts_so_far(statement, focus)).collect();
-        let table = self.table(self.test_names().chain(COUNTS), &self.near(focus), Some(focus), cells);
+        let table = self.table(
+            self.test_names().chain(COUNTS),
+            around(&self.taught, Some(focus)),
+            Some(focus),
+            cells,
+        );
         Figure::new("Spectra", self.with_outcomes(table))
     }
 
@@ -116,7 +113,7 @@ impl Localisation {
         let cells = |statement: usize| {
             let score = match statement == focus {
                 true => Cell::new(decimal(score), Role::New),
-                false => decimal(formula.score(self.spectra[statement]).amount()).into(),
+                false => decimal(self.ranking(formula)[statement]).into(),
             };
             let score = score.after(&self.score_id(formula, statement));
             self.dots(statement).chain(self.counts_so_far(statement, focus)).chain([score]).collect()
@@ -125,23 +122,27 @@ impl Localisation {
         let own = self.spectra[focus];
         Figure::new(
             format!("F = {} failing, P = {} passing", own.failing(), own.passing()),
-            self.with_outcomes(self.table(headings, &self.near(focus), Some(focus), cells)),
+            self.with_outcomes(self.table(headings, around(&self.taught, Some(focus)), Some(focus), cells)),
         )
     }
 
     /// The listing, coloured by suspicion.
-    pub(super) fn suspicion_figure(&self, ranking: &Ranking, focus: Option<usize>) -> Figure {
-        let (formula, highest) = (ranking.formula, ranking.highest());
-        let share = |statement: usize| share_of(ranking.scores[statement], highest);
+    pub(super) fn suspicion_figure(
+        &self,
+        formula: Formula,
+        ranking: &Ranking,
+        focus: Option<usize>,
+    ) -> Figure {
+        let highest = ranking.highest();
+        let share = |statement: usize| share_of(ranking[statement], highest);
         let role = |statement: usize| match heat(share(statement)) {
             Role::Muted if self.spectra[statement].ef > 0 => Role::Plain,
             role => role,
         };
         let cells = |statement: usize| {
-            let score =
-                Cell::new(decimal(ranking.scores[statement]), role(statement)).with_bar(share(statement));
+            let score = Cell::new(decimal(ranking[statement]), role(statement)).with_bar(share(statement));
             let rank =
-                Cell::new(ranking.ranks[statement], Role::Heading).after(&self.rank_id(formula, statement));
+                Cell::new(ranking.rank(statement), Role::Heading).after(&self.rank_id(formula, statement));
             let [ef, ep, ..] = self.counts(statement, Role::Plain);
             let id = self.score_id(formula, statement);
             // Among scores that are on show, a blank would look like a fault.
@@ -160,22 +161,21 @@ impl Localisation {
         Figure::new("Suspicion", table)
     }
 
-    pub(super) fn comparison_figure(&self, rankings: &[Ranking]) -> Figure {
-        let own = &rankings[self.formula as usize];
+    pub(super) fn comparison_figure(&self) -> Figure {
+        let own = self.ranking(self.formula);
         let mut rows = self.leading(own, self.faulty);
-        rows.sort_by_key(|&statement| own.ranks[statement]);
-        let best: Vec<Option<&usize>> = rankings.iter().map(|ranking| ranking.ranks.iter().min()).collect();
+        rows.sort_by_key(|&statement| own.rank(statement));
         let row = |&statement: &usize| {
-            let cell = |(ranking, best): (&Ranking, &Option<&usize>)| {
-                let rank = ranking.ranks[statement];
-                let role = if Some(&rank) == *best { Role::Bad } else { Role::Heading };
-                let score = format!("{:<6} ", decimal(ranking.scores[statement]));
-                Cell::joined([(score, Role::Plain), (format!("({rank})"), role)])
+            let cell = |ranking: &Ranking| {
+                let standing = ranking.standing(statement);
+                let role = if standing.higher == 0 { Role::Bad } else { Role::Heading };
+                let score = format!("{:<6} ", decimal(ranking[statement]));
+                Cell::joined([(score, Role::Plain), (format!("({})", standing.rank()), role)])
             };
-            Row::new([self.name(statement).into()].into_iter().chain(rankings.iter().zip(&best).map(cell)))
+            Row::new([self.name(statement).into()].into_iter().chain(self.rankings.iter().map(cell)))
                 .focus(self.faulty == Some(statement))
         };
-        let header = [""].into_iter().chain(rankings.iter().map(|ranking| title(ranking.formula)));
+        let header = [""].into_iter().chain(Formula::ALL.iter().copied().map(title));
         Figure::new("Score (rank)", Table::new(header, rows.iter().map(row)))
     }
 }

@@ -4,21 +4,28 @@ use crate::base::ratio::Ratio;
 use crate::lesson::Value;
 use crate::lesson::forms::{Form, Number, Numbers};
 
+pub const COUNTS: [&str; 4] = ["ef", "ep", "nf", "np"];
 const PLAIN: Numbers = Numbers(Number::Count, 4);
 
 pub struct Counts;
 
-/// `nf=0, ef=1, …` as bare numbers in the usual order. Any other text stays as it is.
+/// `nf = 2 − 2, e_f: 1, …` without the names, in the usual order. A text that lacks one stays as it is.
 fn in_order(text: &str) -> String {
-    let lower = text.to_lowercase();
-    let named = |name: &str| {
-        let value = lower.split_once(name)?.1.trim_start().strip_prefix(['=', ':'])?.trim_start();
-        let rest = value.trim_start_matches(|c: char| c.is_ascii_digit());
-        let is_whole = rest.len() < value.len() && !rest.trim_start().starts_with(['.', '+', '-', '−']);
-        is_whole.then(|| value[..value.len() - rest.len()].to_string())
+    let plain = text.to_lowercase().replace('_', "");
+    let starts: Option<Vec<usize>> = COUNTS.iter().map(|name| plain.find(name)).collect();
+    let Some(starts) = starts else { return text.into() };
+    let value = |&start: &usize| {
+        let end = starts.iter().copied().filter(|&next| next > start).min().unwrap_or(plain.len());
+        let is_filler = |c: char| c.is_whitespace() || "=:,;.()[]{}".contains(c);
+        plain[start + 2..end].trim_matches(is_filler).trim_end_matches("and")
     };
-    let counts: Option<Vec<String>> = ["ef", "ep", "nf", "np"].into_iter().map(named).collect();
-    counts.map_or_else(|| text.into(), |counts| counts.join(", "))
+    let values: Vec<&str> = starts.iter().map(value).collect();
+    // In `ef, ep, nf, np = 1, 2, 0, 0` the names only repeat the order.
+    match values[..] {
+        ["", "", "", all] if starts.is_sorted() => all.into(),
+        _ if values.contains(&"") => text.into(),
+        _ => values.join(", "),
+    }
 }
 
 impl Form for Counts {

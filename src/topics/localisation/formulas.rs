@@ -93,9 +93,10 @@ impl Localisation {
         sheet: &mut Sheet,
         formula: Formula,
         spectra: &[Spectrum],
+        mut scores: Vec<Amount>,
         reported: &[usize],
     ) -> Vec<Amount> {
-        let mut scores = formula.amounts(spectra);
+        let has_steps = self.has_steps(sheet, formula);
         for &statement in reported {
             let (id, name, own) =
                 (self.score_id(formula, statement), self.name(statement), spectra[statement]);
@@ -106,21 +107,9 @@ impl Localisation {
                 if is_worded { score_question(q, formula, name, own) } else { q }
             });
             scores[statement] = score;
-            sheet.explain_if_asked(&id, || {
-                let by_zero = match in_numbers(formula, own) {
-                    _ if score.float().is_infinite() => {
-                        "Nothing speaks for it, and dividing by 0 gives infinity."
-                    }
-                    _ if own.ef == 0 => "No failing test executes it, so it cannot have caused a failure.",
-                    written if written.contains("0/0") => "With no passing test, 0/0 counts as 0.",
-                    _ => "",
-                };
-                Step::new(format!("{} of {name}", title(formula)))
-                    .lead(idea(formula))
-                    .figure(self.score_figure(formula, statement, score))
-                    .formula(worked(formula, own))
-                    .say(by_zero)
-            });
+            if has_steps {
+                sheet.explain_if_asked(&id, || self.score_step(formula, statement, own, score));
+            }
             // A ranking that is on show leaves just one score to work out, and not that of its leader.
             let asked = &self.examples[if self.shows_dots() { 0 } else { self.examples.len() - 1 }..];
             if formula == self.formula && asked.contains(&statement) {
@@ -128,6 +117,22 @@ impl Localisation {
             }
         }
         scores
+    }
+
+    fn score_step(&self, formula: Formula, statement: usize, own: Spectrum, score: Amount) -> Step {
+        let remark = match own {
+            _ if score.float().is_infinite() => "Nothing speaks for it, and dividing by 0 gives infinity.",
+            Spectrum { ef: 0, .. } => "No failing test executes it, so it cannot have caused a failure.",
+            _ if formula == Formula::Tarantula && own.passing() == 0 => {
+                "With no passing test, 0/0 counts as 0."
+            }
+            _ => "",
+        };
+        Step::new(format!("{} of {}", title(formula), self.name(statement)))
+            .lead(idea(formula))
+            .figure(self.score_figure(formula, statement, score))
+            .formula(worked(formula, own))
+            .say(remark)
     }
 }
 
@@ -142,13 +147,15 @@ pub fn score_question<'a>(
     name: &str,
     own: Spectrum,
 ) -> Ask<'a, Amount> {
-    let others = Formula::ALL.iter().filter(|&&other| other != formula);
-    // A 0 or a 1 comes from too many slips to be put down to another formula.
-    let telling = others.map(|&other| (other, other.score(own).amount()));
-    let telling = telling.filter(|(_, score)| ![Amount::ZERO, Amount::ONE].contains(score));
     let slips = slips(formula, own);
+    // A 0 or a 1 comes from too many slips to be put down to another formula.
+    let is_telling = |&(other, score): &(Formula, Amount)| {
+        other != formula
+            && ![Amount::ZERO, Amount::ONE].contains(&score)
+            && slips.iter().all(|(_, slip, _)| *slip != score)
+    };
     let telling: Vec<_> =
-        telling.filter(|(_, score)| slips.iter().all(|(_, slip, _)| slip != score)).collect();
+        Formula::ALL.iter().map(|&other| (other, other.score(own).amount())).filter(is_telling).collect();
     q.prompt(format!("What is the {} score of {name}?", title(formula)))
         .hint(format!(
             "Start from the spectrum of {name}. F is the number of failing tests, and P of passing ones."

@@ -114,8 +114,8 @@ pub fn is_instructive(problem: &Localisation) -> bool {
     kinds.len() >= 3
         && examples().all(|spectrum| spectrum.ef > 0 && spectrum.passing() >= 2)
         && examples().any(|spectrum| spectrum.ep > 0 && spectrum.np > 0)
-        && are_distinct(problem.examples.iter().map(|&statement| ranking.ranks[statement]))
-        && problem.faulty.is_none_or(|faulty| ranking.ranks[faulty] <= 4 && problem.spectra[faulty].np > 0)
+        && are_distinct(problem.examples.iter().map(|&statement| ranking.rank(statement)))
+        && problem.faulty.is_none_or(|faulty| ranking.rank(faulty) <= 4 && problem.spectra[faulty].np > 0)
 }
 
 /// The tests that fail stay, since they show the author's bug, and so does whatever the wording names.

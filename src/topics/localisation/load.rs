@@ -9,7 +9,8 @@ use crate::notation::matrix::{Matrix, WrittenMatrix};
 use crate::notation::names::Names;
 use crate::notation::shape::{Sequence, Word};
 use crate::testing::coverage::Coverage;
-use crate::testing::localisation::{Formula, Spectrum, descending, executions, spectra};
+use crate::testing::localisation::{Formula, Spectrum, executions, spectra};
+use crate::testing::ranking::Ranking;
 use crate::topics::shared::code::{Code, CodeKeys, troubled};
 use crate::topics::shared::scores::{read_failing, wording};
 use crate::topics::{Loaded, Reading};
@@ -29,11 +30,9 @@ pub struct Keys {
     faulty: Option<Word>,
     /// The formula that the lesson works with. The default is "ochiai".
     formula: Option<Formula>,
-}
-
-#[derive(Deserialize)]
-struct Presence {
+    #[schemars(skip)]
     code: Option<IgnoredAny>,
+    #[schemars(skip)]
     tests: Option<IgnoredAny>,
 }
 
@@ -45,8 +44,8 @@ pub fn optional_code_keys() -> Schema {
 }
 
 pub fn load(reading: &Reading) -> Loaded {
-    let (keys, has): (Keys, Presence) = (reading.document.read()?, reading.document.read()?);
-    let (matrix, fails, program) = match (&keys.coverage, has.code.is_some() || has.tests.is_some()) {
+    let keys: Keys = reading.document.read()?;
+    let (matrix, fails, program) = match (&keys.coverage, keys.code.is_some() || keys.tests.is_some()) {
         (Some(written), false) => {
             let matrix = Matrix::read(written, keys.statements.as_ref(), "S", reading.source)
                 .map_err(|fault| fault.at(key!["coverage"]))?;
@@ -73,14 +72,23 @@ pub fn load(reading: &Reading) -> Loaded {
     let faulty = keys.faulty.as_ref().map(find).transpose()?;
     reading.progress.check()?;
     let (spectra, formula) = (spectra(&matrix.cells, &fails), keys.formula.unwrap_or(Formula::Ochiai));
-    let (order, wording) = (descending(&formula.scores(&spectra)), wording(reading)?);
-    let examples = examples(&order, &spectra, faulty);
-    let is_taught = |(place, statement): &(usize, usize)| {
-        *place < MOST_TAUGHT || examples.contains(statement) || wording.contains(&matrix.columns[*statement])
-    };
-    let mut taught: Vec<usize> = order.into_iter().enumerate().filter(is_taught).map(|(_, at)| at).collect();
-    taught.sort_unstable();
-    Ok(Box::new(Localisation { matrix, fails, program, spectra, faulty, formula, taught, examples }))
+    let rankings: Vec<Ranking> = Formula::ALL.iter().map(|formula| formula.ranking(&spectra)).collect();
+    let (ranking, wording) = (&rankings[formula as usize], wording(reading)?);
+    let examples = examples(ranking.order(), &spectra, faulty);
+    let taught = ranking.leading(MOST_TAUGHT, |statement| {
+        examples.contains(&statement) || wording.contains(&matrix.columns[statement])
+    });
+    Ok(Box::new(Localisation {
+        matrix,
+        fails,
+        program,
+        spectra,
+        rankings,
+        faulty,
+        formula,
+        taught,
+        examples,
+    }))
 }
 
 type Observed = (Matrix, Vec<bool>, Option<(Code, Coverage)>);

@@ -7,24 +7,28 @@ mod generate;
 mod load;
 mod ranking;
 mod spectra;
+mod summary;
 
 pub use formulas::{score_question, worked};
 
 use super::form::{Field, Style};
-use super::shared::code::{Code, result_cells, tests_table};
+use super::shared::code::Code;
 use super::shared::matrices;
+use super::shared::scores::ranking_by;
 use super::{Problem, Topic};
 use crate::base::dice::Dice;
-use crate::base::words::{agree, and, count};
 use crate::key;
-use crate::lesson::figure::Figure;
+use crate::lesson::forms::Members;
 use crate::lesson::knob::{Control, Knob};
-use crate::lesson::{Ask, Sheet, Step};
+use crate::lesson::{Ask, Sheet};
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::notation::matrix::Matrix;
 use crate::testing::coverage::Coverage;
 use crate::testing::localisation::{Formula, Spectrum};
+use crate::testing::ranking::Ranking;
+use ranking::{highest_id, wasted_effort_id};
+use std::borrow::Cow;
 
 pub const TOPIC: Topic = Topic {
     kind: "localisation",
@@ -63,6 +67,8 @@ struct Localisation {
     fails: Vec<bool>,
     program: Option<(Code, Coverage)>,
     spectra: Vec<Spectrum>,
+    /// By each formula.
+    rankings: Vec<Ranking>,
     faulty: Option<usize>,
     /// The one that the lesson works with. The others are compared with it.
     formula: Formula,
@@ -81,12 +87,8 @@ impl Problem for Localisation {
         if !self.shows_dots() {
             sheet.open(|| self.overview());
         }
-        let statements = self.matrix.columns.len();
-        let reported = match sheet.narrates() || statements > MOST_REPORTED {
-            true => self.taught.clone(),
-            false => (0..statements).collect(),
-        };
-        if statements > MOST_REPORTED {
+        let reported = self.reported(sheet);
+        if self.spectra.len() > MOST_REPORTED {
             sheet.omit(format!(
                 "With over {MOST_REPORTED} statements, only the {MOST_TAUGHT} most suspicious have results."
             ));
@@ -94,8 +96,12 @@ impl Problem for Localisation {
         let spectra = self.ask_spectra(sheet, &reported);
         let others = Formula::ALL.iter().filter(|&&formula| formula != self.formula);
         for &formula in [&self.formula].into_iter().chain(others) {
-            let scores = self.ask_scores(sheet, formula, &spectra, &reported);
-            self.ask_ranks(sheet, formula, &spectra, &scores, &reported);
+            let model = match spectra == self.spectra {
+                true => Cow::Borrowed(self.ranking(formula)),
+                false => Cow::Owned(formula.ranking(&spectra)),
+            };
+            let scores = self.ask_scores(sheet, formula, &spectra, model.to_vec(), &reported);
+            self.ask_ranks(sheet, formula, &ranking_by(&scores, &model), &reported);
         }
         sheet.close(|| self.comparison());
         sheet.close(|| self.takeaway());
@@ -116,51 +122,42 @@ impl Localisation {
         &self.matrix.columns[statement]
     }
 
+    fn ranking(&self, formula: Formula) -> &Ranking {
+        &self.rankings[formula as usize]
+    }
+
+    /// The statements that get results. Marking works the problem five times, so it takes only
+    /// those that are taught or answered.
+    fn reported(&self, sheet: &Sheet) -> Vec<usize> {
+        let all = 0..self.spectra.len();
+        if sheet.narrates() || all.len() > MOST_REPORTED {
+            return self.taught.clone();
+        }
+        let any_answered = |ids: &dyn Fn(Formula) -> [String; 2]| {
+            Formula::ALL.iter().flat_map(|&formula| ids(formula)).any(|id| sheet.needs_wording(&id))
+        };
+        let is_answered = |&statement: &usize| {
+            sheet.needs_wording(&self.spectrum_id(statement))
+                || any_answered(&|formula| {
+                    [self.score_id(formula, statement), self.rank_id(formula, statement)]
+                })
+        };
+        let answered: Vec<usize> = all.clone().filter(is_answered).collect();
+        if answered.is_empty() && !any_answered(&|formula| [highest_id(formula), wasted_effort_id(formula)]) {
+            return all.collect();
+        }
+        Members::sorted([&answered[..], &self.taught].concat())
+    }
+
+    /// The other formulas have a step for each statement only if the file asks about them.
+    fn has_steps(&self, sheet: &Sheet, formula: Formula) -> bool {
+        formula == self.formula || sheet.asks_about(&[formula.name()])
+    }
+
     /// The names of the tests that fail, or of those that pass, among those that `keep` picks.
     fn tests(&self, failing: bool, keep: impl Fn(usize) -> bool) -> Vec<&str> {
         let picked = (0..self.fails.len()).filter(|&test| self.fails[test] == failing && keep(test));
         picked.map(|test| self.matrix.rows[test].as_str()).collect()
-    }
-
-    fn opening(&self) -> Step {
-        let failing = self.tests(true, |_| true);
-        let outcome = match failing.len() {
-            0 => "No test fails, so nothing points at any statement.".into(),
-            failures @ 1..=4 if failing.concat().len() < 60 => {
-                format!("{} {}.", and(&failing), agree(failures, "fails", "fail"))
-            }
-            failures => format!("{failures} of them {}.", agree(failures, "fails", "fail")),
-        };
-        let step = Step::new("The problem").lead(format!(
-            "A program of {} has {}. {outcome} Where should you look first? A statement is suspicious \
-             when failing tests execute it and passing tests do not.",
-            count(self.matrix.columns.len(), "statement"),
-            count(self.fails.len(), "test")
-        ));
-        match &self.program {
-            Some((code, coverage)) => {
-                let outcome = |test: usize| result_cells(&coverage.traces[test].result);
-                step.figures([
-                    code.figure(),
-                    Figure::new("Tests", tests_table(&code.tests, None, &["got", ""], outcome)),
-                ])
-            }
-            None => step.figure(self.coverage_figure()),
-        }
-    }
-
-    fn executions(&self) -> Step {
-        Step::new("What each test executes").figure(self.coverage_figure()).say(
-            "Run every test, and note the statements that it executes and whether it passes. The \
-             ranking uses nothing else: it never reads the code.",
-        )
-    }
-
-    /// With too many tests to count by hand, the ranking is shown instead of being worked out.
-    fn overview(&self) -> Step {
-        Step::new("The ranking").figure(self.suspicion_figure(&self.ranking(self.formula), None)).say(
-            "ef failing and ep passing tests execute each statement. Read the code from the highest score down.",
-        )
     }
 
     /// How much of a result is on show, and whether Check mode lists it.

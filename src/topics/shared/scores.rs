@@ -1,19 +1,25 @@
 //! Scores and their ranks in lessons, for the kinds that rank suspects.
 
 use crate::base::ratio::{self, Ratio};
+use crate::base::words::{agree, count};
 use crate::key;
-use crate::lesson::figure::Role;
-use crate::lesson::forms::{Form, Number, Real};
+use crate::lesson::figure::{Cell, Role, Row};
+use crate::lesson::forms::{Form, Members, Number, Real};
 use crate::lesson::{Ask, OTHER_CONVENTION, Paper, Value};
 use crate::notation::fault::Fault;
 use crate::notation::matrix::Matrix;
-use crate::notation::shape::Sequence;
-use crate::testing::amount::{Amount, levels};
+use crate::notation::names::Names;
+use crate::notation::shape::{Sequence, Shape};
+use crate::testing::amount::Amount;
+use crate::testing::ranking::{Ranking, Standing};
 use crate::topics::Reading;
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// A longer denominator says less than a decimal does.
 const LONGEST_DENOMINATOR: i128 = 999;
+/// A figure shows part of a longer list.
+pub const MOST_ROWS: usize = 30;
 
 /// A fraction, a decimal, a calculation with square roots, or infinity.
 #[derive(Clone, Copy)]
@@ -72,15 +78,21 @@ impl Form for Score {
 /// The calculation with each `√2` or `sqrt(1 * 2)` worked out, if it has any.
 fn without_roots(text: &str) -> Option<Result<String, String>> {
     let text = text.rsplit(['=', '≈']).next()?.to_lowercase().replace("sqrt", "√");
+    let text = text.replace(['[', '{'], "(").replace([']', '}'], ")");
     let work_out = |mut text: String| {
         while let Some((before, after)) = text.rsplit_once('√') {
             let (after, mut depth) = (after.trim_start(), 0);
             let end = after.find(|character: char| {
-                let is_past = depth == 0 && !character.is_ascii_digit() && !".(".contains(character);
+                let is_past = depth == 0 && !character.is_ascii_digit() && !".,(".contains(character);
                 depth += i32::from(character == '(') - i32::from(character == ')');
                 is_past
             });
             let (inside, rest) = after.split_at(end.unwrap_or(after.len()));
+            let before = before.trim_end();
+            let factor = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            if factor.len() < before.len() && factor.trim_end().ends_with('/') {
+                return Err("a root after a fraction needs brackets, as in 1/(2√2) or (1/2)√2".into());
+            }
             let times = if before.ends_with(|c: char| c.is_ascii_digit() || c == ')') { "*" } else { "" };
             text = format!("{before}{times}{}{rest}", Real.read(inside)?.sqrt());
         }
@@ -131,122 +143,126 @@ pub fn heat(share: f64) -> Role {
 
 /// A score as a share of the highest one, for a bar.
 pub fn share_of(score: Amount, highest: Amount) -> f64 {
-    if score == highest && score.is_positive() { 1.0 } else { (score.float() / highest.float()).max(0.0) }
+    match score.is_positive() {
+        true if score == highest => 1.0,
+        true => score.float() / highest.float(),
+        false => 0.0,
+    }
 }
 
-/// The student's scores, to rank by. Rounding one of several equal scores does not break their tie.
-pub fn keeping_ties(own: &[Amount], model: &[Amount]) -> Vec<Amount> {
-    let is_rounding = |own: Amount, model: Amount| {
-        (own.float() - model.float()).abs() <= 0.00501 * model.float().abs().max(1.0)
-    };
+/// The ranking by the student's own scores. Rounding one of several equal scores does not break their tie.
+pub fn ranking_by<'a>(own: &[Amount], model: &'a Ranking) -> Cow<'a, Ranking> {
     let changed: Vec<usize> = (0..own.len()).filter(|&at| own[at] != model[at]).collect();
     if changed.is_empty() {
-        return own.into();
+        return Cow::Borrowed(model);
     }
-    let levels = levels(model);
-    let roundings = changed.iter().filter(|&&at| is_rounding(own[at], model[at]));
-    let rounded: HashMap<usize, Amount> = roundings.map(|&at| (levels[at], own[at])).collect();
-    let settle = |at: usize| match rounded.get(&levels[at]) {
-        Some(&rounded) if own[at] == model[at] || is_rounding(own[at], model[at]) => rounded,
+    let is_rounding =
+        |at: usize| (own[at].float() - model[at].float()).abs() <= 0.00501 * model[at].float().abs().max(1.0);
+    let roundings = changed.into_iter().filter(|&at| is_rounding(at));
+    let rounded: HashMap<usize, Amount> = roundings.map(|at| (model.rank(at), own[at])).collect();
+    let settle = |at: usize| match rounded.get(&model.rank(at)) {
+        Some(&rounded) if is_rounding(at) => rounded,
         _ => own[at],
     };
-    (0..own.len()).map(settle).collect()
+    Cow::Owned((0..own.len()).map(settle).collect())
 }
 
-/// Where one score stands among others.
-pub struct Standing {
-    pub higher: usize,
-    /// With itself.
-    pub tied: usize,
-    pub lower: usize,
-    /// How many distinct scores are at least as high.
-    pub dense: usize,
+/// `2 statements score higher, and 1 other scores the same.`
+pub fn standing_in_words(standing: Standing, noun: &str) -> String {
+    let scoring =
+        |many: usize, noun: &str| format!("{} {}", count(many, noun), agree(many, "scores", "score"));
+    let higher = match standing.higher {
+        0 => format!("No {noun} scores"),
+        higher => scoring(higher, noun),
+    };
+    match standing.tied - 1 {
+        0 => format!("{higher} higher, and none ties with it."),
+        others => format!("{higher} higher, and {} the same.", scoring(others, "other")),
+    }
 }
 
-impl Standing {
-    pub fn of(level: usize, levels: impl Iterator<Item = usize> + Clone) -> Self {
-        let count = |order| levels.clone().filter(|other| other.cmp(&level) == order).count();
-        Self {
-            higher: count(std::cmp::Ordering::Greater),
-            tied: count(std::cmp::Ordering::Equal),
-            lower: count(std::cmp::Ordering::Less),
-            dense: levels.clone().max().unwrap_or(level).saturating_sub(level) + 1,
-        }
-    }
+/// The hints and the usual mistakes for the rank of a statement or a commit.
+pub fn rank_question<'a>(
+    q: Ask<'a, Ratio>,
+    noun: &str,
+    name: &str,
+    score: Amount,
+    standing: Standing,
+) -> Ask<'a, Ratio> {
+    let q = q
+        .hint("The highest score has rank 1.")
+        .hint(format!("Count the {noun}s that score at least as much as {name}, with {name} itself."))
+        .hint(format!("{name} scores {}. {}", decimal(score), standing_in_words(standing, noun)));
+    rank_mistakes(q, standing, 0)
+}
 
-    pub fn rank(&self) -> usize {
-        self.higher + self.tied
-    }
-
-    /// `2 statements score higher, and 1 other scores the same.`
-    pub fn sentence(&self, noun: &str) -> String {
-        use crate::base::words::{agree, count};
-        let higher = match self.higher {
-            0 => format!("No {noun} scores higher"),
-            higher => format!("{} {} higher", count(higher, noun), agree(higher, "scores", "score")),
-        };
-        match self.tied.saturating_sub(1) {
-            0 => format!("{higher}, and none ties with it."),
-            others => format!(
-                "{higher}, and {} {} the same.",
-                count(others, "other"),
-                agree(others, "scores", "score")
-            ),
-        }
-    }
-
-    /// The ranks that other rules give, each less `offset`.
-    pub fn mistakes<'a>(&self, q: Ask<'a, Ratio>, offset: usize) -> Ask<'a, Ratio> {
-        let rank = |rank: usize| ratio::whole(rank) - ratio::whole(offset);
-        let worst = "Here a tie takes the worst of its places.";
-        q.mistake(
+/// The ranks that other rules give, each less `offset`.
+pub fn rank_mistakes(q: Ask<'_, Ratio>, standing: Standing, offset: usize) -> Ask<'_, Ratio> {
+    let rank = |rank: usize| ratio::whole(rank) - ratio::whole(offset);
+    let (best, worst) = (rank(standing.higher + 1), rank(standing.rank()));
+    let rule = "Here a tie takes the worst of its places.";
+    q.mistake(OTHER_CONVENTION, best.clone(), format!("That gives a tie the best of its places. {rule}"))
+        .mistake(
             OTHER_CONVENTION,
-            rank(self.higher + 1),
-            format!("That gives a tie the best of its places. {worst}"),
+            (best + worst) / ratio::whole(2),
+            format!("That gives a tie the mean of its places. {rule}"),
         )
         .mistake(
             OTHER_CONVENTION,
-            (rank(self.higher + 1) + rank(self.rank())) / ratio::whole(2),
-            format!("That gives a tie the mean of its places. {worst}"),
-        )
-        .mistake(
-            OTHER_CONVENTION,
-            rank(self.dense),
+            rank(standing.dense),
             "That is the dense rank, which counts distinct scores. Here equal scores each take a place.",
         )
         .mistake(
             "wrong-direction",
-            rank(self.lower + self.tied),
+            rank(standing.lower + standing.tied),
             "That counts from the lowest score. The highest comes first.",
         )
+}
+
+/// Some of the names. As text it reads like an answer, so `T1-T3` is a range and `none` is none.
+pub fn read_set(
+    written: &Sequence,
+    names: &Names,
+    unknown: impl Fn(&str) -> Fault,
+) -> Result<Vec<usize>, Fault> {
+    let listed = || written.among(names).map_err(|name| unknown(&name));
+    match written {
+        Shape::Word(word) if !written.items().is_empty() => Members::of(names)
+            .read(&word.text)
+            .map_err(|why| listed().err().unwrap_or(Fault::new(why, "put commas between the names"))),
+        _ => listed(),
     }
 }
 
 /// For each test of a matrix, whether `failing` names it.
 pub fn read_failing(failing: Option<&Sequence>, matrix: &Matrix) -> Result<Vec<bool>, Fault> {
-    let unknown = |name: String| match matrix.columns.find(&name) {
+    let unknown = |name: &str| match matrix.columns.find(name) {
         Some(_) => Fault::new(
             format!("`{name}` is a column of the matrix, but tests are its rows"),
             "turn the matrix so that each test has a row",
         ),
         None => Fault::new(format!("the matrix has no test `{name}`"), matrix.rows.remedy()),
     };
-    let failing = failing.ok_or_else(|| Fault::missing_key("failing"))?.among(&matrix.rows);
+    let failing = read_set(failing.ok_or_else(|| Fault::missing_key("failing"))?, &matrix.rows, unknown);
     let mut fails = vec![false; matrix.rows.len()];
-    failing
-        .map_err(|name| unknown(name).at(key!["failing"]))?
-        .into_iter()
-        .for_each(|test| fails[test] = true);
+    failing.map_err(|fault| fault.at(key!["failing"]))?.into_iter().for_each(|test| fails[test] = true);
     Ok(fails)
 }
 
 /// The author's statement, parts and `ask`. Whatever they name keeps its results in a large lesson.
 pub fn wording(reading: &Reading) -> Result<String, Fault> {
-    Ok(reading.document.wording() + &reading.document.read::<Paper>()?.ask.unwrap_or_default().join("\n"))
+    let ask = reading.document.read::<Paper>()?.ask.unwrap_or_default();
+    Ok(format!("{}\n{}", reading.document.wording(), ask.join("\n")))
 }
 
-/// At most `most` places of `0..length`, around `centre`.
-pub fn window(centre: usize, length: usize, most: usize) -> std::ops::Range<usize> {
-    let start = centre.saturating_sub(most / 2).min(length.saturating_sub(most));
-    start..length.min(start + most)
+/// As many of the items as a figure shows: the first, or those around the focus.
+pub fn around(items: &[usize], focus: Option<usize>) -> &[usize] {
+    let centre = items.iter().position(|&item| Some(item) == focus).unwrap_or(0);
+    let start = centre.saturating_sub(MOST_ROWS / 2).min(items.len().saturating_sub(MOST_ROWS));
+    &items[start..items.len().min(start + MOST_ROWS)]
+}
+
+/// The last row of a table that leaves some out.
+pub fn more(left_out: usize) -> Option<Row> {
+    (left_out > 0).then(|| Row::new([Cell::new(format!("+{left_out} more"), Role::Muted)]))
 }

@@ -8,9 +8,8 @@ use super::suite::Suite;
 use crate::base::bits::ones;
 use crate::base::words::{and, count, shorten};
 use crate::notation::fault::Fault;
-use crate::testing::amount::levels;
-use crate::testing::fonte::{Election, Settings, commit_ranks};
-use crate::testing::localisation::{Formula, descending, spectra};
+use crate::testing::fonte::{Election, Settings, commit_rank, search_space};
+use crate::testing::localisation::{Formula, spectra};
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -64,7 +63,7 @@ pub fn trace(
     drop(done);
     let fails: Vec<bool> = suite.tests.iter().map(|test| test.fails()).collect();
     let mut election = Election {
-        suspiciousness: Formula::Ochiai.amounts(&spectra(&suite.cells, &fails)),
+        suspiciousness: Formula::Ochiai.ranking(&spectra(&suite.cells, &fails)),
         histories: regions
             .iter()
             .filter_map(|region| distinct.get_index_of(region))
@@ -118,11 +117,11 @@ fn locate(mut suite: Suite, repository: &Repository, folder: &Path) -> Result<(S
     let mut contents = repository.contents(&requests)?.into_iter();
     let (mut columns, mut regions, mut strangers) = (vec![], vec![], vec![]);
     for ((written, lines), path) in by_file.iter().zip(paths) {
-        let Some((path, bytes)) = path.and_then(|path| Some((path, contents.next()??))) else {
+        let Some((path, text)) = path.and_then(|path| Some((path, contents.next()?))) else {
             strangers.push(*written);
             continue;
         };
-        let file = Committed::new(repository, path, bytes)?;
+        let file = Committed::new(repository, path, &text?)?;
         for &(column, line) in lines {
             columns.push(column);
             regions.push(file.region(line)?);
@@ -203,16 +202,20 @@ impl Traced {
     /// How far the search has shrunk, and the `most` leading commits with their ranks and scores.
     pub fn summary(&self, most: usize) -> String {
         let scores = self.election.scores(&Settings::default());
-        let (ranks, touched) = (commit_ranks(&scores), self.election.touched().len());
-        let line = |commit: usize| {
+        let touched = self.election.touched().len();
+        let line = |&commit: &usize| {
             let (id, subject) = &self.commits[commit];
-            Some(format!("\n{:>4}  {:>7.3}  {id}  {subject}", ranks[commit]?, scores[commit].float()))
+            Some(format!(
+                "\n{:>4}  {:>7.3}  {id}  {subject}",
+                commit_rank(&scores, commit)?,
+                scores[commit].float()
+            ))
         };
         format!(
             "Of {}, {touched} changed code that a failing test executes, and {} of those only its style.\nrank    score  commit{}",
             count(self.commits.len(), "commit"),
-            touched - ranks.iter().flatten().count(),
-            descending(&levels(&scores)).into_iter().take(most).filter_map(line).collect::<String>()
+            touched - search_space(&scores).len(),
+            scores.order().iter().take(most).filter_map(line).collect::<String>()
         )
     }
 }

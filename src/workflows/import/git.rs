@@ -5,6 +5,7 @@
 
 use crate::base::words::shorten;
 use crate::notation::fault::Fault;
+use crate::notation::source::read_text;
 use std::ffi::OsStr;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -94,8 +95,8 @@ impl Repository {
             .collect())
     }
 
-    /// The contents of files, each named as `COMMIT:PATH` or by its id. `None` where there is no such file.
-    pub fn contents(&self, names: &[String]) -> Result<Vec<Option<Vec<u8>>>, Fault> {
+    /// The text of files, each named as `COMMIT:PATH` or by its id, or why there is none.
+    pub fn contents(&self, names: &[String]) -> Result<Vec<Result<String, Fault>>, Fault> {
         let requests: String = names.iter().map(|name| format!("{name}\n")).collect();
         let answers = succeeded(self.output(["cat-file", "--batch"], requests.as_bytes())?)?;
         let mut rest = &answers[..];
@@ -106,9 +107,14 @@ impl Repository {
             let (about, size) = str::from_utf8(header).ok()?.trim_end().rsplit_once(' ')?;
             let (content, after) = rest.split_at_checked(size.parse().ok()?)?;
             rest = after.get(1..)?;
-            about.ends_with(" blob").then(|| content.to_vec())
+            about.ends_with(" blob").then_some(content)
         };
-        Ok(names.iter().map(|_| next()).collect())
+        let text = |name: &String| {
+            let missing =
+                || Fault::new(format!("{name} is not a file"), "check the repository with `git fsck`");
+            read_text(name.trim_start_matches("HEAD:"), next().ok_or_else(missing)?)
+        };
+        Ok(names.iter().map(text).collect())
     }
 
     fn text<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Result<String, Fault> {

@@ -6,6 +6,7 @@
 use super::coverage::is_test_code;
 use super::git::Repository;
 use crate::notation::fault::Fault;
+use crate::notation::source::read_file;
 use crate::python::outline::{FunctionSpan, functions, have_same_tree};
 use std::ops::RangeInclusive;
 
@@ -23,19 +24,11 @@ pub struct Committed {
     functions: Vec<FunctionSpan>,
 }
 
-/// Bytes that are not UTF-8 are read as Latin-1, which keeps different files different.
-fn decode(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
-}
-
 impl Committed {
     /// The report's line numbers are those of the working file, so that must be what HEAD has.
-    pub fn new(repository: &Repository, path: &str, bytes: Vec<u8>) -> Result<Self, Fault> {
-        let text = decode(bytes);
-        if std::fs::read(repository.root().join(path))
-            .is_ok_and(|working| !decode(working).lines().eq(text.lines()))
-        {
+    pub fn new(repository: &Repository, path: &str, text: &str) -> Result<Self, Fault> {
+        let working = repository.root().join(path);
+        if working.exists() && !read_file(&working)?.lines().eq(text.lines()) {
             return Err(Fault::new(
                 format!("{path} has uncommitted changes, so the report's lines are not those of any commit"),
                 "commit the changes, or set them aside and run the tests again",
@@ -50,7 +43,7 @@ impl Committed {
         Ok(Self {
             path: path.into(),
             length: text.lines().count(),
-            functions: functions(&text).ok_or_else(unparsed)?,
+            functions: functions(text).ok_or_else(unparsed)?,
         })
     }
 
@@ -121,9 +114,8 @@ pub fn is_style_only(repository: &Repository, commit: &str) -> Result<bool, Faul
         return Ok(false);
     }
     for change in changes {
-        let texts: Vec<String> =
-            repository.contents(&change[..2])?.into_iter().flatten().map(decode).collect();
-        if !matches!(&texts[..], [old, new] if have_same_tree(old, new)) {
+        if !matches!(&repository.contents(&change[..2])?[..], [Ok(old), Ok(new)] if have_same_tree(old, new))
+        {
             return Ok(false);
         }
     }

@@ -42,10 +42,14 @@ impl Suite {
         } else {
             Self::join(report, cases)?
         };
-        for name in failing {
+        for name in failing.iter().cloned().map(normalise) {
             let ids = || suite.tests.iter().map(|test| test.id.as_str());
-            let Some(test) = ids().position(|id| dotted(id) == dotted(name)) else {
-                let like = nearest(name, ids()).or(ids().next()).unwrap_or_default();
+            let Some(test) = ids().position(|id| dotted(id) == dotted(&name)) else {
+                if suite.statements.contains(&name) {
+                    let cause = format!("`{name}` is a column of the matrix, but tests are its rows");
+                    return Err(Fault::new(cause, "transpose it, so that each test has a row"));
+                }
+                let like = nearest(&name, ids()).or(ids().next()).unwrap_or_default();
                 return Err(Fault::new(
                     format!("the coverage has no test `{name}`"),
                     format!("write its id in full, such as `{like}`"),
@@ -65,8 +69,7 @@ impl Suite {
         let notes = (!broken.is_empty()).then(|| format!("pytest could not collect {}.", and(broken)));
         cases.retain(|_, case| !is_module(case));
         let matcher = Matcher::new(&cases, &report.tests);
-        let found: Vec<Vec<usize>> =
-            report.tests.iter().map(|test| matcher.find(&normalise(test.clone()))).collect();
+        let found: Vec<Vec<usize>> = report.tests.iter().map(|test| matcher.find(test)).collect();
         let strangers: Vec<&String> =
             report.tests.iter().zip(&found).filter(|(_, own)| own.is_empty()).map(|(test, _)| test).collect();
         if let Some(first) = strangers.first() {

@@ -1,19 +1,18 @@
 //! The report of `coverage json --show-contexts`.
 //!
-//! It names a test again for every line that the test executes, so it can be far larger than
-//! memory should grow. It is read as a stream, and each name becomes a bit at once.
+//! It names a test again for every line that the test executes, so no tree is built of it:
+//! each name becomes a bit at once.
 
 use super::RERUN;
 use super::lines::{Lines, Tests, insert};
 use crate::base::bits::ones;
 use crate::notation::fault::Fault;
 use crate::notation::matrix::check_size;
-use crate::notation::source::unreadable;
+use crate::notation::source::normalise;
 use indexmap::{IndexMap, IndexSet};
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::error::Category;
 use std::collections::BTreeMap;
-use std::io::{BufReader, Read};
 
 /// pytest-cov ends a context with the phase of the test.
 const PHASES: [&str; 3] = ["|run", "|setup", "|teardown"];
@@ -36,8 +35,8 @@ struct Measured {
     contexts: Option<Vec<(u32, Tests)>>,
 }
 
-pub fn read(name: &str, reader: BufReader<impl Read>, lines: &mut Lines) -> Result<(), Fault> {
-    let (mut document, mut stream) = (Document::default(), serde_json::Deserializer::from_reader(reader));
+pub fn read(name: &str, text: &str, lines: &mut Lines) -> Result<(), Fault> {
+    let (mut document, mut stream) = (Document::default(), serde_json::Deserializer::from_str(text));
     let not_a_report = |why: String| {
         Fault::new(
             format!("{name} is not a JSON report of coverage.py: {why}"),
@@ -50,8 +49,7 @@ pub fn read(name: &str, reader: BufReader<impl Read>, lines: &mut Lines) -> Resu
                 format!("{name} is truncated: it ends in the middle, on line {}", error.line()),
                 "write it again with `coverage json --show-contexts`",
             ),
-            Category::Io => unreadable(name, &error.into()),
-            Category::Syntax | Category::Data => not_a_report(error.to_string()),
+            _ => not_a_report(error.to_string()),
         }
     })?;
     if !document.has_files {
@@ -63,8 +61,9 @@ pub fn read(name: &str, reader: BufReader<impl Read>, lines: &mut Lines) -> Resu
             "run `coverage json --show-contexts`; the tests must have run with `pytest --cov-context=test`",
         ));
     }
+    // Names are written with escapes, so decoding the file has not composed their characters.
     let tests: Vec<Option<usize>> =
-        test_names(&document.contexts).map(|test| Some(lines.test(test?))).collect();
+        test_names(&document.contexts).map(|test| Some(lines.test(&normalise(test?.into())))).collect();
     if tests.iter().all(Option::is_none) {
         return Err(Fault::new(
             format!("{name} has no per-test contexts, as the tests ran without `--cov-context=test`"),
@@ -74,10 +73,9 @@ pub fn read(name: &str, reader: BufReader<impl Read>, lines: &mut Lines) -> Resu
     for (path, measured) in document.files {
         lines.add(&path, |file| {
             for (line, own) in measured.statements(&tests) {
-                ones(own).for_each(|test| insert(file.line(line), test));
-                file.line(line);
+                let known = file.line(line);
+                ones(own).for_each(|test| insert(known, test));
             }
-            Ok(())
         })?;
     }
     Ok(())

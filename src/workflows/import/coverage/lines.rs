@@ -52,16 +52,12 @@ impl Lines {
     }
 
     /// Lets `fill` add to a file, and checks that the whole still fits in a matrix.
-    pub fn add<T>(
-        &mut self,
-        path: &str,
-        fill: impl FnOnce(&mut File) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
+    pub fn add(&mut self, path: &str, fill: impl FnOnce(&mut File)) -> Result<(), Fault> {
         let file = self.files.entry(path.replace('\\', "/").trim_start_matches("./").into()).or_default();
         let before = file.lines.len();
-        let filled = fill(file)?;
+        fill(file);
         self.counted += file.lines.len() - before;
-        check_size(self.tests.len(), self.counted).map(|()| filled)
+        check_size(self.tests.len(), self.counted)
     }
 
     pub fn finish(mut self, with_test_code: bool) -> Result<Report, Fault> {

@@ -7,10 +7,10 @@ mod table;
 
 use crate::base::bits::BitMatrix;
 use crate::notation::fault::Fault;
-use crate::notation::source::unreadable;
+use crate::notation::source::{normalise, read_text, unreadable};
 use lines::Lines;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 const RERUN: &str =
@@ -21,15 +21,6 @@ pub struct Report {
     /// `path:line`, unless a CSV matrix names them otherwise.
     pub statements: Vec<String>,
     pub cells: BitMatrix,
-}
-
-/// Tells how many bytes pass through it.
-struct Counted<'a>(File, &'a dyn Fn(u64));
-
-impl Read for Counted<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        self.0.read(buffer).inspect(|&bytes| self.1(bytes as u64))
-    }
 }
 
 /// The files that these paths stand for. A folder stands for its LCOV files.
@@ -44,7 +35,11 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Fault> {
         let listed =
             path.read_dir().map_err(|error| unreadable(&name, &error))?.flatten().map(|item| item.path());
         let mut inside: Vec<PathBuf> = listed
-            .filter(|file| file.extension().is_some_and(|ending| ending == "info" || ending == "lcov"))
+            .filter(|file| {
+                file.extension().is_some_and(|ending| {
+                    ["info", "lcov"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+                })
+            })
             .collect();
         if inside.is_empty() {
             return Err(Fault::new(
@@ -58,36 +53,30 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Fault> {
     Ok(files)
 }
 
-/// Merges the reports, each known by how it starts. `advance` is told of the bytes as they are read.
-pub fn read(files: &[PathBuf], with_test_code: bool, advance: &dyn Fn(u64)) -> Result<Report, Fault> {
+/// Merges the reports, each known by how it starts. `done` is called after each file.
+pub fn read(files: &[PathBuf], with_test_code: bool, done: &dyn Fn()) -> Result<Report, Fault> {
     let mut lines = Lines::default();
     for path in files {
         let name = path.display().to_string();
         let failed = |error| unreadable(&name, &error);
-        let mut reader =
-            BufReader::with_capacity(1 << 16, Counted(File::open(path).map_err(failed)?, advance));
-        if reader.fill_buf().map_err(failed)?.starts_with("\u{feff}".as_bytes()) {
-            reader.consume(3);
-        }
-        let start = reader.fill_buf().map_err(failed)?.trim_ascii_start();
         let refuse = |what: &str, remedy: &str| Err(Fault::new(format!("{name} is {what}"), remedy));
-        match start {
-            [] => return refuse("empty", "write the report again"),
-            [b'{', ..] => json::read(&name, reader, &mut lines)?,
-            [b'<', ..] => {
-                return refuse(
-                    "XML, which has no coverage by test",
-                    &format!("{RERUN}. A JUnit report goes after `--junit`"),
-                );
+        let mut reader = BufReader::new(File::open(path).map_err(failed)?);
+        if reader.fill_buf().map_err(failed)?.starts_with(b"SQLite format") {
+            return refuse(
+                "coverage.py's own database",
+                "run `coverage json --show-contexts`, and import coverage.json",
+            );
+        }
+        let text = read_text(&name, reader)?;
+        match text.trim_start().chars().next() {
+            None => return refuse("empty", "write the report again"),
+            Some('{') => json::read(&name, &text, &mut lines)?,
+            Some('<') => {
+                let remedy = format!("{RERUN}. A JUnit report goes after `--junit`");
+                return refuse("XML, which has no coverage by test", &remedy);
             }
-            _ if start.starts_with(b"SQLite format") => {
-                return refuse(
-                    "coverage.py's own database",
-                    "run `coverage json --show-contexts`, and import coverage.json",
-                );
-            }
-            _ if lcov::is_lcov(start) => lcov::read(&name, reader, own_test(path, files.len()), &mut lines)?,
-            _ => match table::read(&name, reader, &mut lines)? {
+            _ if lcov::is_lcov(&text) => lcov::read(&name, &text, own_test(path, files.len()), &mut lines)?,
+            _ => match table::read(&name, &text, &mut lines)? {
                 Some(matrix) if files.len() == 1 => return Ok(matrix),
                 Some(_) => {
                     return refuse(
@@ -98,13 +87,14 @@ pub fn read(files: &[PathBuf], with_test_code: bool, advance: &dyn Fn(u64)) -> R
                 None => {}
             },
         }
+        done();
     }
     lines.finish(with_test_code)
 }
 
 /// Among several files, one that names no test is the test that it is named after.
 fn own_test(path: &Path, files: usize) -> Option<String> {
-    path.file_stem().filter(|_| files > 1).map(|stem| stem.to_string_lossy().into_owned())
+    path.file_stem().filter(|_| files > 1).map(|stem| normalise(stem.to_string_lossy().into_owned()))
 }
 
 /// The file and the line of a statement.

@@ -1,6 +1,6 @@
 //! Mining a repository's one-line fixes, by the filters of the SemSeed paper.
 
-use super::{Reporter, Stage, text_of};
+use super::{Reporter, Stage};
 use crate::notation::fault::Fault;
 use crate::python::fragments::Outline;
 use crate::testing::semseed::mining::{extract, has_fix_word};
@@ -56,12 +56,11 @@ pub fn mine(repository: &Repository, report: Reporter) -> Result<History, Fault>
             single_files(repository, batch)?.into_iter().unzip();
         history.counts[3] += changed.len();
         let contents = repository.contents(blobs.as_flattened())?;
-        let versions =
-            |pair: &[Option<Vec<u8>>]| Some([text_of(pair[0].as_deref()?)?, text_of(pair[1].as_deref()?)?]);
-        let one_liners: Vec<(&Commit, [String; 2])> = changed
+        let one_liners: Vec<(&Commit, [&str; 2])> = changed
             .into_iter()
             .zip(contents.chunks(2))
-            .filter_map(|(commit, pair)| Some((commit, versions(pair).filter(differ_in_one_line)?)))
+            .filter_map(|(commit, pair)| Some((commit, [pair[0].as_deref().ok()?, pair[1].as_deref().ok()?])))
+            .filter(|(_, [before, after])| differ_in_one_line(before, after))
             .collect();
         history.counts[4] += one_liners.len();
         history.fixes.par_extend(one_liners.par_iter().filter_map(|(commit, [before, after])| {
@@ -100,7 +99,7 @@ fn single_files<'a>(
     Ok(changes.filter_map(|(commit, changes)| Some((commit, blobs(changes)?))).collect())
 }
 
-fn differ_in_one_line([before, after]: &[String; 2]) -> bool {
+fn differ_in_one_line(before: &str, after: &str) -> bool {
     before.lines().count() == after.lines().count()
         && before.lines().zip(after.lines()).filter(|(old, new)| old != new).count() == 1
 }

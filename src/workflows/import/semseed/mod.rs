@@ -3,11 +3,12 @@
 mod history;
 mod project;
 
+use super::exercise::quoted;
 use super::git::Repository;
 use crate::base::words::{self, count, join, printable, shorten};
 use crate::base::work::Progress;
 use crate::notation::fault::Fault;
-use crate::notation::source::{Source, normalise};
+use crate::notation::source::read_file;
 use crate::python::fragments::{Outline, WordKind};
 use crate::testing::semseed::matching::{MOST_MATCHES, matches};
 use crate::testing::semseed::mining::FIX_WORDS;
@@ -95,11 +96,6 @@ pub fn import(request: &Request, report: Reporter) -> Result<Imported, Fault> {
     })
 }
 
-fn text_of(bytes: &[u8]) -> Option<String> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    (!is_malformed).then(|| normalise(text.into_owned()))
-}
-
 fn names_and_values(code: &Outline) -> impl Iterator<Item = &str> {
     (0..code.words.len())
         .filter(|&word| code.words[word].kind != WordKind::Syntax)
@@ -166,7 +162,7 @@ fn select(
 
 fn read_vectors(path: &Path, tokens: &IndexSet<&str>) -> Result<Vectors, Fault> {
     let name = path.display();
-    let vectors = Vectors::read_vec(Source::read(path)?.text(), |token| tokens.contains(token))
+    let vectors = Vectors::read_vec(&read_file(path)?, |token| tokens.contains(token))
         .map_err(|flaw| Fault::new(format!("cannot use {name}: {}", flaw.cause), flaw.remedy))?;
     if vectors.is_empty() {
         let cause = format!(
@@ -203,8 +199,6 @@ fn train(corpus: &Corpus, tokens: &[&str], report: Reporter) -> Result<Vectors, 
 }
 
 fn write(name: &str, head: &str, seeder: &Seeder, fixes: &[Fix], files: &[(String, usize)]) -> String {
-    // Every key is quoted, so that a token such as `code` is not taken for a key of the exercise.
-    let quoted = |text: &str| serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f");
     let short = |commit: &str| commit.chars().take(10).collect::<String>();
     let mut file = format!(
         "# Made by `evotutor import semseed` from commit {}.\nkind = \"semseed\"\ntitle = {}\n\n\
@@ -224,6 +218,7 @@ fn write(name: &str, head: &str, seeder: &Seeder, fixes: &[Fix], files: &[(Strin
         let (commit, subject): (_, String) = (short(commit), printable(&shorten(subject, 90)));
         file += &format!("# {commit} {subject}\nF{number} = {{ buggy = {buggy}, fixed = {fixed} }}\n");
     }
+    // Each token is quoted, so that one such as `code` is not taken for a key of the exercise.
     // As text, thousands of vectors load several times faster than as lists.
     file += "\n[vectors]\n";
     for id in 0..seeder.vectors.len() {

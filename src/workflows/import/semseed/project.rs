@@ -1,10 +1,11 @@
 //! A repository's Python at HEAD: the files to seed bugs in, and the text to learn vectors from.
 
-use super::{Reporter, Stage, text_of};
+use super::{Reporter, Stage};
 use crate::base::words;
 use crate::notation::fault::Fault;
 use crate::python::fragments::Outline;
 use crate::testing::semseed::training::Corpus;
+use crate::workflows::import::coverage::is_test_code;
 use crate::workflows::import::git::Repository;
 use rayon::prelude::*;
 
@@ -67,9 +68,9 @@ pub fn read(repository: &Repository, targets: &[String], report: Reporter) -> Re
     Ok(Project { code, files, corpus, skipped })
 }
 
-fn outline(bytes: Option<Vec<u8>>) -> Result<Outline, String> {
-    let text = bytes.as_deref().and_then(text_of).ok_or("it is not UTF-8 text")?;
-    Outline::parse(&text).map_err(|refusal| format!("on line {}, {}", refusal.line, refusal.cause))
+fn outline(text: Result<String, Fault>) -> Result<Outline, String> {
+    Outline::parse(&text.map_err(|fault| fault.cause)?)
+        .map_err(|refusal| format!("on line {}, {}", refusal.line, refusal.cause))
 }
 
 /// The targets, and the other files.
@@ -97,10 +98,8 @@ fn split(paths: Vec<String>, targets: &[String]) -> Result<(Vec<String>, Vec<Str
     }))
 }
 
+/// The tests' helpers and data count too.
 fn is_test(path: &str) -> bool {
-    path.split('/').any(|part| {
-        ["test", "tests", "tests.py", "conftest.py"].contains(&part)
-            || part.starts_with("test_")
-            || part.ends_with("_test.py")
-    })
+    is_test_code(path)
+        || path.split('/').any(|part| ["test", "tests"].contains(&part) || part.starts_with("test_"))
 }
