@@ -235,6 +235,9 @@ fn a_large_exercise_has_every_result_and_asks_for_a_few() {
     assert!(lesson(&text).asked().count() < 8);
     let named = lesson(&format!("{text}ask = ['seeded.F1.L250']"));
     assert_eq!(named.results["seeded.F1.L250"].question.hints.len(), 3);
+    let quoted = lesson(&format!("{text}statement = 'It becomes {{seeded.F1.L123}}.'"));
+    assert!(quoted.results.contains_key("seeded.F1.L123") && quoted.results.len() < 20);
+    assert_eq!(quoted.results["bug_count"].value.to_string(), "500");
 }
 
 #[test]
@@ -286,4 +289,26 @@ fn labelled_code_runs_and_an_invalid_bug_is_not_counted() {
     assert_eq!(results["seeded.F1.L2"], json!(["a + b = b, 0"]));
     assert_eq!(results["killed_by.F1.L3.1"], json!(["T1"]));
     assert_eq!((&results["survivors"], &results["score"]), (&json!([]), &json!(1)));
+}
+
+#[test]
+fn answers_may_be_pasted_from_a_slide_or_from_the_lesson() {
+    let text = exercise("a <= u", "a < b", "x = a < b", "[vectors]\na = [1, 0]\nb = [1, 1]\nu = [0, 1]");
+    for (id, answer) in [
+        ("pattern.F1", "id1 < id2 ⟶ id1 ≤ id3"),
+        ("pattern.F1", "`id1 < id2` –> `id1 <= id3`"),
+        ("nearest.F1.L1.id3", "“u”"),
+        ("nearest.F1.L1.id3", "[u]"),
+        ("seeded.F1.L1", "“x = a ≤ u”"),
+    ] {
+        assert_eq!(verdict(&text, id, answer).0, Verdict::Correct, "{answer}");
+    }
+}
+
+#[test]
+fn a_vector_as_text_may_have_decimal_commas() {
+    for vector in ["0,6 0,8", "0,6; 0,8", "(0.6, 0.8)", "3,4", "3, 4,"] {
+        let text = exercise("a + 1", "a", "x", &format!("[vectors]\na = [1, 0]\nx = '{vector}'"));
+        assert_eq!(results(&text)["similarity.F1.L1"], 0.6, "{vector}");
+    }
 }

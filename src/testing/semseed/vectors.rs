@@ -19,7 +19,7 @@ pub struct Vectors {
 }
 
 /// The tokens nearest to a query, among those considered so far.
-pub struct Ranking {
+pub struct Shortlist {
     query: Vec<f64>,
     length: f64,
     barred: Vec<usize>,
@@ -169,13 +169,13 @@ impl Vectors {
         candidates: impl Iterator<Item = usize>,
         count: usize,
     ) -> Vec<(usize, f64)> {
-        let mut ranking = Ranking::new(query.to_vec(), vec![], count);
-        ranking.consider(self, &candidates.collect::<Vec<_>>());
-        ranking.best
+        let mut shortlist = Shortlist::new(query.to_vec(), vec![], count);
+        shortlist.consider(self, &candidates.collect::<Vec<_>>());
+        shortlist.best
     }
 }
 
-impl Ranking {
+impl Shortlist {
     pub fn new(query: Vec<f64>, barred: Vec<usize>, count: usize) -> Self {
         Self { length: norm(&query), query, barred, count, best: vec![] }
     }
@@ -187,8 +187,8 @@ impl Ranking {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn rank(ranking: &mut Ranking, vectors: &Vectors, candidates: &[usize]) {
-    let Ranking { query, length, barred, count, best } = ranking;
+fn rank(shortlist: &mut Shortlist, vectors: &Vectors, candidates: &[usize]) {
+    let Shortlist { query, length, barred, count, best } = shortlist;
     for &id in candidates {
         let (product, lengths) = (dot(query, vectors.vector(id)), *length * vectors.lengths[id]);
         // Nearly every candidate is turned away here, before it costs a division.

@@ -8,11 +8,11 @@ use crate::notation::call::split_outside_brackets;
 use crate::notation::edit;
 use crate::notation::fault::Fault;
 use crate::notation::number;
-use crate::python::{TokenClass, tokens};
+use crate::python::{Listing, TokenClass, tokens};
 use crate::topics::form::entries;
 use toml_edit::InlineTable;
 
-const ARROWS: [&str; 3] = ["->", "→", "=>"];
+const ARROWS: [&str; 7] = ["-->", "->", "–>", "→", "⟶", "=>", "⇒"];
 
 /// Pieces of code in order. Their spacing does not matter.
 pub enum Pieces {
@@ -39,9 +39,11 @@ impl Form for Pieces {
 
     fn read(&self, text: &str) -> Result<Vec<String>, String> {
         let text = text.trim();
+        let list =
+            if let Self::Tokens = self { text.trim_matches(['[', ']', '{', '}', '(', ')']) } else { text };
         let split = |separators: &[&str]| -> Vec<String> {
-            let parts = split_outside_brackets(text, separators).into_iter().map(str::trim);
-            parts.filter(|part| !part.is_empty()).map(Into::into).collect()
+            let parts = split_outside_brackets(list, separators).into_iter().map(str::trim);
+            parts.filter(|part| !part.is_empty()).map(as_code).collect()
         };
         let pieces = match (self, serde_json::from_str::<Vec<String>>(text)) {
             _ if text.is_empty() => return Err("there is nothing here".into()),
@@ -106,6 +108,17 @@ impl Form for Pieces {
     }
 }
 
+/// A piece without the quotation marks that a lesson or Markdown puts round code, and with `<=` for `≤`.
+fn as_code(piece: &str) -> String {
+    let inside = |marks @ [open, close]: [char; 2]| {
+        piece.strip_prefix(open)?.strip_suffix(close).filter(|inside| !inside.contains(marks))
+    };
+    let piece = [['“', '”'], ['`', '`']].into_iter().find_map(inside).unwrap_or(piece);
+    // A listing also drops line numbers, which a lone literal would be taken for.
+    let listing = (!piece.is_ascii()).then(|| Listing::new(piece).ok()).flatten();
+    listing.as_ref().map_or(piece, Listing::text).trim().into()
+}
+
 /// Tokens joined by spaces, with `ID_1` read as `id1`.
 fn spaced(side: &str) -> String {
     let word = |written: &str| {
@@ -152,7 +165,7 @@ fn spells(text: &str, pieces: &[String]) -> bool {
     rest.is_empty()
 }
 
-/// `3, 4, 0`, `(3 4 0)` or `[3/5, 4/5]`.
+/// `3, 4, 0`, `(3 4 0)` or `[3/5, 4/5]`. Where something else parts the numbers, `0,5` is a half.
 pub fn read_numbers(text: &str) -> Result<Vec<f64>, Fault> {
     let fraction = |item: &str| match number::read(item, number::Comma::Decimal) {
         Ok(numeral) => Ok(ratio::float(&numeral.value)),
@@ -162,7 +175,12 @@ pub fn read_numbers(text: &str) -> Result<Vec<f64>, Fault> {
         )),
     };
     let read = |item: &str| item.parse().or_else(|_| fraction(item));
-    text.replace(['(', ')', '[', ']', ',', ';', '|'], " ").split_whitespace().map(read).collect()
+    let spaced = text.replace(['(', ')', '[', ']', ';', '|'], " ");
+    let items = spaced.split_whitespace().map(|item| item.trim_matches(',')).filter(|item| !item.is_empty());
+    match items.collect::<Vec<_>>()[..] {
+        [only] => only.split(',').map(read).collect(),
+        ref items => items.iter().copied().map(read).collect(),
+    }
 }
 
 /// A line is `F1: buggy -> fixed`, with or without the name.

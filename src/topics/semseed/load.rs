@@ -16,6 +16,7 @@ use crate::testing::semseed::vectors::{Flaw, Vectors};
 use crate::testing::semseed::{DEFAULT_THRESHOLD, MOST_BUGS, MOST_FIXES, Scope, Seeder, Site, TooLarge};
 use crate::topics::shared::code::refused;
 use crate::topics::shared::distinct_names;
+use crate::topics::shared::scores::wording;
 use crate::topics::{Loaded, Reading};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -64,14 +65,6 @@ struct FixKeys {
     fixed: String,
 }
 
-/// What the file asks for, at the top and in its parts.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Asked {
-    ask: Vec<String>,
-    parts: Vec<Asked>,
-}
-
 pub fn load(reading: &Reading) -> Loaded {
     let keys: Keys = reading.document.read()?;
     // A project's own files stay as they are. Typed code may come off a slide, indented and numbered.
@@ -96,7 +89,7 @@ pub fn load(reading: &Reading) -> Loaded {
     let (fixes, lines) = (Names::new(keys.fixes.keys()), Names::numbered("L", seeder.code.line_count()));
     let bare_numbers = (0..lines.len().min(MOST_LINES_BY_HAND)).map(|line| ((line + 1).to_string(), line));
     let mut problem = SemSeed {
-        featured: featured(&fixes, &sites, &reading.document.read()?),
+        featured: featured(&fixes, &sites, &wording(reading)?),
         lines: lines.with_aliases(bare_numbers),
         files: keys.files.into_keys().collect(),
         has_own_vectors: matches!(keys.vectors, Some(Shape::Table(_))),
@@ -105,6 +98,7 @@ pub fn load(reading: &Reading) -> Loaded {
         sites,
         threshold,
         runs: None,
+        records: Default::default(),
     };
     problem.runs = (!keys.tests.is_empty()).then(|| Runs::new(&problem, reading)).transpose()?;
     Ok(Box::new(problem))
@@ -240,32 +234,36 @@ fn too_large(why: TooLarge) -> Fault {
 }
 
 /// A small exercise is worked whole. A large one is worked for its first few fixes that seed
-/// anything, one of them with an analogy, at their best and worst matches, and wherever the file asks.
-fn featured(fixes: &Names, sites: &[Vec<Site>], asked: &Asked) -> Vec<Option<Vec<usize>>> {
+/// anything, one of them with an analogy, at their best and worst matches, and wherever the file says.
+fn featured(fixes: &Names, sites: &[Vec<Site>], wording: &str) -> Vec<Option<Vec<usize>>> {
     if fixes.len() <= MOST_FIXES_BY_HAND && sites.iter().map(Vec::len).sum::<usize>() <= MOST_SITES_BY_HAND {
         return sites.iter().map(|own| Some(own.iter().map(|site| site.at.line).collect())).collect();
     }
     let (mut featured, mut order) = (vec![None; fixes.len()], Vec::from_iter(0..fixes.len()));
-    order.sort_by_key(|&fix| Reverse(sites[fix].iter().any(|site| site.bug_count() > 0)));
+    order.sort_by_key(|&fix| Reverse(sites[fix].iter().map(|site| site.bug_count() > 0).max()));
     let draws_an_analogy =
         |site: &Site| site.bug_count() > 0 && site.choices.iter().flatten().next().is_some();
     if let Some(at) = order.iter().position(|&fix| sites[fix].iter().any(draws_an_analogy)) {
         order.swap(at, at.min(FIXES_SAMPLED - 1));
     }
-    for fix in order.into_iter().take(FIXES_SAMPLED) {
+    let samples = |fix: usize| -> Vec<usize> {
         let mut ranked: Vec<&Site> = sites[fix].iter().collect();
         ranked.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
         // The place that was fixed scores 1, and shows nothing of the vectors.
         let best_other = ranked.iter().find(|site| site.similarity < 1.0).or(ranked.first());
-        featured[fix] = Some(best_other.into_iter().chain(ranked.last()).map(|site| site.at.line).collect());
-    }
-    for id in asked.parts.iter().chain([asked]).flat_map(|part| &part.ask) {
-        let subject = id.split_once('.').map_or("", |(_, subject)| subject);
-        for (name, lines) in fixes.iter().zip(&mut featured) {
-            let rest = subject.strip_prefix(name).and_then(|rest| rest.strip_prefix(".L"));
-            if let Some(line) = rest.and_then(|rest| rest.split('.').next()?.parse().ok()) {
-                lines.get_or_insert_with(Vec::new).push(line);
-            }
+        best_other.into_iter().chain(ranked.last()).map(|site| site.at.line).collect()
+    };
+    order.into_iter().take(FIXES_SAMPLED).for_each(|fix| featured[fix] = Some(samples(fix)));
+    // An id names a fix as `.F1`, and one of its lines as `.F1.L3`.
+    for (fix, name) in fixes.iter().enumerate() {
+        let subject = format!(".{name}");
+        for after in wording.split(&subject).skip(1).filter(|after| !after.starts_with(char::is_alphanumeric))
+        {
+            let digits =
+                after.strip_prefix(".L").and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next());
+            let lines =
+                digits.and_then(|digits| digits.parse().ok()).map_or_else(|| samples(fix), |line| vec![line]);
+            featured[fix].get_or_insert_with(Vec::new).extend(lines);
         }
     }
     featured

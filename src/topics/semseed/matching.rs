@@ -91,11 +91,12 @@ fn explain(problem: &SemSeed, fix: usize, misses: &[Miss]) -> Step {
             first.line()
         ),
     };
+    let example = problem.spots(fix).next().filter(|_| !problem.has_short_code());
     let step = Step::new(format!("Where {} fits", problem.fixes[fix]))
         .lead("Each expression and simple statement is abstracted on its own, and compared with the fixed side.")
         .say(outcome)
         .figures([found, Figure::new("Fixed side", wanted)])
-.figures(problem.spots(fix).take(usize::from(!problem.has_short_code())).map(|spot| figures::code_at(spot).spare().after(&id)));
+        .figures(example.map(|spot| figures::code_at(spot).spare().after(&id)));
     near.into_iter().take(MOST_MISSES_EXPLAINED).fold(step, |step, (line, words)| {
         let why = match code.has_fragment(words) {
             true => format!("abstracts to “{}”", brief(&shape_of(code, words.clone()))),

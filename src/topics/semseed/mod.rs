@@ -8,6 +8,7 @@ mod generate;
 mod load;
 mod matching;
 mod mutants;
+mod nearest;
 mod seeding;
 mod similarity;
 mod summary;
@@ -16,7 +17,7 @@ use super::form::{Field, Style};
 use super::{Problem, Topic};
 use crate::base::dice::Dice;
 use crate::base::ratio::{self, Ratio};
-use crate::base::words::shorten;
+use crate::base::words::{join, shorten};
 use crate::key;
 use crate::lesson::Sheet;
 use crate::lesson::knob::{Control, Knob};
@@ -25,6 +26,7 @@ use crate::notation::edit::Edit;
 use crate::notation::names::Names;
 use crate::testing::semseed::pattern::Pattern;
 use crate::testing::semseed::{Scope, Seeder, Site};
+use std::sync::OnceLock;
 
 pub const TOPIC: Topic = Topic {
     kind: "semseed",
@@ -72,6 +74,8 @@ const MOST_SITES_BY_HAND: usize = 40;
 const MOST_LINES_BY_HAND: usize = 80;
 const MOST_WORDS_BY_HAND: usize = 3000;
 const MOST_VECTORS_BY_HAND: usize = 60;
+/// Every order of six tied tokens.
+const MOST_TIE_BREAKS: usize = 720;
 
 struct SemSeed {
     seeder: Seeder,
@@ -89,6 +93,8 @@ struct SemSeed {
     has_own_vectors: bool,
     /// Where there are tests.
     runs: Option<mutants::Runs>,
+    /// The seeded bugs as lines of JSON.
+    records: OnceLock<String>,
 }
 
 /// One fix at one of its matches.
@@ -165,8 +171,7 @@ impl SemSeed {
         }
         if self.has_own_vectors && self.has_few_vectors() {
             knobs.extend((0..vectors.len()).map(|id| {
-                let (token, numbers) =
-                    (vectors.token(id), crate::base::words::join(vectors.vector(id), ", "));
+                let (token, numbers) = (vectors.token(id), join(vectors.vector(id), ", "));
                 Knob::new(format!("Vector of {token}"), key!["vectors", token], Control::Line(numbers))
             }));
         }
@@ -218,11 +223,16 @@ impl<'a> Spot<'a> {
     fn is_featured(self) -> bool {
         self.problem.featured[self.fix].as_ref().is_some_and(|lines| lines.contains(&self.line()))
     }
+
+    /// A lesson has no use for the thousands of matches that it does not work.
+    fn is_reported(self, sheet: &Sheet) -> bool {
+        !sheet.narrates() || self.is_featured()
+    }
 }
 
 /// Code that is short enough for a sentence or a cell.
 fn brief(code: &str) -> String {
-    crate::base::words::join(shorten(code, 48).lines().map(str::trim), " ")
+    join(shorten(code, 48).lines().map(str::trim), " ")
 }
 
 impl Problem for SemSeed {

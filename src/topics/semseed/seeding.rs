@@ -1,15 +1,14 @@
 //! Applying a pattern: the buggy side, renamed, takes the place of the match.
 
-use super::analogy::{self, Filling};
 use super::forms::Pieces;
-use super::{Spot, brief, figures};
-use crate::base::words::{count, join, shorten};
+use super::nearest::Filling;
+use super::{MOST_TIE_BREAKS, Spot, analogy, brief, figures};
+use crate::base::words::{and, count, join, shorten};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::{Sheet, Step};
 use crate::testing::semseed::{Bug, Choices, combinations};
 use crate::topics::shared::first_rows;
 
-const MOST_TIE_BREAKS: usize = 720;
 /// Mistakes and tie-breaks are not worked out for a match that seeds more.
 const MOST_BUGS_BY_HAND: usize = 32;
 
@@ -43,6 +42,9 @@ impl Spot<'_> {
 
 /// Returns how many bugs are seeded.
 pub fn teach(sheet: &mut Sheet, spot: Spot, is_accepted: bool) -> usize {
+    if !spot.is_reported(sheet) && is_accepted == spot.site.choices.is_some() {
+        return spot.site.bug_count();
+    }
     let (id, is_worked) = (spot.id("seeded"), spot.is_featured() && spot.site.choices.is_some());
     let unbound = spot.pattern().unbound().iter().filter(|_| is_worked);
     let fillings: Vec<Filling> = unbound.map(|slot| analogy::teach(sheet, spot, slot)).collect();
@@ -152,7 +154,7 @@ fn bindings(spot: Spot, fillings: &[Filling]) -> Vec<String> {
 
 fn legend(spot: Spot, fillings: &[Filling]) -> String {
     let pairs = spot.pattern().slots.iter().zip(bindings(spot, fillings));
-    shorten(&crate::base::words::and(pairs.map(|(slot, token)| format!("{token} for {}", slot.name))), 140)
+    shorten(&and(pairs.map(|(slot, token)| format!("{token} for {}", slot.name))), 140)
 }
 
 fn explain(spot: Spot, fillings: &[Filling], choices: Option<&Choices>) -> Step {

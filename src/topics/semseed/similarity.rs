@@ -3,7 +3,7 @@
 use super::figures::{self, token};
 use super::{SemSeed, Spot, brief};
 use crate::base::ratio::{self, approximate};
-use crate::base::words::{agree, chain, count, join};
+use crate::base::words::{agree, and, chain, count, join};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::{Members, Real};
 use crate::lesson::{Sheet, Step};
@@ -41,7 +41,7 @@ pub fn teach(sheet: &mut Sheet, problem: &SemSeed, fix: usize, matches: &[usize]
                 "Only a line that matches can pass, and only if its tokens are enough like those of the fix.",
             )
             .hint("A match passes if its similarity is at or above the threshold.")
-            .hint(format!("Compare with {written}: {}.", crate::base::words::and(listed)))
+            .hint(format!("Compare with {written}: {}.", and(listed)))
             .mistake(
                 "strict-threshold",
                 those(&|score| score > threshold),
@@ -100,6 +100,9 @@ fn against_threshold(problem: &SemSeed, fix: usize) -> Step {
 }
 
 fn similarity(sheet: &mut Sheet, spot: Spot) -> f64 {
+    if !spot.is_reported(sheet) {
+        return spot.site.similarity;
+    }
     let id = spot.id("similarity");
     if !spot.is_featured() {
         return sheet.ask(&id, Real, spot.site.similarity, |ask| {

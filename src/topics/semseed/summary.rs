@@ -26,23 +26,34 @@ pub fn open(sheet: &mut Sheet, problem: &SemSeed) {
                 [figures::fixes(problem), code.spare()]
             })
     });
-    sheet.open(|| {
-        let (threshold, is_sampled) = (ratio::exact(&problem.threshold), !problem.all_spots().all(Spot::is_featured));
-        let step = Step::new("The method")
-            .lead(match seeder.vectors.is_empty() {
-                true => "There are no vectors here, so a token is like only itself.",
-                false => "A token's vector sums up the code that it is used in, so related tokens point the same way.",
-            })
-            .point("Abstract each fix into a pattern.")
-            .point(format!("Find code of the same shape whose tokens have a similarity of {threshold} or more."))
-            .point("Put the buggy side there, finding any missing token by analogy.")
-            .say(if is_sampled { "There is too much to work by hand, so the lesson takes a few cases." } else { "" });
-        step.figure(match seeder.vectors.is_empty() {
-true => figures::fixes(problem),
-false if problem.has_few_vectors() => figures::vectors(problem),
-false => figures::neighbours(problem),
-})
-    });
+    sheet.open(|| method(problem));
+}
+
+fn method(problem: &SemSeed) -> Step {
+    let has_vectors = !problem.seeder.vectors.is_empty();
+    let (threshold, is_whole) =
+        (ratio::exact(&problem.threshold), problem.all_spots().all(Spot::is_featured));
+    let figure = match has_vectors {
+        true if problem.has_few_vectors() => figures::vectors(problem),
+        true => figures::neighbours(problem),
+        false => figures::fixes(problem),
+    };
+    Step::new("The method")
+        .lead(match has_vectors {
+            true => {
+                "A token's vector sums up the code that it is used in, so related tokens point the same way."
+            }
+            false => "There are no vectors here, so a token is like only itself.",
+        })
+        .point("Abstract each fix into a pattern.")
+        .point(format!("Find code of the same shape whose tokens have a similarity of {threshold} or more."))
+        .point("Put the buggy side there, finding any missing token by analogy.")
+        .say(if is_whole {
+            ""
+        } else {
+            "There is too much to work by hand, so the lesson takes a few cases."
+        })
+        .figure(figure)
 }
 
 pub fn count_bugs(sheet: &mut Sheet, problem: &SemSeed, total: usize) {
@@ -96,7 +107,9 @@ pub fn close(sheet: &mut Sheet, problem: &SemSeed) {
             )
             .figure(if total(problem) == 0 { by_fix(problem) } else { bugs(problem) })
     });
-    sheet.attach("seeded-bugs.jsonl", || problem.all_spots().flat_map(records).collect());
+    sheet.attach("seeded-bugs.jsonl", || {
+        problem.records.get_or_init(|| problem.all_spots().flat_map(records).collect()).clone()
+    });
 }
 
 fn bugs(problem: &SemSeed) -> Figure {
