@@ -29,8 +29,8 @@ impl Options {
         let plan = Plan::read(&Source::read(&self.paper)?)?;
         let students = class::read(&Source::read(&self.class)?)?;
         self.folder.check()?;
-        let papers = with_bar(|watch| Papers::set(plan, students, watch));
-        self.folder.write(&papers.files(self.format))?;
+        let papers = with_bar(|watch| Papers::set(plan, students, self.format, watch));
+        self.folder.write(&papers.files())?;
         let (record, folder) = (&papers.record, self.folder.path().display());
         let mut lines = vec![format!(
             "Set {} of {} in {folder}.",

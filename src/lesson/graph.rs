@@ -74,14 +74,6 @@ impl Node {
         Self { name: name.into(), ..Self::default() }
     }
 
-    pub fn noted(self, note: impl Into<Cell>) -> Self {
-        Self { note: note.into(), ..self }
-    }
-
-    pub fn ends(self, is_initial: bool, is_final: bool) -> Self {
-        Self { is_initial, is_final, ..self }
-    }
-
     /// Leaves the node and its edges out until the result is known.
     pub fn after(self, id: &str) -> Self {
         Self { gate: Some(id.into()), ..self }

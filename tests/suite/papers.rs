@@ -2,6 +2,7 @@
 
 use crate::command_line::run;
 use crate::support::*;
+use evotutor::export::Layout;
 use evotutor::lesson::{Answers, Depth};
 use evotutor::notation::source::Source;
 use evotutor::workflows::papers::record::Record;
@@ -175,7 +176,7 @@ fn papers_differ_and_are_equally_hard_and_a_late_student_changes_none() {
         let plan = "[[questions]]\nexercise = 'exam-4-faults'\n[[questions]]\nkind = 'selection'\nmarks = 5";
         let list: String = (0..students).map(|id| format!("{id}\n")).collect();
         let class = class::read(&Source::new("class", &format!("id\n{list}"))).unwrap();
-        Papers::set(Plan::read(&Source::new("paper", plan)).unwrap(), class, &|_, _| {}).record
+        Papers::set(Plan::read(&Source::new("paper", plan)).unwrap(), class, Layout::Html, &|_, _| {}).record
     };
     let (record, larger) = (set(12), set(13));
     for question in &record.questions {

@@ -76,6 +76,8 @@ impl Board {
         let entries = self.doors(edge.to);
         let index = |(square, heading): Move| 4 * square + heading as usize;
         let mut came_from = std::collections::HashMap::<usize, Option<Move>>::new();
+        // The lowest cost at which each move has been offered, or 0. Zeroed memory costs nothing until it is used.
+        let mut cheapest = vec![0_u32; 4 * self.squares.len()];
         let mut open = BinaryHeap::new();
         for (square, heading, is_middle) in self.doors(edge.from) {
             if self.squares[square] == Square::Free {
@@ -132,7 +134,11 @@ impl Board {
                     _ => continue,
                 };
                 let total = cost + step + extra;
-                open.push(Reverse((total + distance(next), total, (next, turn), Some(at), ending)));
+                let least = &mut cheapest[index((next, turn))];
+                if *least == 0 || total as u32 <= *least {
+                    *least = total as u32;
+                    open.push(Reverse((total + distance(next), total, (next, turn), Some(at), ending)));
+                }
             }
         }
         None

@@ -30,12 +30,13 @@ pub const TEMPLATE_NAME: &str = "answers-template.csv";
 pub struct Papers {
     pub record: Record,
     instructions: Prose,
-    /// By question and version: the questions, and the key.
-    sections: Vec<Vec<[Section; 2]>>,
+    layout: Layout,
+    /// By question and version: the questions and the key, laid out once for all who have them.
+    sections: Vec<Vec<[String; 2]>>,
 }
 
 impl Papers {
-    pub fn set(plan: Plan, class: Vec<Student>, watch: Watcher) -> Self {
+    pub fn set(plan: Plan, class: Vec<Student>, layout: Layout, watch: Watcher) -> Self {
         let varying = plan.questions.iter().filter(|question| question.varies).count();
         let wanted = if varying > 1 { class.len().min(MOST_VERSIONS) } else { class.len() };
         let (total, mut questions, mut sections) = (wanted * plan.questions.len(), vec![], vec![]);
@@ -43,6 +44,7 @@ impl Papers {
             let seed = seed_for(plan.seed, &format!("versions of {number}"));
             let lay_out = |it: &Version| {
                 [Section::questions(number, &it.handout), Section::key(number, &it.lesson, &it.handout)]
+                    .map(|section| layout.section(&section))
             };
             let (mut set, mut laid_out) = (SetQuestion::default(), vec![]);
             versions::make(question, seed, wanted, |versions| {
@@ -59,18 +61,19 @@ impl Papers {
         Self {
             record: Record::new(plan.title, questions, papers.collect()),
             instructions: Prose::markdown(&plan.instructions, &|_| None),
+            layout,
             sections,
         }
     }
 
     /// A file for each paper and each key, one of them all to print, the blank answers, and the record.
-    pub fn files(&self, layout: Layout) -> Files {
-        let (record, extension) = (&self.record, layout.extension());
+    pub fn files(&self) -> Files {
+        let (record, layout, extension) = (&self.record, self.layout, self.layout.extension());
         let mut files = vec![];
         for (side, folder, title) in
             [(0, "papers", record.title.clone()), (1, "keys", format!("{}: key", record.title))]
         {
-            let bodies = self.bodies(layout, side, &title);
+            let bodies = self.bodies(side, &title);
             files.push((format!("all-{folder}.{extension}"), layout.wrap(&title, &bodies.concat())));
             for (index, (paper, body)) in record.papers.iter().zip(bodies).enumerate() {
                 let name = format!("{folder}/{}.{extension}", paper.student.file_stem(index));
@@ -98,19 +101,17 @@ impl Papers {
         self.record.papers.iter().map(|paper| &paper.versions).collect::<std::collections::HashSet<_>>().len()
     }
 
-    /// Each student's questions or key. A version is laid out once, however many students have it.
-    fn bodies(&self, layout: Layout, side: usize, title: &str) -> Vec<String> {
-        let lay_out =
-            |versions: &Vec<[Section; 2]>| versions.par_iter().map(|it| layout.section(&it[side])).collect();
-        let sections: Vec<Vec<String>> = self.sections.iter().map(lay_out).collect();
+    /// Each student's questions or key.
+    fn bodies(&self, side: usize, title: &str) -> Vec<String> {
         let worth = format!("This paper has {}.", handout::marks(&self.record.marks()));
         let body = |paper: &Paper| {
             let mut preface = if side == 0 { Block::prose(&self.instructions) } else { vec![] };
             preface.push(Block::text(&worth));
             let reader = Reader::Named(paper.student.to_string());
             let own: String =
-                sections.iter().zip(&paper.versions).map(|(all, &at)| all[at].as_str()).collect();
-            layout.body_around(&Document { title: title.into(), reader, preface, sections: vec![] }, &own)
+                self.sections.iter().zip(&paper.versions).map(|(all, &at)| all[at][side].as_str()).collect();
+            self.layout
+                .body_around(&Document { title: title.into(), reader, preface, sections: vec![] }, &own)
         };
         self.record.papers.par_iter().map(body).collect()
     }
