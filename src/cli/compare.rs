@@ -7,7 +7,7 @@ use crate::export::text::grid;
 use crate::key;
 use crate::notation::fault::Fault;
 use crate::tui::Appearance;
-use crate::workflows::compare::{Comparison, Configuration, Report, compare};
+use crate::workflows::compare::{Comparison, Configuration, Report, Test, compare};
 use std::path::PathBuf;
 
 const PLOT_WIDTH: usize = 40;
@@ -67,11 +67,12 @@ impl Options {
 
 fn csv(report: &Report, out: impl std::io::Write) -> std::io::Result<()> {
     let mut rows = csv::Writer::from_writer(vec![]);
-    rows.write_record(["configuration", "seed", "best_fitness", "evaluations"])?;
+    rows.write_record(["configuration", "seed", "best_fitness", "evaluations", "found_after"])?;
     for Configuration { name, runs, .. } in &report.configurations {
         let name = crate::export::csv::as_text(name);
-        runs.iter()
-            .try_for_each(|run| rows.serialize((&name, run.seed, run.best_fitness, run.evaluations)))?;
+        runs.iter().try_for_each(|run| {
+            rows.serialize((&name, run.seed, run.best_fitness, run.evaluations, run.found_after))
+        })?;
     }
     { out }.write_all(&rows.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
@@ -89,28 +90,52 @@ fn text(report: &Report, seeds: usize) -> String {
     };
     let plots = std::iter::once(vec![String::new(), "median".into(), "evaluations".into(), scale])
         .chain(report.configurations.iter().map(row));
-    let row = |pair: &Comparison| {
-        let p = if pair.p < 0.001 { "<0.001".into() } else { format!("{:.3}", pair.p) };
-        vec![
-            words::printable(&format!("{} vs {}", pair.first, pair.second)),
-            pair.u.to_string(),
-            p,
-            format!("{:.2}", pair.a12),
-            verdict(pair),
-        ]
-    };
-    let tests = std::iter::once(["", "U", "p", "A12", "the first is"].map(String::from).into())
-        .chain(report.comparisons.iter().map(row));
     format!(
-        "Best fitness in {seeds} runs of at most {} evaluations ({} is better)\n\n{}\n\n{}\n\n\
+        "Best fitness in {seeds} runs of at most {} evaluations ({} is better)\n\n{}\n\n{}\n\n{}\
          A box holds the middle half of the runs, and │ is the median.\n\
          A12 is the chance that a run of the first beats a run of the second.\n\
          p is from a two-sided Mann-Whitney U test, for each pair on its own.\n",
         report.evaluations,
         report.better,
         grid(plots.collect()).trim_end(),
-        grid(tests.collect()).trim_end()
+        tests(report, |pair| Some(pair.fitness), ["better", "worse"]),
+        speeds(report, seeds)
     )
+}
+
+/// Searches that end equally well can still differ in how soon they get there.
+fn speeds(report: &Report, seeds: usize) -> String {
+    if report.comparisons.iter().all(|pair| pair.speed.is_none()) {
+        return String::new();
+    }
+    let row = |one: &Configuration| {
+        let median = one.median_to_top.map_or("–".into(), |median| median.round().to_string());
+        vec![words::printable(&one.name), median, format!("{} of {seeds}", one.reached_top)]
+    };
+    let rows = std::iter::once(["", "median", "runs that reach it"].map(String::from).into())
+        .chain(report.configurations.iter().map(row));
+    format!(
+        "Evaluations to reach {}, the best that any run found\n\n{}\n\n{}\n\n",
+        approximate(report.top_fitness),
+        grid(rows.collect()).trim_end(),
+        tests(report, |pair| pair.speed, ["faster", "slower"])
+    )
+}
+
+fn tests(report: &Report, test: fn(&Comparison) -> Option<Test>, verdicts: [&str; 2]) -> String {
+    let row = |pair: &Comparison| {
+        let test = test(pair)?;
+        Some(vec![
+            words::printable(&format!("{} vs {}", pair.first, pair.second)),
+            test.u.to_string(),
+            if test.p < 0.001 { "<0.001".into() } else { format!("{:.3}", test.p) },
+            format!("{:.2}", test.a12),
+            verdict(test, verdicts),
+        ])
+    };
+    let rows = std::iter::once(["", "U", "p", "A12", "the first is"].map(String::from).into())
+        .chain(report.comparisons.iter().filter_map(row));
+    grid(rows.collect()).trim_end().into()
 }
 
 fn box_plot(five_numbers: [f64; 5], low: f64, high: f64) -> String {
@@ -128,13 +153,13 @@ fn box_plot(five_numbers: [f64; 5], low: f64, high: f64) -> String {
 }
 
 /// The sizes of effect are Vargha and Delaney's.
-fn verdict(pair: &Comparison) -> String {
-    let size = match pair.a12.max(1.0 - pair.a12) {
-        _ if pair.p >= SIGNIFICANCE => return "not clearly different".into(),
+fn verdict(Test { p, a12, .. }: Test, [ahead, behind]: [&str; 2]) -> String {
+    let size = match a12.max(1.0 - a12) {
+        _ if p >= SIGNIFICANCE => return "not clearly different".into(),
         0.71.. => "large",
         0.64.. => "medium",
         0.56.. => "small",
         _ => "negligible",
     };
-    format!("{} ({size} effect)", if pair.a12 > 0.5 { "better" } else { "worse" })
+    format!("{} ({size} effect)", if a12 > 0.5 { ahead } else { behind })
 }

@@ -5,7 +5,7 @@ use super::problem::{Individual, Space};
 use super::replacement::{self, Replacement};
 use super::run::{Algorithm, Context, Schedule, Summary};
 use super::selection::{Reason, Selection};
-use super::variation::{Operator, Variation};
+use super::variation::{Fill, Operator, Variation};
 use super::{Genome, Goal, pareto};
 use crate::base::dice::Dice;
 
@@ -183,8 +183,12 @@ impl Ga {
                 None => settings.crossover.roll(&mut crossover, pair, space, dice),
             };
             log.iter_mut().for_each(|log| log.crossovers.push(crosses.then(|| crossover.clone())));
+            // Late in a run most parents are twins, and order crossover is costly.
+            let only_copies = crossover.operator == Operator::Order
+                && crossover.fill == Fill::LeftToRight
+                && pair[0] == pair[1];
             for (index, child) in children.iter_mut().enumerate() {
-                if crosses {
+                if crosses && !only_copies {
                     crossover.cross(pair, index, child, &mut scratch)
                 } else {
                     pair[index].clone_into(child)

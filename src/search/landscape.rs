@@ -1,20 +1,23 @@
 //! A whole search space, evaluated: its optima and its plateaus.
 
 use super::local::{Ascent, LocalSearch, Searcher, Strategy};
-use super::neighbourhood::Neighbourhood;
-use super::problem::{Ledger, Problem, Space};
-use super::run::{Algorithm, Context, Schedule};
+use super::neighbourhood::{Move, Neighbourhood};
+use super::problem::{Problem, Space};
+use super::run::{Algorithm, Checkpoint, Schedule};
 use super::{Genome, Goal};
-use crate::base::dice::Dice;
 use crate::base::work::Progress;
 
 pub const MAX_POINTS: usize = 2_000_000;
+/// Two values that differ by no more than this share of their size differ only by rounding.
+const ROUNDING: f64 = 1e-12;
 
 /// Points are numbered in dictionary order.
 pub struct Landscape {
     space: Space,
     goal: Goal,
     pub fitness: Vec<f64>,
+    /// How far apart the numbers of two points are when they differ by 1 in each gene.
+    place_values: Vec<usize>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -40,8 +43,11 @@ pub fn size(space: &Space) -> Option<usize> {
 
 impl Landscape {
     pub fn new(problem: &dyn Problem, points: usize, progress: &Progress) -> Result<Self, String> {
+        let space = problem.space();
+        let place_value = |at: usize| (at + 1..space.genes()).map(|later| options(space, later)).product();
         let mut landscape = Self {
-            space: problem.space().clone(),
+            place_values: (0..space.genes()).map(place_value).collect(),
+            space: space.clone(),
             goal: problem.goal(),
             fitness: Vec::with_capacity(points),
         };
@@ -52,40 +58,65 @@ impl Landscape {
         Ok(landscape)
     }
 
+    /// Makes values that differ only by rounding equal, such as 0.1 + 0.2 and 0.3. The shortest stands for them all.
+    pub fn ignore_rounding(&mut self) {
+        let is_whole = |value: f64| value == value as i64 as f64;
+        if self.fitness.iter().all(|&value| is_whole(value)) {
+            return;
+        }
+        let mut sorted: Vec<(f64, usize)> = self.fitness.iter().copied().zip(0..).collect();
+        sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let are_equal = |&(a, _): &(f64, usize), &(b, _): &(f64, usize)| {
+            a == b || (b - a <= ROUNDING * b.abs() && !(is_whole(a) && is_whole(b)))
+        };
+        for equals in sorted.chunk_by(are_equal).filter(|equals| equals[0].0 != equals[equals.len() - 1].0) {
+            let values = equals.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0);
+            let shortest = values.min_by_key(|value| format!("{value:e}").len()).unwrap_or_default();
+            equals.iter().for_each(|&(_, point)| self.fitness[point] = shortest);
+        }
+    }
+
     pub fn genome(&self, mut point: usize) -> Genome {
-        let (length, is_permutation) = (self.space.genes(), matches!(self.space, Space::Permutation(_)));
-        let mut genome = vec![0; length];
-        for at in (0..length).rev() {
-            let options = options(&self.space, at);
-            let (before, after) = genome.split_at_mut(at + 1);
-            (before[at], point) = ((point % options) as u32, point / options);
-            // A permutation's digit counts among the genes that are left, so the later ones make room.
-            after
-                .iter_mut()
-                .filter(|later| is_permutation && **later >= before[at])
-                .for_each(|later| *later += 1);
+        let digit = |&place_value: &usize| {
+            let digit = point / place_value;
+            point -= digit * place_value;
+            digit as u32
+        };
+        let mut genome: Genome = self.place_values.iter().map(digit).collect();
+        if matches!(self.space, Space::Permutation(_)) {
+            // A digit counts among the genes that are left, so the later ones make room.
+            for at in (0..genome.len()).rev() {
+                let gene = genome[at];
+                genome[at + 1..].iter_mut().for_each(|later| *later += u32::from(*later >= gene));
+            }
         }
         genome
     }
 
     pub fn point(&self, genome: &[u32]) -> usize {
-        genome.iter().enumerate().fold(0, |point, (at, &gene)| match self.space {
-            Space::Permutation(length) => {
-                point * (length - at) + genome[at..].iter().filter(|&&later| later < gene).count()
-            }
-            _ => point * self.space.alleles(at) + gene as usize,
-        })
+        let digit = |at: usize| match self.space {
+            Space::Permutation(_) => genome[at..].iter().filter(|&&later| later < genome[at]).count(),
+            _ => genome[at] as usize,
+        };
+        self.place_values.iter().enumerate().map(|(at, place_value)| digit(at) * place_value).sum()
     }
 
     pub fn neighbours(&self, point: usize) -> Vec<usize> {
-        let (genome, neighbourhood) = (self.genome(point), Neighbourhood::of(self));
-        let mut moved = genome.clone();
-        let neighbours = neighbourhood.in_order(&genome).map(|next| {
-            moved.copy_from_slice(&genome);
-            next.apply(&mut moved);
-            self.point(&moved)
-        });
-        neighbours.collect()
+        self.around(point, &self.genome(point)).collect()
+    }
+
+    fn around<'a>(&'a self, point: usize, genome: &'a [u32]) -> impl Iterator<Item = usize> {
+        let mut moved = vec![];
+        Neighbourhood::of(self).in_order(genome).map(move |next| match next {
+            Move::Set(at, allele) => {
+                point + allele as usize * self.place_values[at] - genome[at] as usize * self.place_values[at]
+            }
+            _ => {
+                genome.clone_into(&mut moved);
+                next.apply(&mut moved);
+                self.point(&moved)
+            }
+        })
     }
 
     /// The points that a hill climber visits, the start included.
@@ -94,19 +125,9 @@ impl Landscape {
             strategies: Schedule(vec![(0, Strategy::Climb { ascent, restarts: 0 })]),
             start: Some(self.genome(start)),
         };
-        let (mut searcher, mut ledger, mut dice, mut path) =
-            (Searcher::default(), Ledger::default(), Dice::new(0), vec![]);
-        while !search.is_stuck(&searcher, path.len()) {
-            let mut context = Context {
-                problem: self,
-                round: path.len(),
-                most_evaluations: usize::MAX,
-                dice: &mut dice,
-                ledger: &mut ledger,
-            };
-            // Looking a fitness up cannot fail.
-            let _ = search.advance(&mut searcher, &mut context, None);
-            path.push(self.point(&searcher.current.genome));
+        let (mut now, mut path) = (Checkpoint::<Searcher>::start(usize::MAX, 0), vec![]);
+        while !search.is_stuck(&now.state, now.round) && now.advance(&search, self, None).is_ok() {
+            path.push(self.point(&now.state.current.genome));
         }
         path.dedup();
         path
@@ -133,10 +154,14 @@ impl Landscape {
             ..Survey::default()
         };
         for point in points {
-            let (own, neighbours) = (self.fitness[point], self.neighbours(point));
-            if neighbours.iter().all(|&other| self.fitness[other] == own) {
+            let (own, genome, mut is_flat) = (self.fitness[point], self.genome(point), true);
+            let is_unbeaten = self.around(point, &genome).all(|other| {
+                is_flat &= self.fitness[other] == own;
+                !self.goal.prefers(&self.fitness[other], &own)
+            });
+            if is_flat {
                 survey.plateau.push(point);
-            } else if !neighbours.iter().any(|&other| self.goal.prefers(&self.fitness[other], &own)) {
+            } else if is_unbeaten {
                 survey.local_optima.push(point);
             }
         }

@@ -9,7 +9,7 @@ use super::problem::Individual;
 use super::run::{Algorithm, Context, Schedule, Summary};
 use std::collections::VecDeque;
 
-/// A log holds no more of a round's neighbours than this, and the one that is chosen.
+/// A log holds no more of a round's neighbours than this.
 const MOST_LOGGED: usize = 200;
 
 crate::named_choices! {
@@ -54,7 +54,7 @@ pub struct Searcher {
     pub tabu: VecDeque<Genome>,
     pub temperature: Option<f64>,
     pub restarts: usize,
-    is_at_a_peak: bool,
+    pub is_at_a_peak: bool,
     probe: Probe,
     tried: Tried,
 }
@@ -101,8 +101,11 @@ impl Algorithm for LocalSearch {
     }
 
     fn is_stuck(&self, searcher: &Searcher, round: usize) -> bool {
-        searcher.is_at_a_peak
-            && !matches!(self.strategies.at(round), Strategy::Climb { restarts, .. } | Strategy::Alternate { restarts } if searcher.restarts < *restarts)
+        let restarts = match *self.strategies.at(round) {
+            Strategy::Climb { restarts, .. } | Strategy::Alternate { restarts } => restarts,
+            _ => 0,
+        };
+        searcher.is_at_a_peak && searcher.restarts >= restarts
     }
 
     fn advance(
@@ -235,13 +238,15 @@ impl LocalSearch {
             // With every neighbour forbidden, the search waits while its oldest memory fades.
             Strategy::Tabu { .. } if best.is_none() => drop(searcher.tabu.pop_front()),
             Strategy::Anneal { temperature, cooling } => {
-                let was_set_here = matches!(self.strategies.at(context.round - 1), Strategy::Anneal { temperature: before, .. } if *before != temperature);
+                let before = self.strategies.at(context.round - 1);
+                if matches!(before, Strategy::Anneal { temperature: set, .. } if *set != temperature) {
+                    searcher.temperature = None;
+                }
                 let loss = best
                     .as_ref()
                     .filter(|next| goal.prefers(&here.fitness, &next.fitness))
                     .map(|next| (next.fitness - here.fitness).abs());
-                let now = if was_set_here { temperature } else { searcher.temperature.or(temperature) }
-                    .or(loss.map(|loss| 2.0 * loss));
+                let now = searcher.temperature.or(temperature).or(loss.map(|loss| 2.0 * loss));
                 if let Some((loss, now)) = loss.zip(now) {
                     let (chance, draw) = (acceptance(loss, now), context.dice.unit());
                     log.iter_mut().for_each(|log| log.gamble = Some([now, chance, draw]));

@@ -18,20 +18,21 @@ pub mod takeover;
 pub mod tree;
 pub mod variation;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
 use std::cmp::Ordering;
 
 /// Each gene is the index of an allele.
 pub type Genome = Vec<u32>;
 
-/// Whether a higher or a lower fitness is better.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Goal {
-    #[default]
-    Max,
-    Min,
+crate::named_choices! {
+    /// Whether a higher or a lower fitness is better.
+    Goal { Max "max" Min "min" }
+}
+
+#[expect(clippy::derivable_impls, reason = "the macro cannot mark a variant as the default")]
+impl Default for Goal {
+    fn default() -> Self {
+        Self::Max
+    }
 }
 
 impl Goal {
@@ -68,10 +69,6 @@ impl Goal {
 
     pub fn opposite(self) -> Self {
         if self == Self::Max { Self::Min } else { Self::Max }
-    }
-
-    pub fn name(self) -> &'static str {
-        if self == Self::Max { "max" } else { "min" }
     }
 
     /// Which values are better.

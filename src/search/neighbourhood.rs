@@ -13,6 +13,7 @@ pub enum Move {
 }
 
 /// Moves are numbered, so that a large neighbourhood is never listed. Some numbers are no move.
+#[derive(Clone, Copy)]
 pub struct Neighbourhood<'a> {
     space: &'a Space,
     reverses: bool,
@@ -41,12 +42,22 @@ impl<'a> Neighbourhood<'a> {
         Self { space, reverses: problem.is_a_tour(), per_gene }
     }
 
-    pub fn numbers(&self) -> usize {
+    /// No solution has fewer neighbours than this.
+    pub fn fewest(self) -> usize {
+        match self.space {
+            Space::Permutation(length) => length * (length - 1) / 2,
+            Space::Choices(sizes) => sizes.iter().map(|size| size - 1).sum(),
+            Space::Ranges(ranges) => ranges.iter().filter(|range| range.size > 1).count(),
+            Space::Trees(_) => 0,
+        }
+    }
+
+    fn numbers(self) -> usize {
         self.space.genes() * self.per_gene
     }
 
     /// Gene by gene; a number goes down before it goes up.
-    pub fn nth(&self, genome: &[u32], number: usize) -> Option<Move> {
+    fn nth(self, genome: &[u32], number: usize) -> Option<Move> {
         let (at, option) = (number / self.per_gene, number % self.per_gene);
         match self.space {
             Space::Permutation(_) if self.reverses => (at < option).then_some(Move::Reverse(at, option)),
@@ -69,12 +80,12 @@ impl<'a> Neighbourhood<'a> {
         }
     }
 
-    pub fn in_order(&self, genome: &'a [u32]) -> impl Iterator<Item = Move> {
+    pub fn in_order(self, genome: &'a [u32]) -> impl Iterator<Item = Move> {
         (0..self.numbers()).filter_map(move |number| self.nth(genome, number))
     }
 
     /// Every move once, in a random order.
-    pub fn shuffled(&self, genome: &'a [u32], dice: &mut Dice) -> impl Iterator<Item = Move> {
+    pub fn shuffled(self, genome: &'a [u32], dice: &mut Dice) -> impl Iterator<Item = Move> {
         // Fisher and Yates's shuffle, keeping only the places that it has disturbed.
         let (mut moved, total) = (std::collections::HashMap::new(), self.numbers());
         let numbers = (0..total).map(move |done| {

@@ -22,9 +22,12 @@ pub fn fronts<N: PartialOrd, P: AsRef<[N]>>(points: &[P], goals: &[Goal]) -> Vec
         ranks.fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then)
     });
     let mut fronts: Vec<Vec<usize>> = vec![];
+    // With two objectives, the latest member of a front dominates any later point that the front does.
+    let worth_trying = if goals.len() == 2 { 1 } else { usize::MAX };
     for point in order {
         let rank = fronts.partition_point(|front| {
-            front.iter().rev().any(|&other| dominates(points[other].as_ref(), points[point].as_ref(), goals))
+            let mut latest = front.iter().rev().take(worth_trying);
+            latest.any(|&other| dominates(points[other].as_ref(), points[point].as_ref(), goals))
         });
         fronts.resize(fronts.len().max(rank + 1), vec![]);
         fronts[rank].push(point);
@@ -33,13 +36,11 @@ pub fn fronts<N: PartialOrd, P: AsRef<[N]>>(points: &[P], goals: &[Goal]) -> Vec
     fronts
 }
 
-/// For each member of a front, the gap between its neighbours on one objective, and the front's
-/// range there. The first and the last have no gap.
-pub fn gaps<N: Scalar, P: AsRef<[N]>>(
-    points: &[P],
-    front: &[usize],
-    objective: usize,
-) -> (Vec<Option<[N; 2]>>, N) {
+/// On one objective, the values of each member's two neighbours in a front, and the front's range.
+/// The first and the last member have none.
+pub type Gaps<N> = (Vec<Option<[N; 2]>>, N);
+
+pub fn gaps<N: Scalar, P: AsRef<[N]>>(points: &[P], front: &[usize], objective: usize) -> Gaps<N> {
     let values: Vec<N> = front.iter().map(|&point| points[point].as_ref()[objective].clone()).collect();
     let order = Goal::Min.ranking(&values, 0..front.len());
     let mut gaps = vec![None; front.len()];
@@ -61,12 +62,18 @@ pub fn crowding<N: Scalar, P: AsRef<[N]>>(
     front: &[usize],
     objectives: usize,
 ) -> Vec<Option<N>> {
-    (0..objectives).fold(vec![Some(N::zero()); front.len()], |so_far, objective| {
-        let (gaps, range) = gaps(points, front, objective);
-        let share =
-            |[low, high]: [N; 2]| if range.is_zero() { N::zero() } else { (high - low) / range.clone() };
-        so_far.into_iter().zip(gaps).map(|(sum, gap)| Some(sum? + share(gap?))).collect()
-    })
+    distances(&(0..objectives).map(|objective| gaps(points, front, objective)).collect::<Vec<_>>())
+}
+
+/// The same, from the gaps on each objective.
+pub fn distances<N: Scalar>(gaps: &[Gaps<N>]) -> Vec<Option<N>> {
+    let distance = |member: usize| {
+        gaps.iter().try_fold(N::zero(), |sum, (gaps, range)| {
+            let [low, high] = gaps[member].clone()?;
+            Some(if range.is_zero() { sum } else { sum + (high - low) / range.clone() })
+        })
+    };
+    (0..gaps[0].0.len()).map(distance).collect()
 }
 
 /// One number for each point that orders them as the crowded comparison does: lower is better, and

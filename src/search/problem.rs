@@ -4,6 +4,9 @@ use super::tree::Primitives;
 use super::{Genome, Goal};
 use crate::base::dice::Dice;
 
+/// The most [`Problem::effort`] that one exercise may take.
+pub const MAX_EFFORT: u64 = 7_000_000_000;
+
 pub trait Problem: Send + Sync {
     fn space(&self) -> &Space;
 
@@ -13,6 +16,12 @@ pub trait Problem: Send + Sync {
 
     /// The fitness, or why this genome has none.
     fn fitness(&self, genome: &[u32]) -> Result<f64, String>;
+
+    /// About how many nanoseconds one evaluation takes. It is an estimate and never a measurement,
+    /// so that every machine accepts the same files.
+    fn effort(&self) -> usize {
+        self.space().genes()
+    }
 
     /// Whether `a` is better than `b`. A problem may know of differences that a float loses.
     fn prefers(&self, a: &Individual, b: &Individual) -> bool {
@@ -58,6 +67,8 @@ pub struct Individual {
 pub struct Ledger {
     pub evaluations: usize,
     pub best: Individual,
+    /// Which evaluation found the best, from 1.
+    pub found_after: usize,
 }
 
 impl Space {
@@ -97,7 +108,7 @@ impl Ledger {
     pub fn evaluate(&mut self, problem: &dyn Problem, genome: &[u32]) -> Result<f64, String> {
         let fitness = problem.fitness(genome)?;
         if self.evaluations == 0 || problem.goal().prefers(&fitness, &self.best.fitness) {
-            self.best.fitness = fitness;
+            (self.best.fitness, self.found_after) = (fitness, self.evaluations + 1);
             genome.clone_into(&mut self.best.genome);
         }
         self.evaluations += 1;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// Between this many checkpoints and twice as many are kept, as far as `CHECKPOINT_GENES` allows.
 const CHECKPOINTS: usize = 256;
 const CHECKPOINT_GENES: usize = 4_000_000;
-pub const MAX_ROUNDS: usize = 5_000_000;
+const MAX_ROUNDS: usize = 5_000_000;
 
 /// An algorithm defines its state and one round. Round 0 makes the starting point.
 pub trait Algorithm: Send + Sync {
@@ -73,6 +73,8 @@ pub struct Budget {
     pub rounds: Option<usize>,
     pub evaluations: Option<usize>,
     pub target: Option<f64>,
+    /// How many evaluations there is time for. A run that needs more fails.
+    pub affordable: Option<usize>,
 }
 
 crate::named_choices! {
@@ -113,17 +115,18 @@ impl<A: Algorithm> Run<A> {
         seed: u64,
         progress: &Progress,
     ) -> Result<Self, String> {
-        let mut now = Checkpoint {
-            state: A::State::default(),
-            ledger: Ledger::default(),
-            round: 0,
-            most_evaluations: budget.evaluations.unwrap_or(usize::MAX),
-            dice: Dice::new(seed),
-        };
+        let [wanted, affordable] =
+            [budget.evaluations, budget.affordable].map(|most| most.unwrap_or(usize::MAX));
+        let mut now = Checkpoint::<A::State>::start(wanted.min(affordable.saturating_add(1)), seed);
         let (mut rounds, mut checkpoints, mut interval) = (vec![], vec![], 1);
         let stop_reason = loop {
             let has_started = now.round > 0;
-            if has_started
+            let next_total = now.ledger.evaluations + algorithm.cost(&now.state, now.round);
+            if now.ledger.evaluations > affordable {
+                return Err(format!(
+                    "the search is still going after the {affordable} evaluations that there is time for"
+                ));
+            } else if has_started
                 && budget
                     .target
                     .is_some_and(|target| !problem.goal().prefers(&target, &now.ledger.best.fitness))
@@ -133,12 +136,12 @@ impl<A: Algorithm> Run<A> {
                 break StopReason::Stuck;
             } else if now.round > budget.rounds.unwrap_or(usize::MAX) {
                 break StopReason::Generations;
-            } else if now.ledger.evaluations + algorithm.cost(&now.state, now.round) > now.most_evaluations {
+            } else if next_total > wanted {
                 break has_started
                     .then_some(StopReason::Evaluations)
                     .ok_or("`evaluations` is too small even to start the search")?;
             } else if now.round > MAX_ROUNDS {
-                return Err(format!("the search is still going after {MAX_ROUNDS} rounds"));
+                return Err(format!("the search is still going after {MAX_ROUNDS} moves or generations"));
             }
             if now.round.is_multiple_of(interval) {
                 checkpoints.push(now.clone());
@@ -189,8 +192,18 @@ impl<A: Algorithm> Run<A> {
     }
 }
 
-impl<S> Checkpoint<S> {
-    fn advance<A: Algorithm<State = S>>(
+impl<S: Default> Checkpoint<S> {
+    pub(super) fn start(most_evaluations: usize, seed: u64) -> Self {
+        Self {
+            state: S::default(),
+            ledger: Ledger::default(),
+            round: 0,
+            most_evaluations,
+            dice: Dice::new(seed),
+        }
+    }
+
+    pub(super) fn advance<A: Algorithm<State = S>>(
         &mut self,
         algorithm: &A,
         problem: &dyn Problem,

@@ -11,7 +11,7 @@ pub fn five_numbers(sample: &[f64]) -> [f64; 5] {
     })
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Comparison {
     /// Mann and Whitney's U of the first sample: the pairs in which it is higher, ties counting half.
     pub u: f64,

@@ -225,7 +225,7 @@ fn a_playlist_runs_on_and_a_variant_is_one_key_away() {
 
 #[test]
 fn long_work_shows_progress_and_stops_on_escape() {
-    let endless = "kind = 'search'\nproblem = { type = 'password', secret = '123456' }\nalgorithm = { type = 'ga', population = 9000, generations = 1000000 }";
+    let endless = "kind = 'search'\nproblem = { type = 'password', secret = '123456' }\nalgorithm = { type = 'ga', population = 9000, generations = 1000000, target = 7 }";
     let mut app = App::new(Start::Open(Mode::Present, vec![source(endless)]), DARK);
     let mut terminal = ratatui::Terminal::new(ratatui::backend::TestBackend::new(80, 24)).unwrap();
     terminal.draw(|frame| app.draw(frame)).unwrap();

@@ -18,6 +18,7 @@ mod graph;
 mod import_coverage;
 mod import_fonte;
 mod import_semseed;
+mod landscape;
 mod layers;
 mod lecturing;
 mod localisation;

@@ -1,10 +1,10 @@
-//! Every algorithm and problem, and landscapes, against brute force and published figures.
+//! Every algorithm and problem, against brute force and published figures.
 
 use crate::support::*;
 use evotutor::base::dice::Dice;
 use evotutor::base::work::Progress;
 use evotutor::lesson::Verdict;
-use evotutor::search::local::{LocalSearch, Strategy, TurnResult};
+use evotutor::search::local::{Ascent, LocalSearch, Strategy, TurnResult};
 use evotutor::search::problem::{Problem, Space};
 use evotutor::search::problems::Queens;
 use evotutor::search::run::{Budget, Run, Schedule};
@@ -175,6 +175,7 @@ fn what_cannot_work_is_refused_with_its_cause() {
         (KNAPSACK, "'ga'\nmutation = { rate = 1.5 }", "from 0 to 1"),
         (KNAPSACK, "'tabu'\npopulation = 5", "no use for `population`"),
         (KNAPSACK, "'nsga2'", "two objectives"),
+        ("type = 'onemax'\nlength = 10000", "'ga'\npopulation = 501", "at most 500"),
         (KNAPSACK, "'ga'\n[rivals.b]\ntenure = 2", "no use for `tenure`"),
         (&function("1 / x"), "'random'", "at x = 0, the function raises ZeroDivisionError"),
         (&function("float('nan')"), "'ga'", "nan"),
@@ -182,53 +183,6 @@ fn what_cannot_work_is_refused_with_its_cause() {
     ] {
         let refusal = refusal(&search(problem, &format!("type = {algorithm}")));
         assert!(refusal.contains(cause), "{refusal}");
-    }
-}
-
-#[test]
-fn a_landscape_is_surveyed_as_by_brute_force() {
-    let mut dice = Dice::new(8);
-    for _ in 0..40 {
-        let heights: Vec<Vec<i64>> = (0..4).map(|_| (0..5).map(|_| dice.within(0..=2)).collect()).collect();
-        let found = results(&format!(
-            "kind = 'landscape'\nfunction = '{heights:?}[x][y]'\nvariables = {{ x = [0, 3], y = [0, 4] }}\nstart = [1, 2]"
-        ));
-        let height =
-            |[x, y]: [i64; 2]| heights.get(usize::try_from(x).ok()?)?.get(usize::try_from(y).ok()?).copied();
-        let around = |[x, y]: [i64; 2]| {
-            [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]]
-                .into_iter()
-                .filter(|&point| height(point).is_some())
-        };
-        let all = || (0..4).flat_map(|x| (0..5).map(move |y| [x, y]));
-        let is_flat = |&point: &[i64; 2]| around(point).all(|other| height(other) == height(point));
-        let peaks: Vec<_> = all()
-            .filter(|point| !is_flat(point) && around(*point).all(|other| height(other) <= height(*point)))
-            .collect();
-        let first: Vec<_> = std::iter::successors(Some([1, 2]), |&point| {
-            around(point).find(|&other| height(other) > height(point))
-        })
-        .collect();
-        assert_eq!(
-            [&found["local_optima"], &found["plateau_points"], &found["path.first"]],
-            [&json!(peaks), &json!(all().filter(is_flat).count()), &json!(first)]
-        );
-    }
-}
-
-#[test]
-fn points_are_read_as_people_write_them() {
-    let exercise = load(
-        "kind = 'landscape'\nfunction = 'x - y'\nvariables = { x = [0, 1], y = [-1, 0] }\nstart = [0, 0]",
-    );
-    for text in
-        ["(0,0) (1,0) (1,-1)", "[[0, 0], [1, 0], [1, -1]]", "(0, 0) -> (1, 0) → (1, −1)", "0,0; 1,0; 1,-1"]
-    {
-        assert_eq!(
-            mark(&exercise, &[("path.first", text)])["path.first"].verdict,
-            Verdict::Correct,
-            "{text}"
-        );
     }
 }
 
@@ -271,4 +225,88 @@ fn any_tie_break_is_accepted() {
 fn a_climber_that_is_soon_stuck_can_race_a_ga() {
     let file = search("type = 'onemax'\nlength = 4", "type = 'hill-climbing'\n[rivals.ga]\ntype = 'ga'");
     assert_eq!(results(&file)["rival_fitness.ga"], 4);
+}
+
+#[test]
+fn a_run_that_would_take_too_long_is_refused_before_it_starts() {
+    let long = "type = 'onemax'\nlength = 10000";
+    let cities: String =
+        (0..3000).map(|city| format!("C{city} = [{city}, {}]\n", city * city % 101)).collect();
+    for (problem, algorithm) in [
+        (long, "'ga'\npopulation = 400\ngenerations = 10000"),
+        (long, "'tabu'\ngenerations = 100000"),
+        (KNAPSACK, "'ga'\npopulation = 100000\ngenerations = 100000"),
+        (KNAPSACK, "'ga'\npopulation = 5000\nselection = { size = 5000, with_replacement = false }"),
+        (KNAPSACK, "'ga'\npopulation = 100\ngenerations = 400000\n[rivals.b]\n[rivals.c]"),
+        (&format!("type = 'tsp'\n[problem.cities]\n{cities}"), "'hill-climbing'"),
+    ] {
+        let refusal = refusal(&search(problem, &format!("type = {algorithm}")));
+        assert!(refusal.contains("there is time for"), "{refusal}");
+    }
+    let soon_over = search(KNAPSACK, "type = 'ga'\npopulation = 1000\ngenerations = 1000000\ntarget = 15");
+    assert_eq!(results(&soon_over)["stop_reason"], "target");
+}
+
+#[test]
+fn a_run_of_unknown_length_fails_when_its_time_is_up() {
+    let run = |restarts: usize| {
+        let strategies = Schedule(vec![(0, Strategy::Climb { ascent: Ascent::Steepest, restarts })]);
+        let (queens, budget) =
+            (Queens(Space::Permutation(6)), Budget { affordable: Some(500), ..Budget::default() });
+        Run::new(LocalSearch { strategies, start: None }, Arc::new(queens), budget, 5, &Progress::default())
+            .err()
+    };
+    assert_eq!(run(1), None);
+    assert!(run(1000).unwrap().contains("500 evaluations"));
+}
+
+#[test]
+fn a_first_tree_must_be_whole_and_within_the_cap() {
+    let deep = format!("'{}x{}'", "(+ 1 ".repeat(23), ")".repeat(23));
+    for (initial, cause) in [("[['+', 'x']]", "one tree"), ("[['x', 'x']]", "one tree"), (&deep, "47 nodes")]
+    {
+        let file =
+            search("type = 'regression'\npoints = [[0, 1]]", &format!("type = 'gp'\ninitial = {initial}"));
+        assert!(refusal(&file).contains(cause), "{initial}");
+    }
+}
+
+#[test]
+fn a_tree_is_scored_on_every_point() {
+    let points: Vec<[i32; 2]> = (-9..10).map(|x| [x, x % 4]).collect();
+    let value = |x: f64| if x == 2.0 { 1.0 } else { (x * x + 3.0) / (x - 2.0) };
+    let squares = points.iter().map(|&[x, y]| (value(x.into()) - f64::from(y)).powi(2));
+    let found = results(&search(
+        &format!("type = 'regression'\npoints = {points:?}"),
+        "type = 'random'\nevaluations = 1\ninitial = '(/ (+ (* x x) 3) (- x 2))'",
+    ));
+    assert!((number(&found["best_fitness"]) - squares.sum::<f64>() / 19.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_narrow_real_variable_keeps_its_value() {
+    let fixed = "type = 'function'\nfunction = 'x'\nvariables = { x = [5000.0, 5000.0] }";
+    assert_eq!(results(&search(fixed, "type = 'random'\nevaluations = 3"))["best_fitness"], 5000);
+}
+
+#[test]
+fn a_climber_cut_short_is_not_said_to_be_on_a_peak() {
+    let file =
+        search("type = 'onemax'\nlength = 6", "type = 'hill-climbing'\ninitial = '111000'\nevaluations = 3");
+    Desk::open(Mode::Present, &file)
+        .press("End Left")
+        .until("Right", "so far none beats 3")
+        .hides("local optimum");
+}
+
+#[test]
+fn searches_that_all_reach_the_optimum_are_compared_by_how_soon() {
+    let file = search(
+        "type = 'onemax'\nlength = 30",
+        "type = 'hill-climbing'\nevaluations = 2000\n[rivals.eager]\nascent = 'random'",
+    );
+    let report = evotutor::workflows::compare::compare(load(&file).contest().unwrap(), 10, || ()).unwrap();
+    let [against_chance, _, climbers] = &report.comparisons[..] else { panic!("three pairs") };
+    assert_eq!((report.top_fitness, against_chance.speed), (30.0, None));
+    assert_eq!((climbers.fitness.a12, climbers.speed.unwrap().a12), (0.5, 0.0));
 }

@@ -25,7 +25,9 @@ pub struct Formula {
 impl Variable {
     /// Between ten and a hundred million values, a power of ten apart, so that short decimals are among them.
     pub fn real(name: &str, low: f64, high: f64) -> Self {
-        let steps = 10_f64.powi(7 - libm::log10((high - low).max(1e-9)).floor() as i32);
+        // A narrow range far from 0 has fewer, as a float cannot tell more apart.
+        let width = (high - low).max(1e-9).max(low.abs() * 1e-7);
+        let steps = 10_f64.powi(7 - libm::log10(width).floor() as i32);
         let (first, last) = ((low * steps - 1e-3).ceil() as i64, (high * steps + 1e-3).floor() as i64);
         Self {
             name: name.into(),
@@ -69,6 +71,10 @@ impl Problem for Formula {
 
     fn goal(&self) -> Goal {
         self.goal
+    }
+
+    fn effort(&self) -> usize {
+        400 + 20 * self.variables.len()
     }
 
     fn fitness(&self, genome: &[u32]) -> Result<f64, String> {

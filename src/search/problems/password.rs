@@ -19,6 +19,10 @@ impl Problem for Password {
         &self.space
     }
 
+    fn effort(&self) -> usize {
+        self.secret.len() / 4
+    }
+
     fn fitness(&self, genome: &[u32]) -> Result<f64, String> {
         Ok(genome
             .iter()

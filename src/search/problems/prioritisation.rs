@@ -18,6 +18,8 @@ pub struct Prioritisation {
     strips: Vec<Strip>,
     coverable: usize,
     columns: usize,
+    /// How many rows of the strips it takes to cover everything, in the order of the file.
+    rows_needed: usize,
 }
 
 impl Prioritisation {
@@ -31,13 +33,26 @@ impl Prioritisation {
             }
         }
         let coverable = strips.chunks(tests + 1).map(|rows| rows[tests].count()).sum();
-        Self { space: Space::Permutation(tests), strips, coverable, columns: coverage.columns() }
+        let needed = |rows: &[Strip]| {
+            let mut waiting = rows[tests];
+            let is_done = |row: &Strip| {
+                waiting = waiting.with(row, |a, b| a & !b);
+                waiting.count() == 0
+            };
+            rows.iter().position(is_done).unwrap_or(tests)
+        };
+        let rows_needed = strips.chunks(tests + 1).map(needed).sum();
+        Self { space: Space::Permutation(tests), strips, coverable, columns: coverage.columns(), rows_needed }
     }
 }
 
 impl Problem for Prioritisation {
     fn space(&self) -> &Space {
         &self.space
+    }
+
+    fn effort(&self) -> usize {
+        self.rows_needed / 2
     }
 
     fn fitness(&self, order: &[u32]) -> Result<f64, String> {

@@ -26,6 +26,10 @@ impl Problem for Queens {
         Goal::Min
     }
 
+    fn effort(&self) -> usize {
+        50 + 3 * self.0.genes()
+    }
+
     /// Each queen attacks the earlier ones on its row and on its two diagonals.
     fn fitness(&self, rows: &[u32]) -> Result<f64, String> {
         let (size, mut pairs) = (rows.len(), 0);
@@ -66,9 +70,18 @@ impl Problem for Tour {
         true
     }
 
+    fn effort(&self) -> usize {
+        4 * self.cities.len()
+    }
+
     /// The legs are added as whole numbers of tiny units, so that a tour is exactly as long from any start.
     fn fitness(&self, order: &[u32]) -> Result<f64, String> {
         const UNITS: f64 = (1_u64 << 60) as f64;
-        Ok(self.legs(order).map(|leg| (leg * UNITS) as u128).sum::<u128>() as f64 / UNITS)
+        // In two parts, since a processor cannot turn a float into 128 bits.
+        let units = |leg: f64| {
+            let whole = leg as i64;
+            (i128::from(whole) << 60) + i128::from(((leg - whole as f64) * UNITS) as i64)
+        };
+        Ok(self.legs(order).map(units).sum::<i128>() as f64 / UNITS)
     }
 }

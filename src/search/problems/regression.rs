@@ -6,6 +6,8 @@ use crate::search::tree::{self, Primitives};
 
 /// What a tree whose value overflows scores.
 const WORST_ERROR: f64 = 1e30;
+/// How many points one walk over a tree serves.
+const LANES: usize = 8;
 
 pub struct Regression {
     pub points: Vec<[f64; 2]>,
@@ -30,25 +32,32 @@ impl Regression {
     }
 
     pub fn value(tree: &[u32], x: f64) -> f64 {
-        fn next(nodes: &mut std::slice::Iter<u32>, x: f64) -> f64 {
-            match nodes.next().map_or(0, |&node| tree::label(node)) {
-                4 => x,
-                constant @ 5.. => (constant - 4) as f64,
-                operator => match (operator, next(nodes, x), next(nodes, x)) {
-                    (0, a, b) => a + b,
-                    (1, a, b) => a - b,
-                    (2, a, b) => a * b,
-                    (_, a, b) => {
-                        if b == 0.0 {
-                            1.0
-                        } else {
-                            a / b
-                        }
-                    }
-                },
+        values(&mut tree.iter(), &[x])[0]
+    }
+
+    /// By how much a tree misses each point.
+    pub fn errors(&self, tree: &[u32]) -> impl Iterator<Item = f64> {
+        self.points.chunks(LANES).flat_map(move |points| {
+            let xs: [f64; LANES] = std::array::from_fn(|lane| points.get(lane).map_or(0.0, |[x, _]| *x));
+            values(&mut tree.iter(), &xs).into_iter().zip(points).map(|(value, [_, y])| value - y)
+        })
+    }
+}
+
+/// The value of the next subtree at each of `xs`.
+fn values<const N: usize>(nodes: &mut std::slice::Iter<u32>, xs: &[f64; N]) -> [f64; N] {
+    match nodes.next().map_or(4, |&node| tree::label(node)) {
+        4 => *xs,
+        constant @ 5.. => [(constant - 4) as f64; N],
+        operator => {
+            let (a, b) = (values(nodes, xs), values(nodes, xs));
+            match operator {
+                0 => std::array::from_fn(|at| a[at] + b[at]),
+                1 => std::array::from_fn(|at| a[at] - b[at]),
+                2 => std::array::from_fn(|at| a[at] * b[at]),
+                _ => std::array::from_fn(|at| if b[at] == 0.0 { 1.0 } else { a[at] / b[at] }),
             }
         }
-        next(&mut tree.iter(), x)
     }
 }
 
@@ -61,12 +70,15 @@ impl Problem for Regression {
         Goal::Min
     }
 
+    fn effort(&self) -> usize {
+        8 * self.space.genes() * self.points.len().div_ceil(LANES)
+    }
+
     /// The mean squared error. One that is only rounding is 0, so that a target of 0 can be met.
     fn fitness(&self, tree: &[u32]) -> Result<f64, String> {
-        let mean = |term: &dyn Fn(f64, f64) -> f64| {
-            self.points.iter().map(|&[x, y]| term(x, y).powi(2)).sum::<f64>() / self.points.len() as f64
-        };
-        let error = mean(&|x, y| Self::value(tree, x) - y).min(WORST_ERROR);
-        Ok(if error < 1e-12 && error <= 1e-26 * mean(&|_, y| y) { 0.0 } else { error })
+        let count = self.points.len() as f64;
+        let error = (self.errors(tree).map(|error| error * error).sum::<f64>() / count).min(WORST_ERROR);
+        let scale = || self.points.iter().map(|[_, y]| y * y).sum::<f64>() / count;
+        Ok(if error < 1e-12 && error <= 1e-26 * scale() { 0.0 } else { error })
     }
 }

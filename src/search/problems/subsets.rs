@@ -16,7 +16,9 @@ pub struct Knapsack {
     pub capacity: u64,
     pub scale: u64,
     pub constraint: Constraint,
-    pub space: Space,
+    space: Space,
+    /// The items from the least value for their weight to the most.
+    by_worth: Vec<usize>,
 }
 
 pub struct Minimisation {
@@ -27,11 +29,25 @@ pub struct Minimisation {
     space: Space,
 }
 
-pub fn total(amounts: &[u64], genome: &[u32]) -> u64 {
+fn total(amounts: &[u64], genome: &[u32]) -> u64 {
     amounts.iter().zip(genome).map(|(amount, &bit)| amount * u64::from(bit)).sum()
 }
 
 impl Knapsack {
+    pub fn new(
+        weights: Vec<u64>,
+        values: Vec<u64>,
+        capacity: u64,
+        scale: u64,
+        constraint: Constraint,
+    ) -> Self {
+        let worth = |(&value, &weight): (&u64, &u64)| value as f64 / (weight as f64).max(1e-9);
+        let worth: Vec<f64> = values.iter().zip(&weights).map(worth).collect();
+        let (space, by_worth) =
+            (Space::Choices(vec![2; worth.len()]), Goal::Min.ranking(&worth, 0..worth.len()));
+        Self { weights, values, capacity, scale, constraint, space, by_worth }
+    }
+
     pub fn load(&self, genome: &[u32]) -> [f64; 2] {
         [&self.weights, &self.values].map(|amounts| total(amounts, genome) as f64 / self.scale as f64)
     }
@@ -39,18 +55,11 @@ impl Knapsack {
     /// What is really packed: under repair, the items worth least for their weight go until the rest fit.
     pub fn packed(&self, genome: &[u32]) -> Genome {
         let (mut packed, mut weight) = (genome.to_vec(), total(&self.weights, genome));
-        if self.constraint == Constraint::Repair && weight > self.capacity {
-            let worth: Vec<f64> = self
-                .values
-                .iter()
-                .zip(&self.weights)
-                .map(|(&value, &weight)| value as f64 / (weight as f64).max(1e-9))
-                .collect();
-            for item in Goal::Min.ranking(&worth, (0..genome.len()).filter(|&item| genome[item] == 1)) {
-                if weight > self.capacity {
-                    (packed[item], weight) = (0, weight - self.weights[item]);
-                }
+        for &item in &self.by_worth {
+            if self.constraint != Constraint::Repair || weight <= self.capacity {
+                break;
             }
+            weight -= self.weights[item] * u64::from(std::mem::take(&mut packed[item]));
         }
         packed
     }
@@ -59,6 +68,10 @@ impl Knapsack {
 impl Problem for Knapsack {
     fn space(&self) -> &Space {
         &self.space
+    }
+
+    fn effort(&self) -> usize {
+        self.weights.len() * if self.constraint == Constraint::Repair { 4 } else { 1 }
     }
 
     /// The penalty is the weight in excess, below 0, so that any selection that fits beats any that does not.
@@ -102,6 +115,10 @@ impl Problem for Minimisation {
 
     fn goal(&self) -> Goal {
         Goal::Min
+    }
+
+    fn effort(&self) -> usize {
+        self.costs.len() * (5 + self.coverage.stride() / 6)
     }
 
     /// The cost, where each statement that is lost costs as much as the whole suite, and 1 more.

@@ -3,6 +3,7 @@
 mod climb;
 mod draft;
 mod lesson;
+mod optima;
 mod pictures;
 mod points;
 
@@ -21,7 +22,7 @@ use crate::notation::shape::{Sequence, Word};
 use crate::search::Goal;
 use crate::search::landscape::{self, Landscape, MAX_POINTS, Survey};
 use crate::search::local::Ascent;
-use crate::search::problem::Space;
+use crate::search::problem::{MAX_EFFORT, Space};
 use crate::topics::shared::evolution::Subject;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -35,7 +36,7 @@ pub const TOPIC: Topic = Topic {
     fields: &[
         Field::new("Function, in Python", "function", Style::Text, "max(4 - abs(x + 3), 9 - 2 * abs(x - 4))"),
         Field::new("Variables: low and high", "variables", Style::Lines("x"), "x = -6 6"),
-        Field::new("Goal", "goal", Style::Choice(&["max", "min"]), "max"),
+        Field::new("Goal", "goal", Style::Choice(Goal::NAMES), "max"),
         Field::new("Start, if any", "start", Style::Text, "0"),
     ],
     keys: &[schema_of::<Keys>],
@@ -66,6 +67,8 @@ struct Terrain {
     landscape: Arc<Landscape>,
     survey: Survey,
     start: Option<usize>,
+    /// Where steepest ascent and first ascent go. Empty without a start.
+    paths: [Vec<usize>; 2],
 }
 
 struct Landscapes {
@@ -134,32 +137,45 @@ impl Terrain {
             }
             space => landscape::size(space),
         };
-        let points = points.ok_or_else(|| {
+        let most = MAX_POINTS.min((MAX_EFFORT / problem.effort().max(1) as u64) as usize);
+        let points = points.filter(|&points| points <= most).ok_or_else(|| {
             Fault::new(
-                format!("this landscape has more than {MAX_POINTS} points"),
+                format!("this landscape has more than {most} points"),
                 "make it smaller, or explore it with the `search` kind",
             )
             .at(space_key)
         })?;
-        let landscape = Landscape::new(&*problem, points, reading.progress)
-            .map_err(|cause| Fault::new(cause, "give every point a finite fitness").at(key![key]))?;
         let subject: &(dyn Subject + 'static) = &*setting;
         let start = keys
             .start
             .as_ref()
             .map(|start| subject.genome(start).map_err(|fault| fault.at(key!["start"])))
             .transpose()?;
-        Ok(Self {
-            start: start.map(|start| landscape.point(&start)),
-            survey: landscape.survey(),
-            landscape: Arc::new(landscape),
-            setting,
-            surface,
-        })
+        let mut landscape = Landscape::new(&*problem, points, reading.progress)
+            .map_err(|cause| Fault::new(cause, "give every point a finite fitness").at(key![key]))?;
+        landscape.ignore_rounding();
+        let start = start.map(|start| landscape.point(&start));
+        let climb = |ascent| start.map(|start| landscape.climb(start, ascent)).unwrap_or_default();
+        let (paths, survey) = ([Ascent::Steepest, Ascent::First].map(climb), landscape.survey());
+        Ok(Self { setting, surface, landscape: Arc::new(landscape), survey, start, paths })
     }
 
-    fn path(&self, ascent: Ascent) -> Vec<usize> {
-        self.start.map(|start| self.landscape.climb(start, ascent)).unwrap_or_default()
+    fn path(&self, ascent: Ascent) -> &[usize] {
+        &self.paths[usize::from(ascent == Ascent::First)]
+    }
+
+    /// The local optima that are not global ones.
+    fn traps(&self) -> impl Iterator<Item = usize> {
+        let Survey { local_optima, global_optima, .. } = &self.survey;
+        local_optima.iter().copied().filter(|peak| global_optima.binary_search(peak).is_err())
+    }
+
+    fn neighbour_rule(&self) -> &'static str {
+        match self.setting.problem().space() {
+            Space::Permutation(_) => "Here neighbours differ by swapping two genes.",
+            Space::Ranges(_) => "Neighbours differ by 1 in one variable.",
+            _ => "Neighbours differ in one gene.",
+        }
     }
 }
 
@@ -198,7 +214,7 @@ impl Problem for Landscapes {
             Some(versus) => versus.path(Ascent::Steepest).len() > 2,
             None => {
                 own.survey.local_optima.len() <= 6
-                    && own.survey.local_optima.iter().any(|peak| !own.survey.global_optima.contains(peak))
+                    && own.traps().next().is_some()
                     && steepest.len() > 2
                     && steepest != first
             }

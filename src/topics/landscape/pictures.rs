@@ -5,7 +5,6 @@ use super::points::Points;
 use crate::base::ratio::{approximate, extent};
 use crate::lesson::figure::{Cell, Figure, Grid, Role, Row, Table};
 use crate::search::problem::{Problem, Space};
-
 use crate::topics::shared::subjects::function::{Pin, heat};
 use crate::topics::shared::{MOST_SHOWN, first_rows};
 

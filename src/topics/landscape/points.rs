@@ -1,12 +1,37 @@
 //! Answers that are points of a landscape: a set of them, or a path.
 
 use crate::base::words;
-use crate::lesson::Value;
-use crate::lesson::forms::{Form, first_difference, means_none, set_difference};
+use crate::lesson::forms::{Form, Members, first_difference, means_none, set_difference};
+use crate::lesson::{Sheet, Value};
 use crate::search::landscape::Landscape;
 use crate::search::problem::Problem;
 use crate::topics::shared::evolution::{Genotype, Subject};
 use std::sync::Arc;
+
+/// More points than this are not ones to write out by hand.
+const MOST_ASKED: usize = 12;
+/// A result with more points than this is left out.
+const MOST_LISTED: usize = 100_000;
+
+/// Whether a result is short enough to give. If it is not, the lesson says how long it is.
+pub fn is_listed(sheet: &mut Sheet, id: &str, points: &[usize]) -> bool {
+    if points.len() > MOST_LISTED {
+        let reason = format!("`{id}` has {} points, and at most {MOST_LISTED} are listed.", points.len());
+        sheet.omit_results([id.into()], reason);
+    }
+    points.len() <= MOST_LISTED
+}
+
+/// The points as a set, unless they are too many to be anyone's answer.
+pub fn can_be_listed(points: impl Iterator<Item = usize>) -> Option<Vec<usize>> {
+    Some(Members::sorted(points.take(MOST_LISTED + 1))).filter(|points| points.len() <= MOST_LISTED)
+}
+
+pub fn usually_ask_if_few(sheet: &mut Sheet, id: &str, points: &[usize]) {
+    if points.len() <= MOST_ASKED {
+        sheet.usually_ask(id);
+    }
+}
 
 #[derive(Clone)]
 pub struct Points {
@@ -50,7 +75,7 @@ impl Form for Points {
                 &text
                     .replace("->", " ")
                     .replace(" and ", " ")
-                    .replace(['→', '(', ')', '[', ']', '{', '}', ';'], " "),
+                    .replace(['→', '⇒', '➔', '(', ')', '[', ']', '{', '}', ';'], " "),
             )?,
             self.landscape.space().genes(),
         );

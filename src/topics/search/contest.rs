@@ -35,8 +35,9 @@ impl Contest {
             if is_single(&keys) && is_single(own) {
                 keys.initial = keys.initial.or(own.initial.clone());
             }
-            Plan::read(&keys, key!["rivals", name], None, subject, &Defaults::default())
-                .map(|plan| (name.clone(), plan))
+            let plan = Plan::read(&keys, key!["rivals", name], None, subject, &Defaults::default())?;
+            let plan = plan.within_limits(&*subject.problem(), 1 + written.len());
+            Ok((name.clone(), plan.map_err(|fault| fault.at(key!["rivals", name]))?))
         };
         written.iter().map(rival).collect()
     }

@@ -24,7 +24,7 @@ fn telling_mating(log: &Generation) -> Option<(Mating<'_>, Application)> {
     })
 }
 
-/// Real numbers and long genotypes are not.
+/// Real numbers and long genotypes are not bred by hand.
 fn is_for_hand(evolution: &Evolution) -> bool {
     match evolution.run.problem.space() {
         Space::Ranges(_) => false,
@@ -83,9 +83,8 @@ pub fn is_instructive(evolution: &Evolution) -> bool {
 }
 
 pub fn teach(evolution: &Evolution, setting: &Arc<dyn Setting>, sheet: &mut Sheet) {
-    let (round, subject) = (evolution.round(0), &evolution.subject);
-    let Some((mating, crossover)) =
-        round.next.as_ref().filter(|_| is_for_hand(evolution)).and_then(telling_mating)
+    let (round, subject) = (is_for_hand(evolution).then(|| evolution.round(0)), &evolution.subject);
+    let Some((mating, crossover)) = round.as_ref().and_then(|round| telling_mating(round.next.as_ref()?))
     else {
         return ask_cost(evolution, sheet);
     };

@@ -8,7 +8,7 @@ use crate::lesson::forms::{Choice, Real, YesNo};
 use crate::lesson::{Sheet, Step};
 use crate::notation::names::Names;
 use crate::search::local::{Ascent, Strategy, Turn, TurnResult, acceptance};
-use crate::search::neighbourhood::Neighbourhood;
+use crate::search::neighbourhood::{Move, Neighbourhood};
 use crate::search::variation::Origin;
 use crate::topics::shared::evolution::walk::{Walk, rule};
 use crate::topics::shared::subjects::Setting;
@@ -25,7 +25,10 @@ fn early(walk: &Walk) -> std::ops::RangeInclusive<usize> {
 /// A turn with its whole neighbourhood, where its outcome can be worked out from that.
 fn predictable(walk: &Walk, round: usize) -> Option<Turn> {
     let strategy = *walk.run.algorithm.strategies.at(round);
-    let (turn, problem) = (walk.round(round).born.clone(), &*walk.run.problem);
+    let problem = &*walk.run.problem;
+    // Replaying a move through a large neighbourhood is costly.
+    let turn =
+        (Neighbourhood::of(problem).fewest() <= MOST_NEIGHBOURS).then(|| walk.round(round).born.clone())?;
     let is_cut_short =
         walk.run.history.rounds[round].evaluations >= walk.plan.budget.evaluations.unwrap_or(usize::MAX);
     if is_cut_short
@@ -37,7 +40,7 @@ fn predictable(walk: &Walk, round: usize) -> Option<Turn> {
     {
         return None;
     }
-    let unseen = |next: crate::search::neighbourhood::Move| {
+    let unseen = |next: Move| {
         let mut genome = turn.from.genome.clone();
         next.apply(&mut genome);
         problem.fitness(&genome).ok().map(|fitness| (genome, Some(fitness)))
@@ -77,7 +80,7 @@ pub fn is_instructive(walk: &Walk) -> bool {
 }
 
 pub fn teach(walk: &Walk, setting: &Arc<dyn Setting>, sheet: &mut Sheet) {
-    let start = walk.round(0).after.state.current.genome.clone();
+    let start = walk.run.replay(0, None).1.state.current.genome;
     if start.len() <= MOST_GENES {
         ask_fitness(setting, sheet, "start_fitness", ("the start", &start, Origin::First), None);
     }

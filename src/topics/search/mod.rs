@@ -110,6 +110,9 @@ fn load(reading: &Reading) -> Loaded {
     let planned = |setting: Arc<dyn Setting>| {
         let plan =
             Plan::read(&algorithm, key!["algorithm"], Some(&changes), &*setting, &Defaults::default())?;
+        let plan = plan
+            .within_limits(&*setting.problem(), 1 + rivals.len())
+            .map_err(|fault| fault.at(key!["algorithm"]))?;
         Contest::rivals(&rivals, &algorithm, 1, &*setting).map(|_| (setting, plan))
     };
     // Queens keep a row each unless the file's operators or individuals need otherwise.

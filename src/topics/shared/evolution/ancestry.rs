@@ -10,11 +10,16 @@ use crate::topics::shared::operators;
 
 /// Each generation has to be replayed, so the line is followed only this far back.
 const MOST_GENERATIONS: usize = 100;
+/// The most genes that those generations may hold between them.
+const MOST_GENES: usize = 20_000_000;
 
 impl Evolution {
     /// At each birth it follows the fitter parent. Generations in which nothing changed are left out.
     pub(super) fn lineage(&self, round: usize) -> Step {
-        let (goal, oldest) = (self.run.problem.goal(), round.saturating_sub(MOST_GENERATIONS));
+        let genes =
+            self.run.algorithm.settings.at(round).population * (self.run.problem.space().genes() + 50);
+        let (goal, oldest) =
+            (self.run.problem.goal(), round.saturating_sub(MOST_GENERATIONS.min(MOST_GENES / genes)));
         let mut near = None;
         let mut replay = |generation: usize| {
             let (log, after) = self.run.replay(generation, near.as_ref());

@@ -1,6 +1,7 @@
 //! From the `[algorithm]` table, and the changes made on the way, to something that can be run.
 
 use super::keys::{AlgorithmKeys, AlgorithmType, count_within};
+use super::start::{initial, mating};
 use super::{Film, Screening, Subject};
 use crate::base::ratio;
 use crate::base::work::Progress;
@@ -8,21 +9,14 @@ use crate::key;
 use crate::notation::fault::Fault;
 use crate::notation::shape::Shape;
 use crate::search::Genome;
-use crate::search::ga::{Ga, ScriptedMating, Settings};
+use crate::search::ga::Ga;
 use crate::search::local::{LocalSearch, Strategy};
 use crate::search::problem::{Problem, Space};
 use crate::search::run::{Budget, History, Run, Schedule};
-use crate::search::variation::Operator;
 use crate::topics::Reading;
-use crate::topics::shared::operators::VariationKeys;
 use std::sync::Arc;
 
 pub const MAX_GENERATIONS: usize = 1_000_000;
-/// The most genes that a whole run may make.
-const MAX_WORK: usize = 100_000_000_000;
-
-/// The most that evaluations² × candidates × genes may come to in adaptive random search.
-const MAX_COMPARED: usize = 4_000_000_000;
 
 #[derive(Clone)]
 pub struct Plan {
@@ -92,6 +86,7 @@ impl Plan {
                 .then_some(defaults.generations.unwrap_or(kind.usual_rounds()))),
             evaluations: keys.evaluations,
             target: keys.target.as_ref().map(|target| ratio::float(&target.0)).or(defaults.target),
+            affordable: None,
         };
         let mut stages = vec![(0, keys.clone(), place.clone())];
         let mut in_order: Vec<(usize, &AlgorithmKeys)> =
@@ -135,33 +130,7 @@ impl Plan {
         let changes = changes.map(|changes| {
             changes.iter().map(|change| (change.generation.unwrap_or(1), change.changed())).collect()
         });
-        let plan = Self { kind, engine, budget, changes };
-        if plan.planned_evaluations().unwrap_or(0).saturating_mul(problem.space().genes()) > MAX_WORK {
-            return Err(here(Fault::new(
-                format!("this run would make more than {MAX_WORK} genes"),
-                "lower `generations`, `evaluations` or `population`",
-            )));
-        }
-        plan.check_comparisons(problem.space()).map_err(here)?;
-        Ok(plan)
-    }
-
-    /// Adaptive random search compares each candidate with every earlier point.
-    fn check_comparisons(&self, space: &Space) -> Result<(), Fault> {
-        let Engine::Single(search) = &self.engine else { return Ok(()) };
-        let drawn = search.strategies.0.iter().filter_map(|(_, strategy)| match strategy {
-            Strategy::Adaptive { candidates } => Some(candidates),
-            _ => None,
-        });
-        match drawn.max().map(|candidates| (MAX_COMPARED / candidates / space.genes()).isqrt()) {
-            Some(most) if self.planned_evaluations().is_some_and(|planned| planned > most) => {
-                Err(Fault::new(
-                    format!("adaptive random search can try at most {most} points here"),
-                    "set `evaluations` no higher than that, or lower `candidates`",
-                ))
-            }
-            _ => Ok(()),
-        }
+        Self { kind, engine, budget, changes }.within_limits(&*problem, 1).map_err(here)
     }
 
     /// Random search, as a baseline.
@@ -171,30 +140,9 @@ impl Plan {
         Self {
             kind: AlgorithmType::Random,
             engine,
-            budget: Budget { rounds: None, evaluations: Some(evaluations), target },
+            budget: Budget { evaluations: Some(evaluations), target, ..Budget::default() },
             changes: None,
         }
-    }
-
-    /// What the budget comes to, where that is known before the run.
-    pub fn planned_evaluations(&self) -> Option<usize> {
-        let by_rounds = self.budget.rounds.and_then(|rounds| match &self.engine {
-            Engine::Population(Ga { settings, .. }) => {
-                let brood = |round: usize| {
-                    settings.at(round).replacement.brood(
-                        if round == 0 { 0 } else { settings.at(round - 1).population },
-                        settings.at(round).population,
-                    )
-                };
-                Some((0..=rounds).map(brood).sum())
-            }
-            Engine::Single(_) => matches!(
-                self.kind,
-                AlgorithmType::Random | AlgorithmType::AdaptiveRandom | AlgorithmType::Annealing
-            )
-            .then_some(rounds + 1),
-        });
-        by_rounds.into_iter().chain(self.budget.evaluations).min()
     }
 
     /// Runs it in a way that can be wound back and watched.
@@ -256,99 +204,4 @@ fn check_fit(kind: AlgorithmType, problem: &dyn Problem) -> Result<(), Fault> {
         _ => return Ok(()),
     };
     Err(Fault::new(format!("`{kind}` {cause}"), remedy).at(key!["type"]))
-}
-
-fn initial(
-    keys: &AlgorithmKeys,
-    kind: AlgorithmType,
-    subject: &(dyn Subject + 'static),
-) -> Result<Option<Vec<Genome>>, Fault> {
-    let genomes = match &keys.initial {
-        None => return Ok(None),
-        Some(Shape::Word(word)) if word.text == "greedy" => {
-            subject.greedy().map(|order| vec![order]).ok_or_else(|| {
-                Fault::new("this problem has no greedy solution to start from", "list individuals instead")
-            })
-        }
-        Some(Shape::Word(word)) => subject.genome(&Shape::Word(word.clone())).map(|genome| vec![genome]),
-        Some(Shape::List(members)) => {
-            // `[3, 4]` may be two individuals or the genes of one, and for one solution it is the latter.
-            let genes: Option<Vec<_>> = members
-                .iter()
-                .map(|member| if let Shape::Word(word) = member { Some(word.clone()) } else { None })
-                .collect();
-            let as_one = genes.map(|genes| subject.genome(&Shape::List(genes)).map(|genome| vec![genome]));
-            let as_many = members
-                .iter()
-                .enumerate()
-                .map(|(index, member)| subject.genome(member).map_err(|fault| fault.at(key![index])))
-                .collect::<Result<Vec<_>, _>>();
-            match (as_many, as_one) {
-                (Err(_), Some(Ok(one))) => Ok(one),
-                (Ok(many), _) if many.len() > 1 && !kind.has_a_population() => {
-                    Err(Fault::new(format!("`{kind}` starts from one solution"), "give only one"))
-                }
-                (many, _) => many,
-            }
-        }
-        Some(Shape::Table(never)) => match *never {},
-    };
-    genomes.map(Some).map_err(|fault| fault.at(key!["initial"]))
-}
-
-fn mating(
-    keys: &VariationKeys,
-    subject: &(dyn Subject + 'static),
-    settings: &Settings,
-) -> Result<ScriptedMating, Fault> {
-    let [first, second] = &keys.parents[..] else {
-        return Err(Fault::new("a scripted mating takes two parents", "write both genotypes in `parents`")
-            .at(key!["parents"]));
-    };
-    let [first, second] =
-        [first, second].map(|parent| subject.genome(parent).map_err(|fault| fault.at(key!["parents"])));
-    let (first, second, problem) = (first?, second?, subject.problem());
-    let (space, find) = (problem.space(), |at: usize, text: &str| subject.find(at, text));
-    let named = |is_crossover: bool| keys.operator.filter(|operator| operator.is_crossover() == is_crossover);
-    let (crossing, mutating) = (
-        named(true).unwrap_or(settings.crossover.variation.operator),
-        named(false).unwrap_or(settings.mutation.variation.operator),
-    );
-    let is_the_mutations =
-        named(false).is_some_and(|operator| operator == Operator::Inversion || operator.needs_trees());
-    let fill = keys.fill.or((crossing == Operator::Order).then_some(settings.crossover.variation.fill));
-    let shared =
-        VariationKeys { cuts: keys.cuts.clone(), nodes: keys.nodes.clone(), ..VariationKeys::default() };
-    let (for_crossover, for_mutation) = if is_the_mutations {
-        (VariationKeys::default(), shared)
-    } else {
-        (shared, VariationKeys::default())
-    };
-    let crossover =
-        VariationKeys { mask: keys.mask.clone(), weight: keys.weight.clone(), fill, ..for_crossover };
-    let mutation = VariationKeys {
-        positions: keys.positions.clone(),
-        genes: keys.genes.clone(),
-        values: keys.values.clone(),
-        ..for_mutation
-    };
-    let crosses = named(false).is_none() || crossover.cuts.is_some() || crossover.mask.is_some();
-    let mut crossover =
-        crosses.then(|| crossover.fixed(crossing, [&first, &second], space, &find)).transpose()?;
-    // The mutation's `genes` are looked for in the child, so the crossover must be settled first.
-    crossover
-        .iter_mut()
-        .for_each(|crossover| crossover.draw(&first, &second, space, &mut crate::base::dice::Dice::new(1)));
-    let child = crossover.as_ref().map_or(first.clone(), |crossover| crossover.child([&first, &second], 0));
-    let mutates =
-        named(false).is_some() || keys.positions.is_some() || keys.genes.is_some() || keys.values.is_some();
-    if mutates && keys.values.is_some() && (mutating == Operator::Creep || mutating.needs_trees()) {
-        return Err(Fault::new(
-            format!("a script cannot fix the values of `{mutating}`"),
-            "give only where it mutates",
-        )
-        .at(key!["values"]));
-    }
-    let mutation = mutates.then(|| mutation.fixed(mutating, [&child; 2], space, &find)).transpose()?;
-    Ok(ScriptedMating { parents: [first, second], crossover, mutation })
 }

@@ -8,13 +8,12 @@ use crate::lesson::Step;
 use crate::lesson::animation::{Animation, Moment};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Strips, Table};
 use crate::lesson::knob::Knob;
-use crate::search::Genome;
 use crate::search::ga::{Ga, Generation, Settings};
 use crate::search::replacement::Policy;
 use crate::search::selection::Reason;
 use crate::search::variation::{Origin, Traced, alleles, traced};
 use crate::topics::shared::operators::{self, gene_cells, strip};
-use crate::topics::shared::{MOST_SHOWN, first_rows, policies};
+use crate::topics::shared::{MOST_SHOWN, policies};
 
 pub type Evolution = Film<Ga>;
 
@@ -41,63 +40,6 @@ impl Round {
 impl Evolution {
     fn settings(&self, round: &Round) -> &Settings {
         self.run.algorithm.settings.at(round.number + 1)
-    }
-
-    /// The members of a generation, where the problem can draw them beside one another.
-    pub fn company(&self, round: &Round) -> Vec<Genome> {
-        let members = round.born.survivors.iter().take(MOST_SHOWN).filter(|_| self.subject.shows_company());
-        members.map(|&member| round.born.pool[member].genome.clone()).collect()
-    }
-
-    /// What selection goes by for a member of the population.
-    fn merit(&self, round: &Round, place: usize) -> String {
-        let member = round.born.survivors[place];
-        match round.born.crowded.get(member) {
-            Some(order) if order.fract() == 0.0 => format!("front {}, an end", order + 1.0),
-            Some(order) => {
-                format!("front {}, crowding {:.2}", order.floor() + 1.0, 1.0 / order.fract() - 2.0)
-            }
-            None => approximate(round.born.pool[member].fitness),
-        }
-    }
-
-    /// The population, with the fitness of the first `scored` and a note on each member.
-    pub fn population(
-        &self,
-        round: &Round,
-        scored: usize,
-        focus: &[usize],
-        note: impl Fn(usize) -> Cell,
-    ) -> Figure {
-        let (log, is_evaluating) = (&round.born, scored < usize::MAX);
-        let row = |(place, &survivor): (usize, &usize)| {
-            let birth = survivor.checked_sub(log.parents).filter(|_| is_evaluating && round.number > 0);
-            let genes = birth.map_or_else(
-                || traced(&log.pool[survivor].genome, Origin::First),
-                |child| Mating::new(log, child / 2).finished(child),
-            );
-            let fitness = if place < scored && self.run.algorithm.is_pareto {
-                Cell::new(
-                    format!("front {}", log.crowded[survivor].floor() + 1.0),
-                    if log.crowded[survivor] < 1.0 { Role::Good } else { Role::Plain },
-                )
-            } else if place < scored {
-                self.gauge(log.pool[survivor].fitness, Role::Series(0))
-            } else {
-                Cell::new("?", Role::Muted)
-            };
-            Row::new([
-                Cell::new(member(place), Role::Muted),
-                self.genotype(&genes, birth.is_some()),
-                fitness,
-                note(place),
-            ])
-            .focus(focus.contains(&place))
-        };
-        Figure::new(
-            format!("Generation {}", round.number),
-            Table::bare(first_rows(log.survivors.iter().enumerate().map(row))),
-        )
     }
 
     fn evaluate(&self, round: &Round, operation: usize) -> Step {
@@ -180,17 +122,6 @@ impl Evolution {
             fitness.map(|fitness| format!("→ {}", approximate(fitness))).unwrap_or_default(),
             Role::Muted,
         )
-    }
-
-    fn parents_in_population(&self, round: &Round, mating: &Mating) -> Figure {
-        let parents = mating.parents();
-        let note = |place| {
-            parents
-                .iter()
-                .position(|&parent| parent == place)
-                .map_or_else(Cell::default, |side| Cell::new("parent", [Role::ParentA, Role::ParentB][side]))
-        };
-        self.population(round, usize::MAX, &parents, note)
     }
 
     /// Each mating takes two beats: the genes that stay, then those that cross over.
@@ -285,17 +216,6 @@ impl Evolution {
             ))
     }
 
-    fn brood(&self, log: &Generation, note: impl Fn(usize) -> Cell) -> Figure {
-        let row = |index: usize| {
-            Row::new([
-                Cell::new(child(index), Role::Muted),
-                self.genotype(&Mating::new(log, index / 2).finished(index), true),
-                note(log.parents + index),
-            ])
-        };
-        Figure::new("Offspring", Table::bare(first_rows((0..log.mutations.len()).map(row))))
-    }
-
     fn replace(&self, round: &Round, log: &Generation) -> Step {
         let rule = self.settings(round).replacement;
         let fate = |index: usize| match (log.survivors.binary_search(&index).is_ok(), index < log.parents) {
@@ -311,7 +231,7 @@ impl Evolution {
             .figures([self.population(round, usize::MAX, &[], fate), self.brood(log, fate)])
             .say(format!(
                 "{} {entering} offspring {}.",
-                if self.run.algorithm.is_pareto {
+                if self.run.algorithm.is_pareto && rule.policy == Policy::Pool {
                     "NSGA-II fills the places front by front, and from the last front takes the least \
                      crowded."
                         .into()

@@ -141,6 +141,9 @@ impl Walk {
             (TurnResult::Stayed, Strategy::Tabu { .. }, _) => {
                 "Every neighbour is tabu, so it waits for one to be freed.".into()
             }
+            (TurnResult::Stayed, Strategy::Climb { .. }, _) if !round.after.state.is_at_a_peak => {
+                format!("It has not seen every neighbour, and so far none beats {was}.")
+            }
             (TurnResult::Stayed, ..) => format!(
                 "None of the {} beats {was}: this is a local optimum, or a plateau.",
                 count(turn.looked_at, "neighbour")

@@ -1,6 +1,7 @@
 //! Packing a knapsack.
 
-use super::{BITS, MAX_LENGTH, ProblemKeys, Setting, in_units, numbers};
+use super::amounts::{in_units, numbers};
+use super::{MAX_LENGTH, ProblemKeys, Setting};
 use crate::base::dice::Dice;
 use crate::base::ratio::{self, approximate};
 use crate::base::words::{self, count};
@@ -12,9 +13,9 @@ use crate::lesson::knob::{Control, Knob};
 use crate::notation::edit::{self, Edit};
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
-use crate::search::problem::{Problem, Space};
+use crate::search::problem::Problem;
 use crate::search::problems::{Constraint, Knapsack};
-use crate::topics::shared::evolution::Subject;
+use crate::topics::shared::evolution::{BITS, Subject};
 use crate::topics::shared::first_rows;
 use std::sync::Arc;
 
@@ -39,14 +40,7 @@ impl Packing {
             units[items..2 * items].into(),
             keys.constraint.unwrap_or(Constraint::Zero),
         );
-        Ok(Self(Arc::new(Knapsack {
-            weights,
-            values,
-            capacity: units[2 * items],
-            scale,
-            constraint,
-            space: Space::Choices(vec![2; items]),
-        })))
+        Ok(Self(Arc::new(Knapsack::new(weights, values, units[2 * items], scale, constraint))))
     }
 
     fn amount(&self, units: u64) -> String {
@@ -77,10 +71,6 @@ impl Subject for Packing {
 
     fn alleles(&self) -> Option<&Names> {
         Some(&BITS)
-    }
-
-    fn separator(&self) -> &'static str {
-        ""
     }
 
     fn scale(&self) -> Option<(Number, usize)> {

@@ -1,6 +1,7 @@
 //! A cheaper test suite: cost against coverage.
 
-use super::{BITS, Setting, in_units, numbers};
+use super::amounts::{in_units, numbers};
+use super::{Coverage, Setting};
 use crate::base::dice::Dice;
 use crate::base::ratio::{self, Ratio, approximate};
 use crate::base::words::{self, count};
@@ -11,20 +12,18 @@ use crate::lesson::forms::Number;
 use crate::lesson::knob::Knob;
 use crate::notation::edit::Edit;
 use crate::notation::fault::Fault;
-use crate::notation::matrix::Matrix;
 use crate::notation::names::Names;
 use crate::notation::shape::{Exact, Shape, Word};
 use crate::search::problem::Problem;
 use crate::search::problems::Minimisation;
 use crate::search::{Genome, Goal, pareto};
-use crate::topics::shared::evolution::Subject;
+use crate::topics::shared::evolution::{BITS, Subject};
 use crate::topics::shared::matrices;
 use indexmap::IndexMap;
 use std::sync::Arc;
 
 pub struct Suite {
-    matrix: Matrix,
-    is_written_out: bool,
+    coverage: Coverage,
     problem: Arc<Minimisation>,
 }
 
@@ -33,8 +32,6 @@ type Costs = Shape<Word, IndexMap<String, Exact>>;
 fn costs_by_test(written: Option<&Costs>, tests: &Names) -> Result<Vec<Ratio>, Fault> {
     let costs = match written {
         None => vec![ratio::whole(1); tests.len()],
-        Some(Shape::List(words)) => numbers(&Shape::List(words.clone()))?,
-        Some(Shape::Word(word)) => numbers(&Shape::Word(word.clone()))?,
         Some(Shape::Table(named)) => {
             let mut costs = vec![None; tests.len()];
             for (name, cost) in named {
@@ -44,6 +41,7 @@ fn costs_by_test(written: Option<&Costs>, tests: &Names) -> Result<Vec<Ratio>, F
             }
             costs.into_iter().flatten().collect()
         }
+        Some(listed) => numbers(listed)?,
     };
     if costs.len() != tests.len() {
         return Err(Fault::new(
@@ -55,23 +53,25 @@ fn costs_by_test(written: Option<&Costs>, tests: &Names) -> Result<Vec<Ratio>, F
 }
 
 impl Suite {
-    pub fn read(matrix: Matrix, is_written_out: bool, costs: Option<&Costs>) -> Result<Self, Fault> {
-        let (costs, scale) = costs_by_test(costs, &matrix.rows)
+    pub fn read(coverage: Coverage, costs: Option<&Costs>) -> Result<Self, Fault> {
+        let (costs, scale) = costs_by_test(costs, &coverage.matrix.rows)
             .and_then(|costs| in_units(&costs))
             .map_err(|fault| fault.at(key!["costs"]))?;
         Ok(Self {
-            problem: Arc::new(Minimisation::new(matrix.cells.clone(), costs, scale)),
-            matrix,
-            is_written_out,
+            problem: Arc::new(Minimisation::new(coverage.matrix.cells.clone(), costs, scale)),
+            coverage,
         })
     }
 
     fn whole_cost(&self) -> f64 {
-        self.problem.cost(&vec![1; self.matrix.rows.len()])
+        self.problem.cost(&vec![1; self.coverage.matrix.rows.len()])
     }
 
     fn place(&self, genome: &[u32]) -> [f64; 2] {
-        [self.problem.cost(genome), self.problem.covered(genome) as f64 / self.matrix.columns.len() as f64]
+        [
+            self.problem.cost(genome),
+            self.problem.covered(genome) as f64 / self.coverage.matrix.columns.len() as f64,
+        ]
     }
 }
 
@@ -82,10 +82,6 @@ impl Subject for Suite {
 
     fn alleles(&self) -> Option<&Names> {
         Some(&BITS)
-    }
-
-    fn separator(&self) -> &'static str {
-        ""
     }
 
     fn scale(&self) -> Option<(Number, usize)> {
@@ -150,13 +146,13 @@ impl Setting for Suite {
         format!(
             "Keep a cheap subset of {} that covers much: one bit for each test. NSGA-II keeps the two aims \
              apart. As one fitness, to be minimised, they are the cost plus {} for each statement lost.",
-            count(self.matrix.rows.len(), "test"),
+            count(self.coverage.matrix.rows.len(), "test"),
             approximate(self.whole_cost() + 1.0)
         )
     }
 
     fn figure(&self) -> Figure {
-        let mut table = matrices::table(&self.matrix);
+        let mut table = matrices::table(&self.coverage.matrix);
         table.header.insert(1, "cost".into());
         table.rows.iter_mut().zip(&self.problem.costs).for_each(|(row, &cost)| {
             row.cells.insert(1, Cell::from(approximate(cost as f64 / self.problem.scale as f64)))
@@ -169,10 +165,10 @@ impl Setting for Suite {
     }
 
     fn knobs(&self) -> Vec<Knob> {
-        super::coverage_knob(&self.matrix, self.is_written_out).into_iter().collect()
+        self.coverage.knobs()
     }
 
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
-        super::fresh_coverage(&self.matrix, self.is_written_out, dice).into_iter().collect()
+        self.coverage.vary(dice)
     }
 }

@@ -1,5 +1,7 @@
 //! The `[problem]` table, and how each problem is introduced, drawn and made up.
 
+pub mod amounts;
+mod coverage;
 pub mod function;
 pub mod knapsack;
 mod minimisation;
@@ -10,31 +12,26 @@ mod queens;
 mod regression;
 mod tour;
 
-use super::evolution::Subject;
-use super::matrices;
+use super::evolution::{Subject, count_within};
 use crate::base::dice::Dice;
-use crate::base::ratio::{self, Ratio};
 use crate::key;
 use crate::lesson::figure::Figure;
 use crate::lesson::knob::Knob;
 use crate::notation::edit::Edit;
 use crate::notation::fault::Fault;
-use crate::notation::matrix::{Matrix, WrittenMatrix};
-use crate::notation::names::Names;
+use crate::notation::matrix::WrittenMatrix;
 use crate::notation::shape::{Exact, Sequence, Shape, Word};
 use crate::search::Goal;
 use crate::search::problems::Constraint;
 use crate::topics::Reading;
-use crate::topics::shared::evolution::{count_within, within};
 use crate::topics::variant::Difficulty;
+use coverage::{Coverage, RandomMatrix};
 use indexmap::IndexMap;
-use num_traits::{Signed, ToPrimitive};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 const MAX_LENGTH: usize = 10_000;
-static BITS: LazyLock<Names> = LazyLock::new(|| Names::new(["0", "1"]));
 
 crate::named_choices! {
     ProblemType {
@@ -75,16 +72,6 @@ pub struct ProblemKeys {
     cities: Option<IndexMap<String, Sequence>>,
     /// For `regression`: a list of [x, y].
     points: Option<Vec<Sequence>>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct RandomMatrix {
-    tests: usize,
-    statements: usize,
-    density: Exact,
-    #[serde(default)]
-    seed: u64,
 }
 
 /// A problem that a file can name.
@@ -147,13 +134,11 @@ impl ProblemKeys {
     fn setting(&self, reading: &Reading) -> Result<Arc<dyn Setting>, Fault> {
         Ok(match self.kind {
             ProblemType::Prioritisation => {
-                Arc::new(prioritisation::Ordering::new(self.matrix(reading)?, self.coverage.is_some()))
+                Arc::new(prioritisation::Ordering::new(Coverage::read(self, reading)?))
             }
-            ProblemType::Minimisation => Arc::new(minimisation::Suite::read(
-                self.matrix(reading)?,
-                self.coverage.is_some(),
-                self.costs.as_ref(),
-            )?),
+            ProblemType::Minimisation => {
+                Arc::new(minimisation::Suite::read(Coverage::read(self, reading)?, self.costs.as_ref())?)
+            }
             ProblemType::Password => {
                 Arc::new(password::Secret::read(&self.need("secret", &self.secret)?.text)?)
             }
@@ -189,17 +174,6 @@ impl ProblemKeys {
         })
     }
 
-    fn matrix(&self, reading: &Reading) -> Result<Matrix, Fault> {
-        match (&self.random, &self.coverage) {
-            (Some(_), Some(_)) => {
-                Err(Fault::new("there are two matrices", "keep `coverage` or `random`").at(key!["random"]))
-            }
-            (Some(random), None) => random.draw().map_err(|fault| fault.at(key!["random"])),
-            (None, coverage) => Matrix::read(self.need("coverage", coverage)?, None, "S", reading.source)
-                .map_err(|fault| fault.at(key!["coverage"])),
-        }
-    }
-
     fn need<'a, T>(&self, key: &str, value: &'a Option<T>) -> Result<&'a T, Fault> {
         value.as_ref().ok_or_else(|| {
             Fault::new(
@@ -208,61 +182,6 @@ impl ProblemKeys {
             )
         })
     }
-}
-
-impl RandomMatrix {
-    fn draw(&self) -> Result<Matrix, Fault> {
-        let tests = Names::numbered("T", count_within("tests", self.tests, 1, 2_000)?);
-        let statements = Names::numbered("S", count_within("statements", self.statements, 1, 50_000)?);
-        within("density", &Some(self.density.clone()), 0, 1)?;
-        Ok(matrices::random(
-            &tests,
-            &statements,
-            ratio::float(&self.density.0),
-            &mut Dice::for_purpose(self.seed, "matrix"),
-        ))
-    }
-}
-
-/// A matrix that was made up from a seed has no cells in the file to change.
-fn coverage_knob(matrix: &Matrix, is_written_out: bool) -> Option<Knob> {
-    matrices::knob("Coverage matrix", key!["problem", "coverage"], matrix).filter(|_| is_written_out)
-}
-
-fn fresh_coverage(matrix: &Matrix, is_written_out: bool, dice: &mut Dice) -> Option<Edit> {
-    coverage_knob(matrix, is_written_out)
-        .map(|knob| Edit::set(knob.path, matrices::like(matrix, dice).to_block()))
-}
-
-fn numbers(written: &Sequence) -> Result<Vec<Ratio>, Fault> {
-    written.items().into_iter().map(|text| Word { text, is_quoted: false }.number()).collect()
-}
-
-/// A point of the plane.
-fn pair(written: &Sequence) -> Result<[f64; 2], Fault> {
-    match numbers(written)?.iter().map(ratio::float).collect::<Vec<_>>()[..] {
-        [x, y] if x.abs().max(y.abs()) <= 1e12 => Ok([x, y]),
-        _ => Err(Fault::new("this is not a pair of numbers within ±10^12", "write two, such as [3, 4]")),
-    }
-}
-
-/// Amounts as whole numbers of one small unit, and how many of those make 1.
-fn in_units(amounts: &[Ratio]) -> Result<(Vec<u64>, u64), Fault> {
-    let counted = |scale: u64| {
-        let units = amounts.iter().map(|amount| amount * ratio::whole(scale)).map(|units| {
-            units
-                .to_integer()
-                .to_u64()
-                .filter(|&whole| units.is_integer() && !units.is_negative() && whole < 1 << 39)
-        });
-        Some((units.collect::<Option<_>>()?, scale))
-    };
-    (0..=6).find_map(|places| counted(10_u64.pow(places))).ok_or_else(|| {
-        Fault::new(
-            "an amount is negative, too large or too finely divided",
-            "give numbers from 0, with at most 11 digits and 6 decimal places",
-        )
-    })
 }
 
 /// The keys of a random problem, and those of an algorithm that suits it.

@@ -1,6 +1,6 @@
 //! As many ones as possible.
 
-use super::{BITS, MAX_LENGTH, Setting};
+use super::{MAX_LENGTH, Setting};
 use crate::base::words::count;
 use crate::key;
 use crate::lesson::Ask;
@@ -10,7 +10,7 @@ use crate::lesson::knob::Knob;
 use crate::notation::names::Names;
 use crate::search::problem::Problem;
 use crate::search::problems::Password;
-use crate::topics::shared::evolution::Subject;
+use crate::topics::shared::evolution::{BITS, Subject};
 use crate::topics::shared::operators::{MOST_GENES, strip};
 use std::sync::Arc;
 
@@ -33,10 +33,6 @@ impl Subject for Ones {
 
     fn alleles(&self) -> Option<&Names> {
         Some(&BITS)
-    }
-
-    fn separator(&self) -> &'static str {
-        ""
     }
 
     fn scale(&self) -> Option<(Number, usize)> {

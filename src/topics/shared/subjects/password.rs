@@ -16,11 +16,12 @@ use crate::search::problems::Password;
 use crate::topics::shared::evolution::Subject;
 use crate::topics::shared::operators::{MOST_GENES, strip};
 use crate::topics::variant::Difficulty;
+use indexmap::IndexSet;
 use std::sync::Arc;
 
 pub struct Secret {
     text: String,
-    alphabet: Vec<char>,
+    alphabet: IndexSet<char>,
     problem: Arc<Password>,
 }
 
@@ -38,14 +39,10 @@ impl Secret {
             .into_iter()
             .find(|range| text.chars().all(|c| range.contains(&c)))
             .unwrap_or(' '..='~');
-        let alphabet: indexmap::IndexSet<char> = usual.chain(text.chars()).collect();
+        let alphabet: IndexSet<char> = usual.chain(text.chars()).collect();
         let secret =
             text.chars().filter_map(|c| alphabet.get_index_of(&c)).map(|allele| allele as u32).collect();
-        Ok(Self {
-            text: text.into(),
-            problem: Arc::new(Password::new(secret, alphabet.len())),
-            alphabet: alphabet.into_iter().collect(),
-        })
+        Ok(Self { text: text.into(), problem: Arc::new(Password::new(secret, alphabet.len())), alphabet })
     }
 
     fn cells(&self, genome: &[u32], role: impl Fn(usize) -> Role) -> Vec<Cell> {
@@ -75,15 +72,13 @@ impl Subject for Secret {
     }
 
     fn find(&self, _: usize, text: &str) -> Option<u32> {
-        self.alphabet
-            .iter()
-            .position(|character| text.replace('␣', " ").chars().eq([*character]))
-            .map(|allele| allele as u32)
+        let character: char = text.replace('␣', " ").parse().ok()?;
+        self.alphabet.get_index_of(&character).map(|allele| allele as u32)
     }
 
     fn read(&self, text: &str) -> Result<Genome, String> {
         let is_exact = text.chars().count() == self.problem.secret.len() && self.alphabet.contains(&' ');
-        let genes = text.chars().filter(|c| is_exact || !" ,|[]\"".contains(*c));
+        let genes = text.chars().filter(|c| is_exact || !(c.is_whitespace() || ",|[]\"“”".contains(*c)));
         genes
             .map(|character| {
                 self.find(0, &character.to_string())
@@ -114,7 +109,7 @@ impl Subject for Secret {
             strip("guess", guess),
             strip("", marks.collect()),
         ];
-        Figure::new("Against the secret", Strips { strips, cuts: vec![] })
+        Figure::new("Against the secret", Strips::uncut(strips))
     }
 
     fn assess(&self, genome: &[u32]) -> String {
@@ -164,10 +159,7 @@ impl Setting for Secret {
     fn figure(&self) -> Figure {
         Figure::new(
             "The secret",
-            Strips {
-                strips: vec![strip("secret", self.cells(&self.problem.secret, |_| Role::Plain))],
-                cuts: vec![],
-            },
+            Strips::uncut([strip("secret", self.cells(&self.problem.secret, |_| Role::Plain))]),
         )
     }
 
@@ -184,7 +176,8 @@ impl Setting for Secret {
     }
 
     fn vary(&self, dice: &mut Dice, wording: &str) -> Vec<Edit> {
-        let fresh: String = self.text.chars().map(|_| *dice.pick(&self.alphabet)).collect();
+        let fresh: String =
+            self.text.chars().map(|_| self.alphabet[dice.below(self.alphabet.len())]).collect();
         (self.alphabet.len() <= 26 && !wording.contains(&self.text))
             .then(|| Edit::set(key!["problem", "secret"], fresh))
             .into_iter()

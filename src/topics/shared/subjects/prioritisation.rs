@@ -1,23 +1,19 @@
 //! Ordering tests for early coverage.
 
-use super::Setting;
+use super::{Coverage, Setting};
 use crate::base::dice::Dice;
 use crate::base::ratio::{self, approximate};
 use crate::base::words::count;
-
 use crate::lesson::figure::{Figure, Point, Role, Series, Stroke};
 use crate::lesson::forms::Number;
 use crate::lesson::knob::Knob;
 use crate::lesson::{Ask, OTHER_CONVENTION};
 use crate::notation::edit::Edit;
-
-use crate::notation::matrix::Matrix;
 use crate::notation::names::Names;
 use crate::search::Genome;
 use crate::search::problem::Problem;
 use crate::search::problems::Prioritisation;
 use crate::testing::prioritisation::{FirstHits, greedy_additional};
-
 use crate::topics::shared::evolution::Subject;
 use crate::topics::shared::matrices::{self, running_shares};
 use crate::topics::shared::operators::genome;
@@ -26,18 +22,20 @@ use crate::topics::variant::Difficulty;
 use std::sync::Arc;
 
 pub struct Ordering {
-    matrix: Matrix,
-    is_written_out: bool,
+    coverage: Coverage,
     problem: Arc<Prioritisation>,
 }
 
 impl Ordering {
-    pub fn new(matrix: Matrix, is_written_out: bool) -> Self {
-        Self { problem: Arc::new(Prioritisation::new(&matrix.cells)), matrix, is_written_out }
+    pub fn new(coverage: Coverage) -> Self {
+        Self { problem: Arc::new(Prioritisation::new(&coverage.matrix.cells)), coverage }
     }
 
     fn hits(&self, genome: &[u32]) -> FirstHits {
-        FirstHits::new(&self.matrix.cells, &genome.iter().map(|&test| test as usize).collect::<Vec<_>>())
+        FirstHits::new(
+            &self.coverage.matrix.cells,
+            &genome.iter().map(|&test| test as usize).collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -47,15 +45,15 @@ impl Subject for Ordering {
     }
 
     fn alleles(&self) -> Option<&Names> {
-        Some(&self.matrix.rows)
+        Some(&self.coverage.matrix.rows)
     }
 
     fn scale(&self) -> Option<(Number, usize)> {
-        Some((Number::Share, self.matrix.rows.len() * self.matrix.columns.len()))
+        Some((Number::Share, self.coverage.matrix.rows.len() * self.coverage.matrix.columns.len()))
     }
 
     fn greedy(&self) -> Option<Genome> {
-        Some(genome(&greedy_additional(&self.matrix.cells)))
+        Some(genome(&greedy_additional(&self.coverage.matrix.cells)))
     }
 
     fn range(&self) -> Option<(f64, f64)> {
@@ -66,7 +64,7 @@ impl Subject for Ordering {
         let mut covered = 0;
         let points = self.hits(genome).gains.into_iter().enumerate().map(|(index, gain)| {
             covered += gain;
-            Point::new(index as f64 + 1.0, covered as f64 / self.matrix.columns.len() as f64)
+            Point::new(index as f64 + 1.0, covered as f64 / self.coverage.matrix.columns.len() as f64)
         });
         let points = points.step_by(genome.len().div_ceil(MOST_SHOWN)).collect();
         let series = Series { name: String::new(), role: Role::Series(0), stroke: Stroke::Area, points };
@@ -85,10 +83,12 @@ impl Subject for Ordering {
     }
 
     fn tutor<'a>(&self, q: Ask<'a, f64>, genome: &[u32]) -> Ask<'a, f64> {
-        let (hits, columns) = (self.hits(genome), self.matrix.columns.len());
+        let (hits, columns) = (self.hits(genome), self.coverage.matrix.columns.len());
         let shares = running_shares(hits.gains.iter().copied(), columns);
-        let twice =
-            running_shares(genome.iter().map(|&test| self.matrix.cells.count(test as usize)), columns);
+        let twice = running_shares(
+            genome.iter().map(|&test| self.coverage.matrix.cells.count(test as usize)),
+            columns,
+        );
         q.hint("Go down the order, keeping count of the distinct statements so far.")
             .hint("Early coverage is the mean, over the positions, of the share covered so far.")
             .hint(mean_formula(&shares))
@@ -116,13 +116,13 @@ impl Setting for Ordering {
         format!(
             "Find an order of {} that covers {} early. An individual is a permutation of the tests, and its \
              fitness is its early coverage: the mean, over the positions, of the share covered so far.",
-            count(self.matrix.rows.len(), "test"),
-            count(self.matrix.columns.len(), "statement")
+            count(self.coverage.matrix.rows.len(), "test"),
+            count(self.coverage.matrix.columns.len(), "statement")
         )
     }
 
     fn figure(&self) -> Figure {
-        Figure::new("Coverage", matrices::table(&self.matrix))
+        Figure::new("Coverage", matrices::table(&self.coverage.matrix))
     }
 
     fn yardstick(&self) -> String {
@@ -131,11 +131,11 @@ impl Setting for Ordering {
     }
 
     fn knobs(&self) -> Vec<Knob> {
-        super::coverage_knob(&self.matrix, self.is_written_out).into_iter().collect()
+        self.coverage.knobs()
     }
 
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
-        super::fresh_coverage(&self.matrix, self.is_written_out, dice).into_iter().collect()
+        self.coverage.vary(dice)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Fitting a formula to points.
 
-use super::{MAX_LENGTH, Setting, pair};
+use super::amounts::pair;
+use super::{MAX_LENGTH, Setting};
 use crate::base::ratio::approximate;
 use crate::base::words::{self, count};
 use crate::key;
@@ -39,10 +40,6 @@ impl Fit {
             .enumerate()
             .map(|(index, point)| pair(point).map_err(|fault| fault.at(key![index])));
         Ok(Self(Arc::new(Regression::new(points.collect::<Result<_, _>>()?))))
-    }
-
-    fn errors<'a>(&'a self, tree: &'a [u32]) -> impl Iterator<Item = f64> + 'a {
-        self.0.points.iter().map(|&[x, y]| Regression::value(tree, x) - y)
     }
 }
 
@@ -91,18 +88,18 @@ impl Subject for Fit {
     }
 
     fn assess(&self, genome: &[u32]) -> String {
-        format!("it misses the points by {}.", words::chain(self.errors(genome).map(approximate), ", "))
+        format!("it misses the points by {}.", words::chain(self.0.errors(genome).map(approximate), ", "))
     }
 
     fn tutor<'a>(&self, q: Ask<'a, f64>, genome: &[u32]) -> Ask<'a, f64> {
         let (points, squares) =
-            (self.0.points.len() as f64, self.errors(genome).map(|error| error * error).sum::<f64>());
+            (self.0.points.len() as f64, self.0.errors(genome).map(|error| error * error).sum::<f64>());
         q.hint("Work out the tree's value at each x.")
             .hint("The mean of (value − y)^2 over the points.")
             .hint(format!(
                 "({}) / {points}",
                 words::chain(
-                    self.errors(genome).map(|error| format!("{}^2", approximate(error.abs()))),
+                    self.0.errors(genome).map(|error| format!("{}^2", approximate(error.abs()))),
                     " + "
                 )
             ))
@@ -113,7 +110,7 @@ impl Subject for Fit {
             )
             .mistake(
                 "not-squared",
-                self.errors(genome).map(f64::abs).sum::<f64>() / points,
+                self.0.errors(genome).map(f64::abs).sum::<f64>() / points,
                 "That is the mean error. Square each one first.",
             )
     }

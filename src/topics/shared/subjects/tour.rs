@@ -1,6 +1,7 @@
 //! The travelling salesperson.
 
-use super::{MAX_LENGTH, Setting, pair};
+use super::amounts::pair;
+use super::{MAX_LENGTH, Setting};
 use crate::base::dice::Dice;
 use crate::base::ratio::approximate;
 use crate::base::words::{self, count};
@@ -100,7 +101,7 @@ impl Setting for Map {
     fn introduction(&self) -> String {
         format!(
             "Find the shortest round trip through {} cities. A solution is an order of the cities, and its \
-             fitness is the length of the closed tour. A neighbour reverses one stretch of it.",
+             fitness is the length of the closed tour. A local search reverses one stretch of it at a time.",
             self.names.len()
         )
     }

@@ -1,26 +1,28 @@
-//! A Python expression of a few numbers, drawn as a curve or a heat map.
+//! A Python expression of a few numbers.
 
-use super::{Setting, pair};
-use crate::base::ratio::{approximate, extent};
+mod expression;
+mod picture;
+
+pub use picture::{Pin, heat};
+
+use super::Setting;
+use super::amounts::pair;
 use crate::base::words::{self, count};
 use crate::key;
 use crate::lesson::Ask;
-use crate::lesson::figure::{Cell, Chart, Figure, Grid, Point, Role, Series, Stroke, Tile};
+use crate::lesson::figure::{Figure, Tile};
 use crate::lesson::knob::{Control, Knob};
 use crate::notation::fault::{Fault, KeyPath};
 use crate::notation::shape::Sequence;
-use crate::python::{Number, NumericFunction};
 use crate::search::problem::Problem;
 use crate::search::problems::{Formula, Variable};
 use crate::search::{Genome, Goal};
 use crate::topics::shared::evolution::Subject;
+use expression::Expression;
 use indexmap::IndexMap;
 use std::sync::{Arc, OnceLock};
 
 const MAX_VARIABLES: usize = 100;
-/// A variable with more values than this is drawn from samples.
-const MOST_DRAWN: usize = 101;
-const SAMPLES: usize = 41;
 
 pub struct Surface {
     pub expression: String,
@@ -31,21 +33,6 @@ pub struct Surface {
     whole_map: OnceLock<Vec<Tile>>,
 }
 
-/// A sign on a point, which a gate may hold back.
-pub struct Pin {
-    pub genome: Genome,
-    pub sign: &'static str,
-    pub name: &'static str,
-    pub gate: Option<&'static str>,
-}
-
-impl Pin {
-    pub fn cell(&self) -> Cell {
-        let cell = Cell::new(self.sign, Role::Focus);
-        self.gate.map_or(cell.clone(), |gate| cell.until(gate, ""))
-    }
-}
-
 pub fn variables(written: &IndexMap<String, Sequence>) -> Result<Vec<Variable>, Fault> {
     if !(1..=MAX_VARIABLES).contains(&written.len()) {
         return Err(Fault::new(
@@ -54,11 +41,13 @@ pub fn variables(written: &IndexMap<String, Sequence>) -> Result<Vec<Variable>, 
         )
         .at(key!["variables"]));
     }
+    let has_a_point =
+        |bounds: &Sequence| bounds.items().iter().any(|bound| bound.contains(['.', 'e', 'E', '/']));
     let variable = |name: &String, bounds: &Sequence| match pair(bounds)? {
         [low, high] if low > high => {
             Err(Fault::new(format!("the range of {name} runs backwards"), "write [low, high]"))
         }
-        [low, high] if bounds.items().iter().any(|bound| bound.contains(['.', 'e', 'E', '/'])) => {
+        [low, high] if has_a_point(bounds) || low.fract() != 0.0 || high.fract() != 0.0 => {
             Ok(Variable::real(name, low, high))
         }
         [low, high] if high - low >= f64::from(u32::MAX) => Err(Fault::new(
@@ -88,35 +77,6 @@ fn assignment(variables: &[Variable], genome: &[u32]) -> String {
     )
 }
 
-/// The alleles at which a variable is drawn.
-fn stops(variable: &Variable) -> Vec<u32> {
-    let stops = if variable.size <= MOST_DRAWN { variable.size } else { SAMPLES };
-    (0..stops).map(|stop| (stop * (variable.size - 1) / (stops - 1).max(1)) as u32).collect()
-}
-
-/// Tiles that run from the worst of some values to the best.
-pub fn heat(values: &[Option<f64>], goal: Goal) -> Vec<Tile> {
-    let (low, high) = extent(values.iter().flatten().copied());
-    let along = |value: f64| {
-        if high > low {
-            (if goal == Goal::Max { value - low } else { high - value }) / (high - low)
-        } else {
-            0.0
-        }
-    };
-
-    values
-        .iter()
-        .map(|value| {
-            value.map_or_else(Tile::default, |value| Tile {
-                heat: Some(along(value)),
-                value: approximate(value),
-                ..Tile::default()
-            })
-        })
-        .collect()
-}
-
 impl Surface {
     pub fn read(
         key: &str,
@@ -125,25 +85,10 @@ impl Surface {
         goal: Goal,
         place: KeyPath,
     ) -> Result<Self, Fault> {
-        if ["^2", "^3"].iter().any(|power| expression.contains(power)) {
-            return Err(Fault::new(
-                "in Python, `^` is exclusive or, and not a power",
-                "write x**2, or put spaces round the `^` if you mean it",
-            )
-            .at(key![key]));
-        }
-        let names = variables.iter().map(|variable| variable.name.clone()).collect();
-        let function = NumericFunction::new(names, expression)
-            .map_err(|refusal| Fault::new(refusal.cause, refusal.remedy).at(key![key]))?;
+        let function = Expression::read(expression, &variables).map_err(|fault| fault.at(key![key]))?;
         let evaluate = move |variables: &[Variable], genome: &[u32]| {
-            let number = |(variable, &allele): (&Variable, &u32)| {
-                variable.steps_per_unit.map_or(Number::Int(variable.first + i64::from(allele)), |_| {
-                    Number::Float(variable.value(allele))
-                })
-            };
-            function
-                .call(variables.iter().zip(genome).map(number))
-                .map_err(|what| format!("at {}, the function {what}", assignment(variables, genome)))
+            let value = function.at(variables, genome);
+            value.map_err(|what| format!("at {}, the function {what}", assignment(variables, genome)))
         };
         Ok(Self {
             expression: expression.trim().into(),
@@ -163,67 +108,6 @@ impl Surface {
         }
     }
 
-    /// Over the first two variables, with the others as they are `around` a point. A later pin covers an earlier one.
-    fn map(&self, around: &[u32], pins: &[Pin]) -> Grid {
-        let variables = &self.problem.variables;
-        let (columns, rows) =
-            (stops(&variables[0]), stops(&variables[1]).into_iter().rev().collect::<Vec<_>>());
-        let sampled = || {
-            let mut genome = around.to_vec();
-            let value = |place: [u32; 2]| {
-                genome.iter_mut().zip(place).for_each(|(gene, allele)| *gene = allele);
-                self.problem.fitness(&genome).ok()
-            };
-            let places = rows.iter().flat_map(|&row| columns.iter().map(move |&column| [column, row]));
-            heat(&places.map(value).collect::<Vec<_>>(), self.problem.goal())
-        };
-        let mut tiles =
-            if variables.len() == 2 { self.whole_map.get_or_init(sampled).clone() } else { sampled() };
-        let nearest = |stops: &[u32], allele: u32| {
-            (0..stops.len()).min_by_key(|&stop| stops[stop].abs_diff(allele)).unwrap_or(0)
-        };
-        for pin in pins {
-            tiles[nearest(&rows, pin.genome[1]) * columns.len() + nearest(&columns, pin.genome[0])].mark =
-                pin.cell();
-        }
-        let labels = |at: usize, stops: &[u32]| {
-            stops.iter().map(|&allele| approximate(variables[at].value(allele))).collect()
-        };
-        let axes =
-            variables.iter().zip(["→", "↑"]).map(|(variable, arrow)| format!("{} {arrow}", variable.name));
-        let fixed =
-            (variables.len() > 2).then(|| format!("at {}", assignment(&variables[2..], &around[2..])));
-        Grid {
-            columns: labels(0, &columns),
-            rows: labels(1, &rows),
-            tiles,
-            caption: words::join(axes.chain(fixed), "  "),
-        }
-    }
-
-    /// A curve for one variable, and a heat map for more.
-    pub fn picture(&self, title: &str, around: &[u32], pins: &[Pin]) -> Figure {
-        let [variable] = &self.problem.variables[..] else {
-            return Figure::new(title, self.map(around, pins));
-        };
-        let point =
-            |allele: u32| Some(Point::new(variable.value(allele), self.problem.fitness(&[allele]).ok()?));
-        let fine = variable.size.min(10 * SAMPLES);
-        let curve = Series::new(
-            "",
-            Role::Muted,
-            Stroke::Line,
-            (0..fine).filter_map(|stop| point((stop * (variable.size - 1) / (fine - 1).max(1)) as u32)),
-        );
-        let pinned = pins.chunk_by(|a, b| a.name == b.name).enumerate().map(|(index, pins)| {
-            let points = pins
-                .iter()
-                .filter_map(|pin| Some(Point { gate: pin.gate.map(Into::into), ..point(pin.genome[0])? }));
-            Series::new(pins[0].name, Role::Series(index), Stroke::Points, points)
-        });
-        Figure::new(title, Chart::around(&variable.name, "", std::iter::once(curve).chain(pinned).collect()))
-    }
-
     pub fn middle(&self) -> Genome {
         self.problem.variables.iter().map(|variable| variable.size as u32 / 2).collect()
     }
@@ -240,13 +124,14 @@ impl Subject for Surface {
 
     fn find(&self, position: usize, text: &str) -> Option<u32> {
         self.problem.variables[position % self.problem.variables.len()]
-            .allele(text.replace('−', "-").parse().ok()?)
+            .allele(text.replace(['−', '–'], "-").parse().ok()?)
     }
 
     fn read(&self, text: &str) -> Result<Genome, String> {
         let numbers = text.split(|c: char| c.is_whitespace() || ",;()[]=".contains(c));
         let numbers = numbers.filter(|word| {
-            !word.is_empty() && self.problem.variables.iter().all(|variable| variable.name != *word)
+            !word.is_empty()
+                && self.problem.variables.iter().all(|variable| !variable.name.eq_ignore_ascii_case(word))
         });
         numbers
             .enumerate()
@@ -332,7 +217,7 @@ impl Setting for Surface {
         let path = |key: &str| [self.place.clone(), key![key]].concat();
         vec![
             Knob::new("Function", path("function"), Control::Line(self.expression.clone())),
-            Knob::choice("Goal", path("goal"), &["max", "min"], self.problem.goal().name()),
+            Knob::choice("Goal", path("goal"), Goal::NAMES, self.problem.goal().name()),
         ]
     }
 }
