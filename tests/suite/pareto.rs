@@ -87,3 +87,24 @@ fn points_and_keys_that_disagree_are_refused() {
         assert!(refusal(&POINTS.replace(old, new)).contains(cause), "{cause}");
     }
 }
+
+#[test]
+fn points_and_goals_are_read_as_people_write_them() {
+    let file = |goals: &str, b: &str| {
+        format!(
+            "kind = 'pareto'\ngoals = {goals}\npoints = {{ A = [0, 0], B = {b}, C = [4, 5], D = [2, 1] }}"
+        )
+    };
+    let clean = results(&file("['min', 'max']", "[1.5, 2.5]"));
+    for (goals, b) in [("'Min, MAX'", "'1,5 2,5'"), ("['minimise', 'Maximize']", "'(1,5; 2,5)'")] {
+        assert_eq!(results(&file(goals, b)), clean, "{goals} {b}");
+    }
+}
+
+#[test]
+fn a_tie_is_accepted_among_many_points() {
+    let others: String = (10..80).map(|n| format!(", P{n} = [{n}, {n}]")).collect();
+    let file =
+        format!("kind = 'pareto'\npoints = {{ A = [1, 5], B = [2, 3], C = [2, 3], D = [5, 1]{others} }}");
+    assert_eq!(mark(&load(&file), &[("crowding.B", "1.25")])["crowding.B"].verdict, Verdict::Correct);
+}

@@ -48,6 +48,7 @@ fn bad_input_is_refused_with_its_cause() {
     for (schema, keys, cause) in [
         ("1**", "", "has 5 genes"),
         ("", "", "0 genes"),
+        ("1XX0X", "", "looks like a wildcard"),
         ("1****", "fitness = [1, 2]", "one fitness for each string"),
         ("1****", "fitness = [1, 2, -3, 4, 5]", "negative"),
         ("1****", "fitness = [0, 0, 0, 0, 0]", "every fitness is 0"),
@@ -56,4 +57,9 @@ fn bad_input_is_refused_with_its_cause() {
         let message = refusal(&exercise(schema, keys));
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_printed_star_is_a_wildcard() {
+    assert_eq!(results(&exercise("1\u{a0}∗ ∗ 1 ∗", "")), results(&exercise("1**1*", "")));
 }

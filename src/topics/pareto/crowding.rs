@@ -1,75 +1,38 @@
 //! How much room each point has in its own front.
 
+use super::distance::Extended;
 use super::{Distance, Pareto, front_id};
 use crate::base::ratio::{self, Ratio, exact, operand, whole};
 use crate::base::words;
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
-use crate::lesson::forms::{Form, Number, Real};
-use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Step, Value};
-use crate::search::{Goal, pareto};
-use num_traits::{Signed, Zero};
+use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Step};
+use crate::search::Goal;
+use crate::search::pareto::{self, Gaps};
+use num_traits::Zero;
+use std::borrow::Cow;
+use std::cell::OnceCell;
 
 const RULE: &str = "For each objective, divide the gap between the two neighbours by the front's range, and \
                     add up. A first or last point gets infinity.";
 const MOST_ASKED: usize = 3;
 const MOST_TIES: usize = 100;
 
-/// An exact number, or infinity.
-struct Extended;
-
-/// One front sorted by one objective: each member's neighbours, and the range.
-type Gaps = (Vec<Option<[Ratio; 2]>>, Ratio);
-
-/// One point's part of that, or `None` at an end.
+/// One point's neighbours on one objective and its front's range there, or `None` at an end.
 type Term<'a> = Option<(&'a [Ratio; 2], &'a Ratio)>;
 
-impl Form for Extended {
-    type Answer = Distance;
+/// The room that each member of a front has.
+#[derive(Clone)]
+pub struct Spacing {
+    pub distances: Vec<Distance>,
+    /// One for each objective.
+    gaps: Vec<Gaps<Ratio>>,
+}
 
-    fn wanted(&self) -> String {
-        "a number or a calculation, or inf for infinity".into()
-    }
-
-    fn read(&self, text: &str) -> Result<Distance, String> {
-        Number::Any
-            .read(text)
-            .map(Some)
-            .or_else(|why| if Real.read(text) == Ok(f64::INFINITY) { Ok(None) } else { Err(why) })
-    }
-
-    fn write(&self, answer: &Distance) -> String {
-        answer.as_ref().map_or("inf".into(), exact)
-    }
-
-    fn show(&self, answer: &Distance) -> String {
-        answer.as_ref().map_or("inf".into(), ratio::both)
-    }
-
-    fn value(&self, answer: &Distance) -> Value {
-        answer.clone().map_or(Value::Real(f64::INFINITY), Value::Exact)
-    }
-
-    fn spoil(&self, answer: &Distance) -> Option<Distance> {
-        Some(answer.as_ref().map_or(Some(whole(1)), |distance| Number::Any.spoil(distance)))
-    }
-
-    fn agrees(&self, text: &str, given: &Distance, target: &Distance) -> bool {
-        given
-            .as_ref()
-            .zip(target.as_ref())
-            .map_or(given == target, |(given, target)| Number::Any.agrees(text, given, target))
-    }
-
-    fn locate(&self, text: &str, given: &Distance, right: &Distance) -> String {
-        match (given, right) {
-            (Some(given), Some(right)) => Number::Any.locate(text, given, right),
-            (None, _) => "Only a point that is first or last in its front gets infinity.".into(),
-            _ => "Check that it has a neighbour on both sides, in its own front.".into(),
-        }
-    }
-
-    fn admits(&self, given: &Distance, _: &Distance) -> bool {
-        !given.as_ref().is_some_and(Signed::is_negative)
+impl Spacing {
+    pub fn of(points: &[Vec<Ratio>], front: &[usize]) -> Self {
+        let gaps: Vec<Gaps<Ratio>> =
+            (0..points[0].len()).map(|objective| pareto::gaps(points, front, objective)).collect();
+        Self { distances: pareto::distances(&gaps), gaps }
     }
 }
 
@@ -90,33 +53,50 @@ fn formula(terms: &[Term]) -> Option<String> {
 }
 
 impl Pareto {
-    fn gaps(&self, front: &[usize]) -> Vec<Gaps> {
-        (0..self.goals.len()).map(|objective| pareto::gaps(&self.points, front, objective)).collect()
-    }
-
     /// In the file's order, since the order of the fronts would give them away.
     pub(super) fn ask_crowding(&self, sheet: &mut Sheet, fronts: &[Vec<usize>]) -> Vec<Distance> {
-        let worked: Vec<_> = fronts.iter().map(|front| (self.crowding(front), self.gaps(front))).collect();
+        let spacing = |(rank, front): (usize, &Vec<usize>)| match self.fronts.get(rank) == Some(front) {
+            true => Cow::Borrowed(&self.spacing[rank]),
+            false => Cow::Owned(Spacing::of(&self.points, front)),
+        };
+        let (worked, as_one_front): (Vec<_>, _) =
+            (fronts.iter().enumerate().map(spacing).collect(), OnceCell::new());
         let mut seats = vec![(0, 0); self.points.len()];
         for (rank, front) in fronts.iter().enumerate() {
             front.iter().enumerate().for_each(|(member, &point)| seats[point] = (rank, member));
         }
         let models: Vec<Distance> =
-            seats.iter().map(|&(rank, member)| worked[rank].0[member].clone()).collect();
+            seats.iter().map(|&(rank, member)| worked[rank].distances[member].clone()).collect();
         let (inner, ends): (Vec<usize>, Vec<usize>) =
-            self.deciding_front().iter().partition(|&&point| models[point].is_some());
+            self.fronts[self.deciding_rank()].iter().partition(|&&point| models[point].is_some());
         let usual: Vec<&usize> = inner.iter().take(MOST_ASKED).chain(ends.first()).collect();
         let ask = |(point, &(rank, member)): (usize, &(usize, usize))| {
             let id = self.crowding_id(point);
             let terms: Vec<Term> =
-                worked[rank].1.iter().map(|(gaps, range)| Some((gaps[member].as_ref()?, range))).collect();
+                worked[rank].gaps.iter().map(|(gaps, range)| Some((gaps[member].as_ref()?, range))).collect();
+            let is_worded = sheet.needs_wording(&id);
+            // Among many points, ties and mistakes are worked out only for an answer that is being marked.
+            let is_diagnosed = is_worded && (self.is_narrated() || !sheet.narrates());
             let distance = sheet.ask(&id, Extended, models[point].clone(), |q| {
-                let tied = self
-                    .under_other_ties(point, &fronts[rank])
-                    .into_iter()
-                    .filter(|other| *other != models[point]);
-                self.tutor_crowding(q.ties(tied), point, &terms, &models[point])
+                let tied = is_diagnosed.then(|| self.under_other_ties(point, &fronts[rank]));
+                let q = q
+                    .label(format!("Crowding distance of {}", self.names[point]))
+                    .prompt(format!("What is the crowding distance of {}?", self.names[point]))
                     .uses([front_id(rank.min(self.fronts.len() - 1))])
+                    .ties(tied.into_iter().flatten().filter(|other| *other != models[point]));
+                let q = if is_worded { self.hints(q, point, &terms) } else { q };
+                match &models[point] {
+                    None => q.mistake(
+                        "end-not-infinite",
+                        Some(Ratio::zero()),
+                        "A point with no neighbour on one side has the most room, not the least.",
+                    ),
+                    Some(distance) if is_diagnosed => {
+                        let everyone = || Spacing::of(&self.points, &self.everyone().collect::<Vec<_>>());
+                        mistakes(q, point, &terms, distance, as_one_front.get_or_init(everyone))
+                    }
+                    Some(_) => q,
+                }
             });
             if usual.contains(&&point) {
                 sheet.usually_ask(&id);
@@ -136,22 +116,22 @@ impl Pareto {
 
     /// The distances that a point can get, however equal values are sorted.
     fn under_other_ties(&self, point: usize, front: &[usize]) -> Vec<Distance> {
-        if !self.is_narrated() {
-            return vec![];
-        }
         let mut sums = vec![Some(Ratio::zero())];
         for objective in 0..self.goals.len() {
-            let mut values: Vec<&Ratio> =
-                front.iter().map(|&member| &self.points[member][objective]).collect();
-            values.sort();
+            let mut members = front.to_vec();
+            members.sort_by_key(|&member| self.ranks[member][objective]);
+            let values: Vec<&Ratio> = members.iter().map(|&member| &self.points[member][objective]).collect();
             let range = values[values.len() - 1] - values[0];
             let term = |place: usize| {
                 let gap = *values.get(place + 1)? - values[place.checked_sub(1)?];
                 Some(if range.is_zero() { gap } else { gap / &range })
             };
-            let terms =
-                (0..values.len()).filter(|&place| *values[place] == self.points[point][objective]).map(term);
+            let is_tied =
+                |&place: &usize| self.ranks[members[place]][objective] == self.ranks[point][objective];
+            let mut terms: Vec<Distance> = (0..values.len()).filter(is_tied).map(term).collect();
+            terms.dedup();
             sums = terms
+                .iter()
                 .flat_map(|term| sums.iter().map(move |sum| Some(sum.as_ref()? + term.as_ref()?)))
                 .collect();
             sums.sort();
@@ -166,70 +146,13 @@ impl Pareto {
         format!("Sorted by {}, {} is at an end of its front", self.objectives[objective], self.names[point])
     }
 
-    fn tutor_crowding<'a>(
-        &self,
-        q: Ask<'a, Distance>,
-        point: usize,
-        terms: &[Term],
-        model: &Distance,
-    ) -> Ask<'a, Distance> {
+    fn hints<'a>(&self, q: Ask<'a, Distance>, point: usize, terms: &[Term]) -> Ask<'a, Distance> {
         let name = &self.names[point];
-        let q = q
-            .label(format!("Crowding distance of {name}"))
-            .prompt(format!("What is the crowding distance of {name}?"))
-            .hint(format!(
-                "Only {name}'s own front counts. Sort it by each objective, and find {name}'s neighbours."
-            ))
-            .hint(RULE)
-            .hint(formula(terms).unwrap_or_else(|| format!("{}.", self.at_an_end(point, terms))));
-        let Some(distance) = model.as_ref().filter(|_| self.is_narrated()) else {
-            return q.each(model.is_none().then(Ratio::zero), |q, zero| {
-                q.mistake(
-                    "end-not-infinite",
-                    Some(zero),
-                    "A point with no neighbour on one side has the most room, not the least.",
-                )
-            });
-        };
-        let (everyone, gaps): (Vec<usize>, Vec<Ratio>) =
-            (self.everyone().collect(), terms.iter().flatten().map(|([low, high], _)| high - low).collect());
-        let shares = |ranges: Vec<&Ratio>| -> Vec<Ratio> {
-            gaps.iter()
-                .zip(ranges)
-                .map(|(gap, range)| if range.is_zero() { Ratio::zero() } else { gap / range })
-                .collect()
-        };
-        let overall = shares(self.gaps(&everyone).iter().map(|(_, range)| range).collect());
-        q.mistake(
-            OTHER_CONVENTION,
-            Some(ratio::sum(&overall)),
-            "That divides by the range of all the points, as some books do. Here it is the range of this \
-             front.",
-        )
-        .mistake(
-            OTHER_CONVENTION,
-            Some(distance / whole(terms.len())),
-            "That averages over the objectives, as some libraries do. Here they are added.",
-        )
-        .mistake(
-            "not-normalised",
-            Some(ratio::sum(&gaps)),
-            "That adds the raw gaps. Divide each by the front's range first, so that units do not matter.",
-        )
-        .each(shares(terms.iter().flatten().map(|(_, range)| *range).collect()), |q, share| {
-            q.mistake(
-                "one-objective",
-                Some(share),
-                "That is the share of one objective. Add up those of all of them.",
-            )
-        })
-        .each(self.crowding(&everyone).swap_remove(point), |q, mixed| {
-            q.mistake(
-                "fronts-mixed",
-                Some(mixed),
-                "That takes neighbours from other fronts. Only the point's own front counts.",
-            )
-        })
+        q.hint(format!(
+            "Only {name}'s own front counts. Sort it by each objective, and find {name}'s neighbours."
+        ))
+        .hint(RULE)
+        .hint(formula(terms).unwrap_or_else(|| format!("{}.", self.at_an_end(point, terms))))
     }
 
     fn neighbours(
@@ -294,4 +217,52 @@ impl Pareto {
             )),
         }
     }
+}
+
+/// `everyone` takes all the points as one front.
+fn mistakes<'a>(
+    q: Ask<'a, Distance>,
+    point: usize,
+    terms: &[Term],
+    distance: &Ratio,
+    everyone: &Spacing,
+) -> Ask<'a, Distance> {
+    let gaps: Vec<Ratio> = terms.iter().flatten().map(|([low, high], _)| high - low).collect();
+    let shares = |ranges: Vec<&Ratio>| -> Vec<Ratio> {
+        gaps.iter()
+            .zip(ranges)
+            .map(|(gap, range)| if range.is_zero() { Ratio::zero() } else { gap / range })
+            .collect()
+    };
+    let overall = shares(everyone.gaps.iter().map(|(_, range)| range).collect());
+    q.mistake(
+        OTHER_CONVENTION,
+        Some(ratio::sum(&overall)),
+        "That divides by the range of all the points, as some books do. Here it is the range of this \
+             front.",
+    )
+    .mistake(
+        OTHER_CONVENTION,
+        Some(distance / whole(terms.len())),
+        "That averages over the objectives, as some libraries do. Here they are added.",
+    )
+    .mistake(
+        "not-normalised",
+        Some(ratio::sum(&gaps)),
+        "That adds the raw gaps. Divide each by the front's range first, so that units do not matter.",
+    )
+    .each(shares(terms.iter().flatten().map(|(_, range)| *range).collect()), |q, share| {
+        q.mistake(
+            "one-objective",
+            Some(share),
+            "That is the share of one objective. Add up those of all of them.",
+        )
+    })
+    .each(everyone.distances[point].clone(), |q, mixed| {
+        q.mistake(
+            "fronts-mixed",
+            Some(mixed),
+            "That takes neighbours from other fronts. Only the point's own front counts.",
+        )
+    })
 }

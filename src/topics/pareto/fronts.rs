@@ -19,11 +19,22 @@ fn unbeaten(members: &[usize], beats: impl Fn(usize, usize) -> bool) -> Vec<usiz
 
 impl Pareto {
     fn dominates(&self, a: usize, b: usize) -> bool {
-        pareto::dominates(&self.points[a], &self.points[b], &self.goals)
+        pareto::dominates(&self.ranks[a], &self.ranks[b], &self.goals)
     }
 
     fn dominators(&self, point: usize, members: &[usize]) -> Vec<usize> {
         members.iter().copied().filter(|&other| self.dominates(other, point)).collect()
+    }
+
+    /// The members that no other member dominates. Only a point of an earlier front can dominate one.
+    fn first_front(&self, members: &[usize]) -> Vec<usize> {
+        let mut front = vec![];
+        for &point in self.fronts.iter().flatten().filter(|point| members.binary_search(point).is_ok()) {
+            if !front.iter().any(|&other| self.dominates(other, point)) {
+                front.push(point);
+            }
+        }
+        Members::sorted(front)
     }
 
     /// The fronts to go on with. Points that a student has put in none form one more.
@@ -32,8 +43,7 @@ impl Pareto {
         let mut has_slipped = false;
         for (rank, right) in self.fronts.iter().enumerate() {
             let id = front_id(rank);
-            let model =
-                if has_slipped { unbeaten(&left, |a, b| self.dominates(a, b)) } else { right.clone() };
+            let model = if has_slipped { self.first_front(&left) } else { right.clone() };
             let front = sheet.ask(&id, Members::of(&self.names), model.clone(), |q| {
                 self.tutor_front(q, rank, &left, &model)
             });
@@ -84,10 +94,10 @@ impl Pareto {
             return q;
         }
         let under = |goals: Vec<Goal>| {
-            unbeaten(left, |a, b| pareto::dominates(&self.points[a], &self.points[b], &goals))
+            unbeaten(left, |a, b| pareto::dominates(&self.ranks[a], &self.ranks[b], &goals))
         };
         let prefers = |objective: usize, a: usize, b: usize| {
-            self.goals[objective].prefers(&self.points[a][objective], &self.points[b][objective])
+            self.goals[objective].prefers(&self.ranks[a][objective], &self.ranks[b][objective])
         };
         let objectives = || 0..self.goals.len();
         let leaders = objectives().flat_map(|objective| unbeaten(front, |a, b| prefers(objective, a, b)));

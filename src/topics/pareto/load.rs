@@ -1,15 +1,16 @@
 //! The keys of a file, and their checks.
 
 use super::Pareto;
+use super::crowding::Spacing;
 use crate::base::ratio::Ratio;
 use crate::base::words::count;
 use crate::key;
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
-use crate::notation::number::{self, Comma};
-use crate::notation::shape::{Sequence, Shape};
+use crate::notation::shape::Sequence;
 use crate::search::{Goal, pareto};
 use crate::topics::shared::distinct_names;
+use crate::topics::shared::subjects::amounts::numbers;
 use crate::topics::{Loaded, Reading};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -30,21 +31,24 @@ pub struct Keys {
     survivors: Option<usize>,
 }
 
-fn values(written: &Sequence) -> Result<Vec<Ratio>, Fault> {
-    let mut written = written.clone();
-    if let Shape::Word(word) = &mut written
-        && let Some(inside) = word.text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))
-    {
-        word.text = inside.into();
-    }
-    let read = |text: &String| number::read(text, Comma::Decimal).map(|numeral| numeral.value);
-    let values: Result<_, _> = written.items().iter().map(read).collect();
-    values.map_err(|why| Fault::new(why, "give a number for each objective, as in [0.7, 12]"))
+fn goal(word: &str) -> Result<Goal, Fault> {
+    let lowered = word.to_lowercase();
+    let short = ["imise", "imize", "imum"].iter().find_map(|ending| lowered.strip_suffix(ending));
+    Goal::named(short.unwrap_or(&lowered))
+        .ok_or_else(|| Fault::new(format!("unknown goal `{word}`"), "use `min` or `max`").at(key!["goals"]))
 }
 
-fn goal(word: &str) -> Result<Goal, Fault> {
-    let goal = [Goal::Min, Goal::Max].into_iter().find(|goal| goal.name() == word);
-    goal.ok_or_else(|| Fault::new(format!("unknown goal `{word}`"), "use `min` or `max`").at(key!["goals"]))
+/// Each value's place among the different values of its objective.
+fn ranks(points: &[Vec<Ratio>]) -> Vec<Vec<usize>> {
+    let mut ranks = vec![vec![]; points.len()];
+    for objective in 0..points[0].len() {
+        let values: Vec<&Ratio> = points.iter().map(|point| &point[objective]).collect();
+        let order = Goal::Min.ranking(&values, 0..points.len());
+        for (rank, equals) in order.chunk_by(|&a, &b| values[a] == values[b]).enumerate() {
+            equals.iter().for_each(|&point| ranks[point].push(rank));
+        }
+    }
+    ranks
 }
 
 pub fn load(reading: &Reading) -> Loaded {
@@ -55,7 +59,7 @@ pub fn load(reading: &Reading) -> Loaded {
     }
     let names = distinct_names(keys.points.keys()).map_err(|fault| fault.at(key!["points"]))?;
     let read =
-        |(name, written): (&String, _)| values(written).map_err(|fault| fault.at(key!["points", name]));
+        |(name, written): (&String, _)| numbers(written).map_err(|fault| fault.at(key!["points", name]));
     let points = keys.points.iter().map(read).collect::<Result<Vec<_>, _>>()?;
     let width = points[0].len();
     for (name, point) in names.iter().zip(&points) {
@@ -89,6 +93,8 @@ pub fn load(reading: &Reading) -> Loaded {
             Fault::new(cause, format!("give a number from 1 to {}", points.len())).at(key!["survivors"])
         );
     }
-    let fronts = pareto::fronts(&points, &goals);
-    Ok(Box::new(Pareto { names, objectives, points, goals, places: keys.survivors, fronts }))
+    let ranks = ranks(&points);
+    let fronts = pareto::fronts(&ranks, &goals);
+    let spacing = fronts.iter().map(|front| Spacing::of(&points, front)).collect();
+    Ok(Box::new(Pareto { names, objectives, points, ranks, goals, places: keys.survivors, fronts, spacing }))
 }

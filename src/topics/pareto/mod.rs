@@ -1,6 +1,7 @@
 //! `pareto`: fronts, crowding distances and NSGA-II's survivors.
 
 mod crowding;
+mod distance;
 mod figures;
 mod fronts;
 mod generate;
@@ -19,7 +20,7 @@ use crate::lesson::{Sheet, Step};
 use crate::notation::document::schema_of;
 use crate::notation::edit::{self, Edit};
 use crate::notation::names::Names;
-use crate::search::{Goal, pareto};
+use crate::search::Goal;
 
 pub const TOPIC: Topic = Topic {
     kind: "pareto",
@@ -40,16 +41,20 @@ pub const TOPIC: Topic = Topic {
     draft: generate::draft,
 };
 
-/// More points are summed up, with no step or diagnosis for each.
+/// More points are summed up, with no step for each.
 const MOST_NARRATED: usize = 60;
 
 struct Pareto {
     names: Names,
     objectives: Names,
     points: Vec<Vec<Ratio>>,
+    /// Whole numbers in the same order as the values, which are much quicker to compare.
+    ranks: Vec<Vec<usize>>,
     goals: Vec<Goal>,
     places: Option<usize>,
     fronts: Vec<Vec<usize>>,
+    /// One for each front.
+    spacing: Vec<crowding::Spacing>,
 }
 
 /// A crowding distance; `None` is infinite.
@@ -87,10 +92,6 @@ impl Pareto {
         format!("crowding.{}", self.names[point])
     }
 
-    fn crowding(&self, front: &[usize]) -> Vec<Distance> {
-        pareto::crowding(&self.points, front, self.goals.len())
-    }
-
     fn column(&self, objective: usize) -> Vec<Ratio> {
         self.points.iter().map(|point| point[objective].clone()).collect()
     }
@@ -110,8 +111,8 @@ impl Pareto {
     }
 
     /// The front in which crowding decides something, or else the first.
-    fn deciding_front(&self) -> &[usize] {
-        &self.fronts[self.places.and_then(|places| split(&self.fronts, places)).map_or(0, |(rank, _)| rank)]
+    fn deciding_rank(&self) -> usize {
+        self.places.and_then(|places| split(&self.fronts, places)).map_or(0, |(rank, _)| rank)
     }
 
     fn knobs(&self) -> Vec<Knob> {
@@ -176,8 +177,9 @@ impl Problem for Pareto {
     }
 
     fn is_instructive(&self) -> bool {
-        let finite: Vec<Ratio> = self.crowding(self.deciding_front()).into_iter().flatten().collect();
-        let ends = self.deciding_front().len() - finite.len();
+        let distances = &self.spacing[self.deciding_rank()].distances;
+        let finite: Vec<&Ratio> = distances.iter().flatten().collect();
+        let ends = distances.len() - finite.len();
         (2..=4).contains(&self.fronts.len())
             && are_distinct(&self.points)
             && finite.len() >= 2

@@ -35,10 +35,15 @@ pub struct Keys {
     mutation_rate: Option<Exact>,
 }
 
+/// Without spaces, and with a printed star as a keyboard has it.
+fn plain(text: &str) -> String {
+    text.replace(['∗', '＊', '⋆', '★'], "*").split_whitespace().collect()
+}
+
 pub fn load(reading: &Reading) -> Loaded {
     let keys: Keys = reading.document.read()?;
     let [texts, strings] = [&keys.schemata, &keys.population]
-        .map(|written| written.iter().map(|text| text.split_whitespace().collect()).collect::<Vec<String>>());
+        .map(|written| written.iter().map(|text| plain(text)).collect::<Vec<_>>());
     let length = texts.first().map_or(0, |text| text.chars().count());
     if !(1..=MOST_GENES).contains(&length) {
         let remedy = format!("start `schemata` with a pattern of 1 to {MOST_GENES} genes, such as \"1**0*\"");
@@ -68,6 +73,13 @@ pub fn load(reading: &Reading) -> Loaded {
             "write genes as digits or letters, and * for any gene",
         )
         .at(key!["schemata"]));
+    }
+    let letters: Vec<char> = signs.iter().copied().filter(|sign| !sign.is_ascii_digit()).collect();
+    if let [sign @ ('x' | 'X')] = letters[..]
+        && !strings.iter().any(|string| string.contains(sign))
+    {
+        let cause = format!("`{sign}` looks like a wildcard, but would be taken for a gene");
+        return Err(Fault::new(cause, "write * for any gene").at(key!["schemata"]));
     }
     if signs.iter().all(|sign| "01".contains(*sign)) {
         signs.extend(['0', '1']);
