@@ -1,5 +1,6 @@
 //! Where the expressions and simple statements of any Python lie, whether or not it runs here.
 
+use super::syntax::{Lines, descend};
 use super::{Listing, Refusal};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::visitor::source_order::{self, SourceOrderVisitor};
@@ -23,7 +24,7 @@ pub struct Outline {
     pub fragments: Vec<Range<usize>>,
     /// The words of each `def`, by where it starts, and the index of the one that it is in.
     functions: Vec<(Range<usize>, Option<usize>)>,
-    line_starts: Vec<usize>,
+    lines: Lines,
 }
 
 /// A token that is neither layout nor a comment. A whole f-string is one, as in Python 3.11.
@@ -51,13 +52,12 @@ impl Outline {
             let cause = format!("the code is longer than {} MB", Self::MOST_BYTES / 1_000_000);
             return Err(Refusal::too_large(1, cause));
         }
-        let after_newlines = text.match_indices('\n').map(|(at, _)| at + 1).filter(|&at| at < text.len());
         let mut outline = Self {
             text: text.into(),
             words: vec![],
             fragments: vec![],
             functions: vec![],
-            line_starts: std::iter::once(0).chain(after_newlines).collect(),
+            lines: Lines::of(text),
         };
         // Dropping Ruff's tree recurses as deep as the tree is.
         let room = 256 * 1024 + deepest(text)? * 1024;
@@ -94,17 +94,17 @@ impl Outline {
     }
 
     pub fn line_count(&self) -> usize {
-        self.line_starts.len()
+        self.lines.count()
     }
 
     /// Counted from 1.
     pub fn line_at(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset)
+        self.lines.at(offset)
     }
 
     /// Where a line starts, or the end of the text for one that is not there.
     pub fn line_start(&self, line: usize) -> usize {
-        self.line_starts.get(line - 1).copied().unwrap_or(self.text.len())
+        self.lines.start(line).unwrap_or(self.text.len())
     }
 
     /// The whole lines that some bytes lie on.
@@ -185,10 +185,6 @@ impl<'a> SourceOrderVisitor<'a> for Outline {
     fn visit_pattern(&mut self, pattern: &'a Pattern) {
         descend(|| source_order::walk_pattern(self, pattern));
     }
-}
-
-pub(super) fn descend(walk: impl FnOnce()) {
-    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, walk);
 }
 
 fn words(tokens: impl Iterator<Item = (TokenKind, TextRange)>) -> Vec<Word> {

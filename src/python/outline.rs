@@ -1,11 +1,11 @@
 //! The shape of any Python file, not only of the subset that runs here.
 
-use super::lower::with_room_to_parse;
+use super::syntax::{self, Lines, is_docstring};
 use ruff_python_ast::comparable::ComparableStmt;
 use ruff_python_ast::statement_visitor::{self, StatementVisitor};
 use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{ModModule, Stmt};
-use ruff_text_size::{Ranged, TextSize};
+use ruff_text_size::Ranged;
 use std::ops::RangeInclusive;
 
 /// A larger file is generated data, and is not parsed.
@@ -22,8 +22,7 @@ pub struct FunctionSpan {
 
 /// Every function and method, each before those inside it. `None` if the text is not Python.
 pub fn functions(text: &str) -> Option<Vec<FunctionSpan>> {
-    let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
-    let mut finder = Finder { line_ends, found: vec![] };
+    let mut finder = Finder { lines: Lines::of(text), found: vec![] };
     with_tree(text, |tree| finder.visit_body(&tree.body))?;
     Some(finder.found)
 }
@@ -41,23 +40,18 @@ pub fn have_same_tree(one: &str, other: &str) -> bool {
 }
 
 fn with_tree<T>(text: &str, work: impl FnOnce(ModModule) -> T) -> Option<T> {
-    let parse = || ruff_python_parser::parse_module(text).ok().map(|parsed| work(parsed.into_syntax()));
-    (text.len() <= MOST_BYTES).then(|| with_room_to_parse(text, parse)).flatten()
-}
-
-fn is_docstring(statement: &Stmt) -> bool {
-    statement.as_expr_stmt().is_some_and(|statement| statement.value.is_string_literal_expr())
+    (text.len() <= MOST_BYTES).then(|| syntax::with_tree(text, |parsed| work(parsed.into_syntax()))).flatten()
 }
 
 struct Finder {
-    line_ends: Vec<usize>,
+    lines: Lines,
     found: Vec<FunctionSpan>,
 }
 
 impl<'a> StatementVisitor<'a> for Finder {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
         if let Stmt::FunctionDef(function) = statement {
-            let line = |offset: TextSize| self.line_ends.partition_point(|&end| end < offset.to_usize()) + 1;
+            let line = |offset| self.lines.at(offset);
             let body_line = line(function.body.first().map_or(function.end(), Ranged::start));
             self.found.push(FunctionSpan { lines: line(function.start())..=line(function.end()), body_line });
         }

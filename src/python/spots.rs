@@ -1,9 +1,9 @@
 //! The places in a program where a small edit can be made.
 
 use super::Listing;
-use super::lower::with_room_to_parse;
+use super::syntax::{Lines, descend, operator_between, tests_of, with_tree};
 use num_bigint::BigInt;
-use ruff_python_ast::token::{TokenKind, Tokens};
+use ruff_python_ast::token::Tokens;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, CmpOp, Expr, Number, Operator, Stmt, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
@@ -48,7 +48,7 @@ pub enum SpotKind {
 struct Finder<'a> {
     listing: &'a Listing,
     tokens: &'a Tokens,
-    line_ends: Vec<usize>,
+    lines: Lines,
     function: Option<usize>,
     functions: usize,
     /// How the expression that is about to be visited stands in the one around it.
@@ -61,12 +61,11 @@ struct Finder<'a> {
 /// any function. Code that is not valid Python has none.
 pub fn spots(listing: &Listing) -> Vec<Spot> {
     let text = &listing.runnable;
-    with_room_to_parse(text, || {
-        let Ok(parsed) = ruff_python_parser::parse_module(text) else { return vec![] };
+    let found = with_tree(text, |parsed| {
         let mut finder = Finder {
             listing,
             tokens: parsed.tokens(),
-            line_ends: text.match_indices('\n').map(|(at, _)| at).collect(),
+            lines: Lines::of(text),
             function: None,
             functions: 0,
             numbers: vec![],
@@ -76,7 +75,8 @@ pub fn spots(listing: &Listing) -> Vec<Spot> {
         finder.visit_body(parsed.suite());
         finder.spots.sort_by_key(|spot| (spot.span.start, std::cmp::Reverse(spot.span.end)));
         finder.spots
-    })
+    });
+    found.unwrap_or_default()
 }
 
 impl Finder<'_> {
@@ -84,22 +84,16 @@ impl Finder<'_> {
         self.spots.push(Spot {
             kind,
             span: self.listing.shown(range.into()),
-            line: self.line_ends.partition_point(|&end| end < range.start().into()) + 1,
+            line: self.lines.at(range.start()),
             function: self.function,
             binds_tightly: self.tight.pop_if(|tight| *tight == range).is_some(),
         });
     }
 
-    /// The operator that stands between two operands.
-    fn between(&self, left: &Expr, right: &Expr) -> Option<TextRange> {
-        use TokenKind::{Comment, Lpar, NonLogicalNewline, Rpar};
-        let tokens = self.tokens.in_range(TextRange::new(left.end(), right.start())).iter();
-        let words = tokens.filter(|token| !matches!(token.kind(), Comment | Lpar | Rpar | NonLogicalNewline));
-        words.map(Ranged::range).reduce(TextRange::cover)
-    }
-
     fn operator(&mut self, kind: SpotKind, left: &Expr, right: &Expr) {
-        self.between(left, right).into_iter().for_each(|range| self.add(kind.clone(), range));
+        operator_between(self.tokens, left, right)
+            .into_iter()
+            .for_each(|range| self.add(kind.clone(), range));
     }
 
     fn decision(&mut self, test: &Expr) {
@@ -183,15 +177,13 @@ impl Finder<'_> {
                 if self.function.is_none() && !value.is_call_expr() => {}
             // The rest of the top level only shows the functions off.
             _ if self.function.is_none() => return,
-            Stmt::If(branch) => {
-                let later = branch.elif_else_clauses.iter().filter_map(|clause| clause.test.as_ref());
-                std::iter::once(&*branch.test).chain(later).for_each(|test| self.decision(test));
+            Stmt::If(_) | Stmt::While(_) => {
+                tests_of(statement).into_iter().for_each(|test| self.decision(test))
             }
-            Stmt::While(repeat) => self.decision(&repeat.test),
             Stmt::AugAssign(update) => {
                 self.add(SpotKind::Statement, update.range());
-                let sign = self.between(&update.target, &update.value).map(|both| both.sub_end(1.into()));
-                sign.into_iter().for_each(|range| self.add(SpotKind::Arithmetic, range));
+                let sign = operator_between(self.tokens, &update.target, &update.value);
+                sign.into_iter().for_each(|range| self.add(SpotKind::Arithmetic, range.sub_end(1.into())));
                 self.calculates([&update.value, &update.value]);
             }
             Stmt::Expr(only) if only.value.is_literal_expr() => return,
@@ -212,11 +204,11 @@ impl Finder<'_> {
 
 impl Visitor<'_> for Finder<'_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
-        super::fragments::descend(|| self.statement(statement));
+        descend(|| self.statement(statement));
     }
 
     fn visit_expr(&mut self, expression: &Expr) {
-        super::fragments::descend(|| self.expression(expression));
+        descend(|| self.expression(expression));
     }
 
     fn visit_annotation(&mut self, _: &Expr) {}

@@ -27,7 +27,7 @@ pub enum TokenClass {
 
 /// The visible tokens of any text, valid Python or not.
 pub fn tokens(text: &str) -> Vec<Token> {
-    super::lower::with_room_to_parse(text, || {
+    super::syntax::with_room_to_parse(text, || {
         let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
         let visible = parsed.tokens().iter().filter(|token| !text[token.range()].trim().is_empty());
         visible.map(|token| Token { class: class(token.kind()), span: token.range().into() }).collect()

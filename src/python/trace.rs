@@ -38,6 +38,25 @@ pub struct Evaluation {
     pub outcome: bool,
 }
 
+/// These are copied whole from a table. One that is written field by field is slow to read at once.
+impl Evaluation {
+    #[inline(always)]
+    pub(super) fn of_loop(outcome: bool) -> Self {
+        static BOTH: [Evaluation; 2] = [Evaluation::of(0, false), Evaluation::of(0, true)];
+        BOTH[usize::from(outcome)]
+    }
+
+    #[inline(always)]
+    pub(super) fn of_one(outcome: bool) -> Self {
+        static BOTH: [Evaluation; 2] = [Evaluation::of(1, false), Evaluation::of(1, true)];
+        BOTH[usize::from(outcome)]
+    }
+
+    const fn of(conditions: u32, outcome: bool) -> Self {
+        Self { evaluated: conditions, known: conditions, values: conditions & outcome as u32, outcome }
+    }
+}
+
 /// One link of a condition: `a < b < c` has two. A condition that compares nothing has none.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Comparison {
@@ -62,6 +81,8 @@ pub enum Term {
 pub struct Frame<'a> {
     pub(super) names: &'a Arc<[String]>,
     pub(super) state: &'a State,
+    /// The variables of a generator that are not on the stack.
+    pub(super) paused: Option<&'a [Value]>,
 }
 
 impl Frame<'_> {
@@ -70,11 +91,7 @@ impl Frame<'_> {
         let is_assigned = |value: &Value| {
             if let Value::Shared(shared) = value { shared.read().is_bound() } else { value.is_bound() }
         };
-        let assigned = self
-            .names
-            .iter()
-            .zip(&self.state.stack[self.state.base..])
-            .filter(|(name, value)| !name.is_empty() && is_assigned(value));
+        let assigned = self.named().filter(|(_, value)| is_assigned(value));
         assigned.map(|(name, value)| (name.clone(), repr::preview(None, value, PREVIEW_CHARACTERS))).collect()
     }
 
@@ -85,16 +102,16 @@ impl Frame<'_> {
 
     /// A digest of the variables, the globals and what is being returned, and how many values that took.
     pub fn fingerprint(&self) -> (Fingerprint, u64) {
-        let named = self
-            .names
-            .iter()
-            .zip(&self.state.stack[self.state.base..])
-            .filter(|(name, _)| !name.is_empty())
-            .map(|(_, value)| value);
+        let named = self.named().map(|(_, value)| value);
         let mut digester = Digester::default();
         let digest =
             digester.sequence(0, named.chain(&self.state.globals).chain(self.state.returned.given()));
         (digest, digester.values_read)
+    }
+
+    fn named(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let values = self.paused.unwrap_or_else(|| &self.state.stack[self.state.base..]);
+        self.names.iter().zip(values).filter(|(name, _)| !name.is_empty())
     }
 }
 

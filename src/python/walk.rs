@@ -1,5 +1,6 @@
 //! The parts of each node of the tree, in the order in which Python evaluates them.
 
+use super::syntax::descend;
 use super::tree::{Arguments, Expr, Function, Stmt, StmtKind, Target, Test};
 
 impl Expr {
@@ -109,6 +110,6 @@ impl Stmt {
 
     pub fn can_yield(&self) -> bool {
         matches!(self.kind, StmtKind::Yield(_) | StmtKind::YieldFrom(_))
-            || self.blocks().into_iter().flatten().any(Self::can_yield)
+            || descend(|| self.blocks().into_iter().flatten().any(Self::can_yield))
     }
 }

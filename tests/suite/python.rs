@@ -1,7 +1,7 @@
 //! The interpreter against CPython, whose outcomes `fixtures/python/record.py` has written down.
 
 use crate::support::{refusal, results};
-use evotutor::python::Program;
+use evotutor::python::{Listing, Program};
 use evotutor::testing::suite::parse;
 use serde_json::json;
 
@@ -111,10 +111,40 @@ fn budgets_end_runaway_programs() {
         ),
         ("a = []\n for i in range(5000): a = [a]\n return str(a)", "raises RecursionError"),
         ("a = [1]\n for i in range(99): a = [a, a]\n return str(a)", "timeout"),
+        ("return int('0' * 10**6)", "raises ValueError"),
+        ("t = (int,) * 10**6\n while True: isinstance('', t)", "timeout"),
+        ("a = [0] * 10**6\n def g(): return [*a, g()]\n return g()", "raises MemoryError"),
+        ("a = [0] * 10**6\n def g(x): return sorted(a, key=g)\n return g(0)", "raises MemoryError"),
+        ("s = 'a' * 10**7\n def g(): return f'{s}{g()}'\n return g()", "raises MemoryError"),
     ] {
         assert_eq!(outcome(&format!("def f():\n {body}"), "f()"), expected, "{body}");
     }
     assert_eq!(outcome("def f(n):\n return 0 if n == 1 else 1 + f(n - 1)", "f(1000)"), "999");
+}
+
+#[test]
+fn a_program_may_set_its_recursion_limit() {
+    let code = "import sys\nsys.setrecursionlimit(10**6)\ndef f(n):\n return 0 if n == 0 else 1 + f(n - 1)";
+    for (call, expected) in [
+        ("f(50000)", "50000"),
+        ("sys.getrecursionlimit()", "1000000"),
+        ("f(-1)", "raises RecursionError"),
+        ("sys.setrecursionlimit(50) or f(60)", "raises RecursionError"),
+        ("sys.setrecursionlimit(0)", "raises ValueError"),
+    ] {
+        assert_eq!(outcome(code, call), expected, "{call}");
+    }
+}
+
+#[test]
+fn a_ladder_may_have_a_thousand_elifs() {
+    let ladder = |elifs: usize, give: &str| {
+        let rungs: String = (1..=elifs).map(|n| format!(" elif x == {n}: {give} {}\n", 2 * n)).collect();
+        format!("def f(x):\n if x == 0: {give} 0\n{rungs} else: {give} -1\n")
+    };
+    assert_eq!(outcome(&ladder(1000, "return"), "f(1), f(1000), f(1001)"), "(2, 2000, -1)");
+    assert_eq!(outcome(&ladder(1000, "yield"), "[*f(999), *f(1001)]"), "[1998, -1]");
+    assert!(parse(&ladder(1001, "return")).unwrap_err().cause.contains("more than 1000 `elif`s"));
 }
 
 #[test]
@@ -219,6 +249,36 @@ fn code_from_a_slide_reads_like_clean_code() {
         ),
         clean
     );
+}
+
+#[test]
+fn pasted_code_is_made_plain_outside_its_strings() {
+    for (pasted, plain) in [
+        ("\tdef f():\n\t\treturn 1", "def f():\n\treturn 1\n"),
+        ("\u{a0} def f():\n \u{a0}\u{202f}\u{2003}return\u{200b} 1", "def f():\n  return 1\n"),
+        ("```python\nx = a – 1 − b × 2\n```\n", "\nx = a - 1 - b * 2\n"),
+        ("def f() → int: …", "def f() -> int: ...\n"),
+        ("x = '– “a”\u{a0}≤' + \"it’s\"  # – “", "x = '– “a”\u{a0}≤' + \"it’s\"  # – “\n"),
+        ("x = ‘it’s – #’ + \"a”", "x = 'it’s – #' + \"a\"\n"),
+        ("“““a – b’s\n≤ “c” ”””", "\"\"\"a – b’s\n≤ “c” \"\"\"\n"),
+        ("  x = '''a\n  b\n```'''\n  y = 1", "x = '''a\n  b\n```'''\ny = 1\n"),
+        ("1 x = '''a\n2 b'''", "x = '''a\nb'''\n"),
+    ] {
+        assert_eq!(Listing::new(pasted).unwrap().plain(), plain);
+    }
+}
+
+#[test]
+fn what_else_came_with_a_paste_is_named_on_its_line() {
+    for (code, line, cause) in [
+        (">>> def f():\n...     return 1", 1, "prompt"),
+        ("```py\n  def f():\n    return 1 ÷ 2\n```", 3, "`÷` (U+00F7)"),
+        ("def f():\n    return 1\n```\nThat is all.", 3, "fence"),
+        ("def f():\n    x = 1\n\treturn x", 3, "tabs and spaces"),
+    ] {
+        let refusal = parse(code).unwrap_err();
+        assert!(refusal.line == line && refusal.cause.contains(cause), "{refusal:?}");
+    }
 }
 
 #[test]

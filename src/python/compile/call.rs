@@ -5,10 +5,15 @@ use super::expression::Operand;
 use super::{Compiler, Evaluate};
 use crate::python::runtime::call::{Function, Keywords};
 use crate::python::runtime::exception::{Fallible, type_error};
-use crate::python::runtime::machine::{Machine, discard};
-use crate::python::runtime::object::Name;
+use crate::python::runtime::heap::Heap;
+use crate::python::runtime::machine::{Machine, discard, emplace};
+use crate::python::runtime::meter::Held;
+use crate::python::runtime::object::{Name, Object, intern};
 use crate::python::runtime::value::Value;
 use crate::python::tree::{self, Builtin, Constant, Expr, Method, SPREAD};
+use std::rc::Rc;
+
+type Instance = Rc<Heap<Object>>;
 
 struct Arguments {
     positional: Elements,
@@ -58,22 +63,19 @@ impl Compiler<'_> {
     /// Binds no method where it can be called at once.
     pub(super) fn method_call(&self, owner: &Expr, name: &str, arguments: &tree::Arguments) -> Evaluate {
         let (owner, arguments) = (self.operand(owner), self.arguments(arguments));
-        let (built_in, name) = (Method::named(name), name.to_string());
+        let (built_in, name) = (Method::named(name), intern(name));
         Box::new(move |m| {
-            let owner = owner.get(m)?;
-            match (&owner, built_in) {
-                (Value::Object(object), _) => {
-                    if object.read().place(&name).is_none()
-                        && let Some(Value::Function(function)) =
-                            owner.class().and_then(|class| class.member(&name))
-                    {
-                        return arguments.start(m, &function, Some(owner));
-                    }
-                }
-                (_, Some(method)) if owner.class().is_none() && method.applies_to(&owner) => {
-                    return arguments.pass(m, |m, values, keywords| method.call(m, &owner, values, keywords));
-                }
-                _ => {}
+            let owner = match owner.get(m) {
+                Ok(Value::Object(object)) => match object.method(&name) {
+                    Some(function) => return arguments.start(m, &function, Some(object)),
+                    None => Value::Object(object),
+                },
+                owner => owner?,
+            };
+            if let Some(method) =
+                built_in.filter(|method| owner.class().is_none() && method.applies_to(&owner))
+            {
+                return arguments.pass(m, |m, values, keywords| method.call(m, &owner, values, keywords));
             }
             m.attribute(&owner, &name).and_then(|callee| arguments.call(m, &callee))
         })
@@ -105,17 +107,17 @@ impl Arguments {
 
     /// Evaluates them straight into the function's variables.
     #[inline(always)]
-    fn start(&self, m: &mut Machine, function: &Function, owner: Option<Value>) -> Fallible<Value> {
+    fn start(&self, m: &mut Machine, function: &Function, owner: Option<Instance>) -> Fallible<Value> {
         if !self.is_plain {
             return self.start_spread(m, function, owner);
         }
         let start = m.state.stack.len();
         if let Some(owner) = owner {
-            m.state.stack.push(owner);
+            emplace(&mut m.state.stack, || Value::Object(owner));
         }
         for (argument, _) in &self.positional.0 {
             match argument.quickly(m) {
-                Some(number) => m.state.stack.push(Value::Int(number)),
+                Some(number) => emplace(&mut m.state.stack, || Value::Int(number)),
                 None => argument
                     .get(m)
                     .map(|value| m.state.stack.push(value))
@@ -129,9 +131,9 @@ impl Arguments {
     }
 
     #[inline(never)]
-    fn start_spread(&self, m: &mut Machine, function: &Function, owner: Option<Value>) -> Fallible<Value> {
+    fn start_spread(&self, m: &mut Machine, function: &Function, owner: Option<Instance>) -> Fallible<Value> {
         let (values, keywords, start) = (self.positional.values(m)?, self.keywords(m)?, m.state.stack.len());
-        m.state.stack.extend(owner.into_iter().chain(values));
+        m.state.stack.extend(owner.map(Value::Object).into_iter().chain(values));
         m.start(function, start, keywords)
     }
 
@@ -141,17 +143,32 @@ impl Arguments {
         m: &mut Machine,
         callee: impl FnOnce(&mut Machine, &[Value], Keywords) -> Fallible<Value>,
     ) -> Fallible<Value> {
-        let count = self.positional.0.len();
-        if !self.is_plain || count > 3 {
-            let (values, keywords) = (self.positional.values(m)?, self.keywords(m)?);
-            return callee(m, &values, keywords);
+        // A few plain arguments need no vector.
+        match (&self.positional.0[..], self.is_plain) {
+            ([(only, _)], true) => {
+                let only = only.get(m)?;
+                let result = callee(m, std::slice::from_ref(&only), vec![]);
+                discard(only);
+                result
+            }
+            ([(first, _), (second, _)], true) => {
+                let values = [first.get(m)?, second.get(m)?];
+                let result = callee(m, &values, vec![]);
+                let [first, second] = values;
+                discard(first);
+                discard(second);
+                result
+            }
+            ([(first, _), (second, _), (third, _)], true) => {
+                let values = [first.get(m)?, second.get(m)?, third.get(m)?];
+                callee(m, &values, vec![])
+            }
+            _ => {
+                let (values, keywords) = (self.positional.values(m)?, self.keywords(m)?);
+                let _held = Held::values(&values);
+                callee(m, &values, keywords)
+            }
         }
-        let mut get =
-            |at: usize| self.positional.0.get(at).map_or(Ok(Value::Unbound), |(argument, _)| argument.get(m));
-        let values = [get(0)?, get(1)?, get(2)?];
-        let result = callee(m, &values[..count], vec![]);
-        let [(), (), ()] = values.map(discard);
-        result
     }
 
     fn keywords(&self, m: &mut Machine) -> Fallible<Keywords> {

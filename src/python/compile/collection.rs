@@ -8,7 +8,7 @@ use crate::python::runtime::exception::{Fallible, type_error};
 use crate::python::runtime::heap::Heap;
 use crate::python::runtime::iterate::{Cursor, collect, push};
 use crate::python::runtime::machine::Machine;
-use crate::python::runtime::meter;
+use crate::python::runtime::meter::{self, Held};
 use crate::python::runtime::set::Set;
 use crate::python::runtime::value::{VALUE_BYTES, Value};
 use crate::python::tree::{Comprehension, Expr};
@@ -130,12 +130,13 @@ impl Elements {
     #[inline]
     pub fn values(&self, m: &mut Machine) -> Fallible<Vec<Value>> {
         meter::reserve(self.0.len() * VALUE_BYTES)?;
-        let mut values = Vec::with_capacity(self.0.len());
+        let (mut values, mut _held) = (Vec::with_capacity(self.0.len()), Held::default());
         for (element, is_starred) in &self.0 {
             let value = element.get(m)?;
             if *is_starred {
                 values.append(&mut collect(m, &value)?);
                 meter::reserve(values.capacity() * VALUE_BYTES)?;
+                _held = Held::values(&values);
             } else {
                 values.push(value);
             }

@@ -62,17 +62,20 @@ impl Compiler<'_> {
 impl Choice {
     #[inline(always)]
     pub fn decide(&self, m: &mut Machine) -> Fallible<bool> {
-        let evaluation = match &self.root {
+        match &self.root {
             Node::Condition(_, only) if !self.measures && self.header != Some(m.replaced.0) => {
-                let outcome = only.get(m)?;
-                Evaluation { evaluated: 1, known: 1, values: outcome.into(), outcome }
+                only.get(m).map(|outcome| self.report(m, Evaluation::of_one(outcome)))
             }
-            _ => self.evaluate(m)?,
-        };
+            _ => self.evaluate(m).map(|evaluation| self.report(m, evaluation)),
+        }
+    }
+
+    #[inline(always)]
+    fn report(&self, m: &mut Machine, evaluation: Evaluation) -> bool {
         if let Some(site) = self.site {
             m.trace(&self.names, |tracer, frame| tracer.decision(site, evaluation, frame));
         }
-        Ok(evaluation.outcome)
+        evaluation.outcome
     }
 
     #[inline(never)]

@@ -6,7 +6,7 @@ use crate::python::runtime::call::Function;
 use crate::python::runtime::exception::Fallible;
 use crate::python::runtime::heap::Heap;
 use crate::python::runtime::meter;
-use crate::python::runtime::object::{Name, UserClass};
+use crate::python::runtime::object::{Name, UserClass, intern};
 use crate::python::runtime::value::Value;
 use crate::python::tree::{self, Expr, Stmt};
 use std::rc::Rc;
@@ -48,7 +48,7 @@ impl Compiler<'_> {
         let (name, base, body) = (name.to_string(), self.or_unbound(base), self.block(body));
         // The last binding of a name is the one that counts.
         let members: Vec<(Name, usize)> =
-            members.iter().rev().map(|(name, slot)| (name.as_str().into(), *slot)).collect();
+            members.iter().rev().map(|(name, slot)| (intern(name), *slot)).collect();
         Box::new(move |m| {
             let base = base.get(m)?;
             body(m)?;

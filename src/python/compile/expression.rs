@@ -4,10 +4,13 @@ use super::shortcut::Shortcut;
 use super::{Compiler, Evaluate};
 use crate::python::runtime::exception::{Class, Fallible, raise};
 use crate::python::runtime::machine::{Machine, discard};
+use crate::python::runtime::object::intern;
+use crate::python::runtime::text::Text;
 use crate::python::runtime::value::Value;
 use crate::python::runtime::{arithmetic, compare, format, meter, subscript};
 use crate::python::tree::{CmpOp, Constant, Expr, Operator, UnaryOp};
 use std::mem::ManuallyDrop;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// An expression whose commonest forms are read without calling a closure.
@@ -18,6 +21,7 @@ pub(super) enum Operand {
     Constant(Value),
     Computed(Evaluate),
     Quick(Shortcut<i64>, Evaluate),
+    QuickFloat(Shortcut<f64>, Evaluate),
 }
 
 /// An expression that is wanted only for its truth.
@@ -54,16 +58,18 @@ impl Operand {
         }
     }
 
+    /// The same for a float that is calculated.
+    #[inline(always)]
+    pub fn quick_float(&self, m: &Machine) -> Option<f64> {
+        if let Self::QuickFloat(shortcut, _) = self { shortcut.take(m) } else { None }
+    }
+
     #[inline(always)]
     pub fn get(&self, m: &mut Machine) -> Fallible<Value> {
         match self {
             Self::Local(slot, names) => match &m.state.stack[m.state.base + slot] {
-                Value::Int(number) => Ok(Value::Int(*number)),
-                Value::Float(number) => Ok(Value::Float(*number)),
-                Value::List(items) => Ok(Value::List(items.clone())),
-                Value::Object(object) => Ok(Value::Object(object.clone())),
                 Value::Unbound => unbound_local(&names[*slot]),
-                value => Ok(value.clone()),
+                value => Ok(value.duplicate()),
             },
             Self::Int(number) => Ok(Value::Int(*number)),
             Self::Constant(Value::Float(number)) => Ok(Value::Float(*number)),
@@ -71,6 +77,9 @@ impl Operand {
             Self::Computed(evaluate) => evaluate(m),
             Self::Quick(shortcut, evaluate) => {
                 shortcut.take(m).map_or_else(|| evaluate(m), |number| Ok(Value::Int(number)))
+            }
+            Self::QuickFloat(shortcut, evaluate) => {
+                shortcut.take(m).map_or_else(|| evaluate(m), |number| Ok(Value::Float(number)))
             }
         }
     }
@@ -129,7 +138,15 @@ macro_rules! specialise {
 
 impl Compiler<'_> {
     pub(super) fn operand(&self, expression: &Expr) -> Operand {
-        match self.with_shortcut(expression, Self::number_shortcut, Self::ordinary_operand) {
+        let other = |this: &Self, expression: &Expr| match this.with_shortcut(
+            expression,
+            Self::float_shortcut,
+            Self::ordinary_operand,
+        ) {
+            (Some(shortcut), Operand::Computed(evaluate)) => Operand::QuickFloat(shortcut, evaluate),
+            (_, operand) => operand,
+        };
+        match self.with_shortcut(expression, Self::number_shortcut, other) {
             (Some(shortcut), Operand::Computed(evaluate)) => Operand::Quick(shortcut, evaluate),
             (_, operand) => operand,
         }
@@ -205,6 +222,16 @@ impl Compiler<'_> {
                 Box::new(move |m| if test.decide(m)? { then.get(m) } else { otherwise.get(m) })
             }
             Expr::List(elements) => self.display(elements, |_, values| Ok(Value::list(values))),
+            Expr::Tuple(pair)
+                if let [first, second] = &pair[..]
+                    && !pair.iter().any(|item| matches!(item, Expr::Starred(_))) =>
+            {
+                let (first, second) = (self.operand(first), self.operand(second));
+                Box::new(move |m| {
+                    meter::reserve(0)?;
+                    Ok(Value::tuple(vec![first.get(m)?, second.get(m)?]))
+                })
+            }
             Expr::Tuple(elements) => self.display(elements, |_, values| Ok(Value::tuple(values))),
             Expr::Set(elements) => self.set(elements, false),
             Expr::Dict(entries) => self.dict(entries),
@@ -220,13 +247,13 @@ impl Compiler<'_> {
                 Box::new(move |m| subscript::slice(&container.get(m)?, &evaluate_bounds(&bounds, m)?))
             }
             Expr::Attribute(owner, name) => {
-                let (owner, name) = (self.operand(owner), name.clone());
+                let (owner, name) = (self.operand(owner), intern(name));
                 Box::new(move |m| {
                     if let Operand::Local(slot, _) = owner
                         && let Value::Object(object) = &m.state.stack[m.state.base + slot]
-                        && let Some(value) = object.read().field(&name)
+                        && let Some(value) = object.read().place(&name)
                     {
-                        return Ok(value);
+                        return Ok(value.duplicate());
                     }
                     owner.get(m).and_then(|owner| m.attribute(&owner, &name))
                 })
@@ -248,12 +275,12 @@ impl Compiler<'_> {
             Expr::Join(parts) => {
                 let parts = self.operands(parts);
                 Box::new(move |m| {
-                    let mut joined = String::new();
+                    let mut joined = Text::new(String::new());
                     for part in &parts {
-                        joined.push_str(part.get(m)?.str()?);
-                        meter::reserve(joined.len())?;
+                        let Value::Str(part) = &part.get(m)? else { continue };
+                        joined.append(part)?;
                     }
-                    Ok(Value::text(joined))
+                    Ok(Value::Str(Rc::new(joined)))
                 })
             }
             Expr::Format { value, conversion, spec } => {
@@ -280,7 +307,12 @@ impl Compiler<'_> {
             use CmpOp::{Eq, Gt, GtE, Is, IsNot, Lt, LtE, NotEq};
             if let (Is | IsNot, Expr::Constant(Constant::None)) = (operator, right) {
                 let is_wanted = *operator == Is;
-                return Box::new(move |m| Ok(matches!(left.get(m)?, Value::None) == is_wanted));
+                return Box::new(move |m| {
+                    let value = left.get(m)?;
+                    let is_none = matches!(value, Value::None);
+                    discard(value);
+                    Ok(is_none == is_wanted)
+                });
             }
             let right = self.operand(right);
             return specialise!(compare::compare, left, *operator, right, [Eq, NotEq, Lt, LtE, Gt, GtE]);

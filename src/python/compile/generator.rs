@@ -5,8 +5,9 @@
 use super::statement::{Start, repeat};
 use super::{Compiler, Execute, Flow};
 use crate::python::runtime::exception::Fallible;
-use crate::python::runtime::iterate::{Cursor, Resume};
-use crate::python::runtime::machine::Machine;
+use crate::python::runtime::generator::{Delegation, Resume};
+use crate::python::runtime::iterate::Cursor;
+use crate::python::runtime::machine::{Machine, emplace};
 use crate::python::tree::{Stmt, StmtKind};
 use std::cell::Cell;
 
@@ -31,30 +32,27 @@ impl Compiler<'_> {
                 })
             }
             StmtKind::YieldFrom(items) => {
-                let items = self.operand(items);
+                let (items, site) = (self.operand(items), statement.site);
                 Box::new(move |m| {
-                    let mut cursor = match m.resume.pop() {
-                        Some(Resume::Looping(cursor)) => cursor,
-                        _ => start
-                            .announce(m)
-                            .and_then(|()| items.get(m))
-                            .and_then(|items| Cursor::over(m, &items))?,
-                    };
-                    let item = cursor.advance(m)?;
-                    let flow = if item.is_some() { Flow::Yield } else { Flow::Next };
-                    m.state.returned = item.unwrap_or_default();
+                    if let Some(Resume::Delegating(delegation)) = m.resume.pop() {
+                        return delegation.end.map(|_| start.conclude(m, &names)).map(|()| Flow::Next);
+                    }
+                    start.announce(m)?;
+                    let mut cursor = items.get(m).and_then(|items| Cursor::over(m, &items))?;
+                    let flow = if cursor.hand_over(m)? { Flow::Yield } else { Flow::Next };
                     start.conclude(m, &names);
-                    paused(m, flow, || Resume::Looping(cursor))
+                    let delegation = || Delegation { cursor, site, names: names.clone(), end: Ok(false) };
+                    paused(m, flow, || Resume::Delegating(Box::new(delegation())))
                 })
             }
-            StmtKind::If { test, then, otherwise } => {
-                let (test, branches) = (self.decision(test, None), [self.block(otherwise), self.block(then)]);
+            StmtKind::If { .. } => {
+                let ladder = self.ladder(statement);
                 Box::new(move |m| {
-                    let branch = match m.resume.pop() {
-                        Some(Resume::At(branch)) => branch,
-                        _ => start.announce(m).and_then(|()| test.decide(m))?.into(),
+                    let chosen = match m.resume.pop() {
+                        Some(Resume::At(chosen)) => chosen,
+                        _ => ladder.choose(m)?,
                     };
-                    branches[branch](m).and_then(|flow| paused(m, flow, || Resume::At(branch)))
+                    ladder.run(m, chosen).and_then(|flow| paused(m, flow, || Resume::At(chosen)))
                 })
             }
             StmtKind::While { test, body, otherwise } => {
@@ -88,10 +86,10 @@ impl Compiler<'_> {
         Box::new(move |m| {
             let (mut cursor, mut is_in_body) = match m.resume.pop() {
                 Some(Resume::Looping(cursor)) => (cursor, true),
-                Some(Resume::At(_)) => {
+                Some(_) => {
                     return otherwise(m).and_then(|flow| paused(m, flow, || Resume::At(AFTER_LOOP)));
                 }
-                None => (begin(m)?, false),
+                None => (Box::new(begin(m)?), false),
             };
             let goes_on = Cell::new(true);
             let flow = repeat(m, &body, &otherwise, |m| {
@@ -116,7 +114,10 @@ pub(super) fn block(statements: Vec<Execute>) -> Execute {
     })
 }
 
+#[inline(always)]
 fn paused(m: &mut Machine, flow: Flow, place: impl FnOnce() -> Resume) -> Fallible<Flow> {
-    m.resume.extend((flow == Flow::Yield).then(place));
+    if flow == Flow::Yield {
+        emplace(&mut m.resume, place);
+    }
     Ok(flow)
 }

@@ -5,6 +5,7 @@ use super::target::Place;
 use super::{Compiler, Execute, Flow};
 use crate::python::runtime::exception::{Fallible, Stop, type_error};
 use crate::python::runtime::machine::Machine;
+use crate::python::runtime::meter;
 use crate::python::runtime::value::Value;
 use crate::python::{library, tree};
 
@@ -78,7 +79,10 @@ fn catches(classes: &Value, raised: &Value) -> Fallible<bool> {
         _ => type_error("catching classes that do not inherit from BaseException is not allowed"),
     };
     match classes {
-        Value::Tuple(items) => items.read().iter().try_fold(false, |caught, class| Ok(caught | one(class)?)),
+        Value::Tuple(items) => {
+            meter::spend(items.read().len() as u64 / 8)?;
+            items.read().iter().try_fold(false, |caught, class| Ok(caught | one(class)?))
+        }
         _ => one(classes),
     }
 }

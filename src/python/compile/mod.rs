@@ -7,6 +7,7 @@ mod definition;
 mod expression;
 mod generator;
 mod handler;
+mod ladder;
 mod shortcut;
 mod statement;
 mod target;

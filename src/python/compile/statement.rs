@@ -133,17 +133,9 @@ impl Compiler<'_> {
                     if claim.get(m)? { Ok(()) } else { raise_with(Class::AssertionError, message.values(m)?) }
                 })
             }
-            StmtKind::If { test, then, otherwise } => {
-                let (test, then) = (self.decision(test, statement.site), self.block(then));
-                let otherwise = (!otherwise.is_empty()).then(|| self.block(otherwise));
-                Box::new(move |m| {
-                    start.announce(m)?;
-                    if test.decide(m)? {
-                        then(m)
-                    } else {
-                        otherwise.as_ref().map_or(Ok(Flow::Next), |otherwise| otherwise(m))
-                    }
-                })
+            StmtKind::If { .. } => {
+                let ladder = self.ladder(statement);
+                Box::new(move |m| ladder.choose(m).and_then(|chosen| ladder.run(m, chosen)))
             }
             StmtKind::While { test, body, otherwise } => {
                 let (test, body, otherwise) =
@@ -211,6 +203,7 @@ impl Compiler<'_> {
                 let (place, value) = (self.place(only), self.operand(value));
                 self.simple(statement, Flow::Next, move |m| match value.quickly(m) {
                     Some(number) => place.assign_number(m, number),
+                    None if let Some(number) = value.quick_float(m) => place.assign_float(m, number),
                     None => value.get(m).and_then(|value| place.assign(m, value)),
                 })
             }
@@ -274,9 +267,7 @@ impl Each {
             None => cursor.advance(m)?.map(|item| self.place.assign(m, item)).transpose()?.is_some(),
         };
         if let Some(site) = self.decision {
-            m.trace(&self.names, |tracer, frame| {
-                tracer.decision(site, Evaluation { outcome, ..Evaluation::default() }, frame)
-            });
+            m.trace(&self.names, |tracer, frame| tracer.decision(site, Evaluation::of_loop(outcome), frame));
         }
         Ok(outcome)
     }

@@ -5,7 +5,7 @@ use super::expression::{Operand, evaluate_bounds};
 use crate::python::runtime::exception::{Fallible, unsupported, value_error};
 use crate::python::runtime::iterate::{Cursor, collect};
 use crate::python::runtime::machine::{Machine, discard};
-use crate::python::runtime::object::{self, Name};
+use crate::python::runtime::object::{self, Name, intern};
 use crate::python::runtime::value::Value;
 use crate::python::runtime::{arithmetic, meter, subscript};
 use crate::python::tree::{Expr, Operator, Target};
@@ -35,7 +35,7 @@ impl Compiler<'_> {
             Target::Slice(container, bounds) => {
                 Place::Slice(self.operand(container), Box::new(bounds.each_ref().map(|b| self.operand(b))))
             }
-            Target::Attribute(owner, name) => Place::Attribute(self.operand(owner), name.as_str().into()),
+            Target::Attribute(owner, name) => Place::Attribute(self.operand(owner), intern(name)),
             Target::Unpack(targets) => Place::Unpack(
                 self.places(targets),
                 targets.iter().position(|target| matches!(target, Target::Starred(_))),
@@ -75,6 +75,17 @@ impl Place {
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn assign_float(&self, m: &mut Machine, number: f64) -> Fallible<()> {
+        match self {
+            Self::Local(slot, _) if let Value::Float(held) = &mut m.state.stack[m.state.base + slot] => {
+                *held = number
+            }
+            _ => self.assign_elsewhere(m, Value::Float(number))?,
+        }
+        Ok(())
+    }
+
     fn assign_elsewhere(&self, m: &mut Machine, value: Value) -> Fallible<()> {
         match self {
             Self::Local(..) => self.assign(m, value),
@@ -102,7 +113,7 @@ impl Place {
                 places
                     .iter()
                     .zip(items.read().iter())
-                    .try_for_each(|(place, item)| place.assign(m, item.clone()))
+                    .try_for_each(|(place, item)| place.assign(m, item.duplicate()))
             }
             Self::Unpack(places, starred) => {
                 let values = unpack(m, &value, places.len(), *starred)?;

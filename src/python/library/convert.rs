@@ -8,7 +8,7 @@ use crate::python::runtime::iterate::collect;
 use crate::python::runtime::machine::Machine;
 use crate::python::runtime::set::Set;
 use crate::python::runtime::value::Value;
-use crate::python::runtime::{format, repr};
+use crate::python::runtime::{format, meter, repr};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
@@ -19,6 +19,8 @@ pub fn call(m: &mut Machine, builtin: Builtin, arguments: &[Value]) -> Fallible<
         (Builtin::Bool, []) => Value::Bool(false),
         (Builtin::Bool, [value]) => Value::Bool(m.truth(value)?),
         (Builtin::Str, []) => Value::text(""),
+        (Builtin::Str, [same @ Value::Str(_)]) => same.clone(),
+        (Builtin::Str, [Value::Int(digit @ 0..=9)]) => Value::character(char::from(b'0' + *digit as u8)),
         (Builtin::Str, [value]) => Value::text(repr::str(m, value)?),
         (Builtin::List | Builtin::Tuple, [] | [_]) => {
             let values = arguments.first().map(|items| collect(m, items)).transpose()?.unwrap_or_default();
@@ -32,7 +34,12 @@ pub fn call(m: &mut Machine, builtin: Builtin, arguments: &[Value]) -> Fallible<
         }
         (Builtin::Repr, [value]) => Value::text(repr::repr(m, value)?),
         (Builtin::Int, [same @ Value::Int(_)]) => same.clone(),
-        (Builtin::Int, [Value::Str(text)]) if let Ok(number) = text.string.parse() => Value::Int(number),
+        (Builtin::Int, [Value::Str(text)])
+            if text.characters <= 20
+                && let Ok(number) = text.string.parse() =>
+        {
+            Value::Int(number)
+        }
         (Builtin::Int, []) => Value::Int(0),
         (Builtin::Int, [Value::Float(number)]) => whole(number.trunc())?,
         (Builtin::Int, [text @ Value::Str(_)]) => read_int(text, 10)?,
@@ -40,7 +47,7 @@ pub fn call(m: &mut Machine, builtin: Builtin, arguments: &[Value]) -> Fallible<
         (Builtin::Int, [text, base]) => read_int(text, base.index()?)?,
         (Builtin::Float, []) => Value::Float(0.0),
         (Builtin::Float, [text @ Value::Str(_)]) => {
-            match plain_digits(text.str()?)?.and_then(|digits| digits.parse().ok()) {
+            match plain_digits(text.str()?, 10)?.and_then(|digits| digits.parse().ok()) {
                 Some(number) => Value::Float(number),
                 None => {
                     return raise(
@@ -78,17 +85,21 @@ pub fn call(m: &mut Machine, builtin: Builtin, arguments: &[Value]) -> Fallible<
 pub fn round(number: &Value, places: Option<i64>) -> Fallible<Value> {
     let exact = match (number, places) {
         (Value::Float(number), None) => return whole(number.round_ties_even()),
-        (Value::Float(float), Some(places)) => {
-            match BigRational::from_float(*float).filter(|_| places <= 400) {
-                Some(exact) => exact,
-                None => return Ok(number.clone()),
-            }
+        (Value::Float(float), Some(places)) if places > 400 || !float.is_finite() => {
+            return Ok(number.clone());
         }
+        // Formatting is exact too, and far quicker.
+        (Value::Float(float), Some(places @ 0..)) => {
+            let digits = format!("{float:.*}", places as usize);
+            return meter::spend(digits.len() as u64)
+                .map(|()| Value::Float(digits.parse().unwrap_or(*float)));
+        }
+        (Value::Float(float), _) => BigRational::from_float(*float).unwrap_or_default(),
         (_, None | Some(0..)) => return number.integer().map(Value::big),
         _ => BigRational::from(number.integer()?),
     };
     let bits = exact.numer().bits().max(2048);
-    charge_product(bits, bits)?;
+    charge_product(bits, bits).and_then(|()| meter::spend(if places < Some(-18) { bits } else { 0 }))?;
     let scale = BigRational::from(BigInt::from(10)).pow(places.unwrap_or(0).max(-(bits as i64)) as i32);
     let scaled = exact * &scale;
     let (floor, twice_rest) = (scaled.floor(), (&scaled - scaled.floor()) * BigInt::from(2));
@@ -116,18 +127,19 @@ pub fn whole(number: f64) -> Fallible<Value> {
 }
 
 /// A numeral without its spaces and the underscores between digits, unless one stands elsewhere.
-fn plain_digits(text: &str) -> Fallible<Option<String>> {
+fn plain_digits(text: &str, radix: u32) -> Fallible<Option<String>> {
+    meter::spell(text.len())?;
     let text = text.trim();
     if text.chars().any(|c| !c.is_ascii() && c.is_numeric()) {
         return unsupported("reading digits other than 0 to 9");
     }
-    let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_hexdigit);
+    let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(|byte| char::from(*byte).is_digit(radix));
     let is_tidy = text.match_indices('_').all(|(at, _)| is_digit(at.wrapping_sub(1)) && is_digit(at + 1));
     Ok(is_tidy.then(|| text.replace('_', "")))
 }
 
 fn read_int(text: &Value, base: i64) -> Fallible<Value> {
-    let digits = plain_digits(text.str()?)?.unwrap_or_default().to_lowercase();
+    let digits = plain_digits(text.str()?, 36)?.unwrap_or_default().to_lowercase();
     let radix = match base {
         0 => return unsupported("`int` with base 0"),
         2..=36 => base as u32,

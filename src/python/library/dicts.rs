@@ -6,7 +6,7 @@ use crate::python::runtime::compare::compare;
 use crate::python::runtime::dict::{Dict, Flavour, Part, missing};
 use crate::python::runtime::exception::{Class, Fallible, raise, type_error, value_error};
 use crate::python::runtime::heap::Heap;
-use crate::python::runtime::iterate::{Cursor, collect, stream};
+use crate::python::runtime::iterate::{Cursor, collect, wide_stream};
 use crate::python::runtime::machine::Machine;
 use crate::python::runtime::value::Value;
 use crate::python::runtime::{arithmetic, meter};
@@ -48,6 +48,14 @@ pub fn call(
     arguments: &[Value],
     keywords: Keywords,
 ) -> Fallible<Value> {
+    if let (Method::Get, [key, default @ ..]) = (method, arguments)
+        && default.len() <= 1
+        && keywords.is_empty()
+    {
+        return Ok(dict
+            .get(m, key)?
+            .unwrap_or_else(|| default.first().map_or(Value::None, Value::duplicate)));
+    }
     let is_ordered = matches!(dict.read().flavour, Flavour::Ordered);
     let is_newest = |m: &mut Machine, last: &Value| Ok::<_, Box<_>>(!last.is_bound() || m.truth(last)?);
     match method {
@@ -80,9 +88,6 @@ pub fn call(
         _ => no_more(method.path(), &keywords)?,
     }
     Ok(match (method, arguments) {
-        (Method::Get, [key, default @ ..]) if default.len() <= 1 => {
-            dict.get(m, key)?.unwrap_or_else(|| default.first().cloned().unwrap_or(Value::None))
-        }
         (Method::Setdefault, [key, default @ ..]) if default.len() <= 1 => {
             match (dict.get(m, key)?, default.first().unwrap_or(&Value::None)) {
                 (Some(value), _) => value,
@@ -107,7 +112,7 @@ pub fn call(
         (Method::Total, []) => Builtin::Sum.call(m, &[Value::View(Part::Values, dict.clone())], vec![])?,
         (Method::Elements, []) => {
             let (mut entries, mut current, mut left) = (dict.pairs()?.into_iter(), Value::None, 0);
-            stream("chain", move |_| {
+            wide_stream("chain", entries.len(), move |_| {
                 while left <= 0 {
                     let Some(entry) = entries.next() else { return Ok(None) };
                     (left, current) = (entry.value.index()?, entry.key);

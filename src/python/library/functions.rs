@@ -23,6 +23,9 @@ impl Builtin {
         match self {
             B::Min | B::Max => self.extreme(m, arguments, keywords),
             B::Heappush | B::Heappop => sorting::heap(m, self, arguments, keywords),
+            B::Str | B::Int | B::Float | B::List | B::Tuple if keywords.is_empty() => {
+                convert::call(m, self, arguments)
+            }
             B::Print => print(m, arguments, keywords),
             B::Dict | B::Defaultdict | B::Counter | B::OrderedDict | B::Fromkeys => {
                 dicts::make(m, self, arguments, keywords)
@@ -42,16 +45,17 @@ impl Builtin {
                 let [number, places] = arrange(name, arguments, keywords, ["number", "ndigits"], 1)?;
                 convert::round(&number, places.given().map(Value::index).transpose()?)
             }
-            B::Int if !keywords.is_empty() => {
-                convert::call(m, self, &arrange(name, arguments, keywords, ["", "base"], 2)?)
-            }
+            B::Int => convert::call(m, self, &arrange(name, arguments, keywords, ["", "base"], 2)?),
             // Every result is kept, whatever the size: only a function with effects could tell.
-            B::Cache | B::LruCache => Ok(match arrange(name, arguments, keywords, ["maxsize"], 0)? {
-                [function @ (Value::Function(_) | Value::Callable(_))] => {
-                    Callable::Cached(function, Dict::empty(Flavour::Plain)).into()
-                }
-                _ => Value::Builtin(B::Cache),
-            }),
+            B::Cache | B::LruCache => {
+                Ok(match arrange(name, arguments, keywords, ["maxsize", "typed"], 0)? {
+                    [_, typed] if m.truth(&typed)? => return unsupported("`lru_cache(typed=True)`"),
+                    [function, _] if function.given().is_some() && !function.is_number() => {
+                        Callable::Cached(function, Dict::empty(Flavour::Plain)).into()
+                    }
+                    _ => Value::Builtin(B::Cache),
+                })
+            }
             _ if keywords.is_empty()
                 && let Some(result) = self.apply(m, arguments)? =>
             {
@@ -124,6 +128,10 @@ impl Builtin {
                 Value::Object(Heap::new(Object { serial: m.next_serial(), ..Object::default() }))
             }
             (Self::NoneType, []) => Value::None,
+            (Self::Getrecursionlimit, []) => Value::count(m.recursion_limit),
+            (Self::Setrecursionlimit, [limit]) => {
+                m.set_recursion_limit(limit.index()?).map(|()| Value::None)?
+            }
             (Self::Staticmethod | Self::Classmethod | Self::Property, [function]) => {
                 Callable::Marked(self, function.clone()).into()
             }

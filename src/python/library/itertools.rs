@@ -5,7 +5,7 @@ use super::sorting::key_of;
 use super::{Builtin, arrange, no_more};
 use crate::python::runtime::call::Keywords;
 use crate::python::runtime::exception::{Fallible, type_error, value_error};
-use crate::python::runtime::iterate::{Cursor, collect, push, stream, wide_stream};
+use crate::python::runtime::iterate::{Cursor, already_running, collect, push, stream, wide_stream};
 use crate::python::runtime::machine::Machine;
 use crate::python::runtime::value::{VALUE_BYTES, Value};
 use crate::python::runtime::{arithmetic, compare, meter};
@@ -245,7 +245,7 @@ fn groups(m: &mut Machine, [items, key]: [Value; 2]) -> Fallible<Value> {
         number: 0,
     }));
     stream("groupby", move |m| {
-        let Ok(mut grouping) = shared.try_borrow_mut() else { return Cursor::Busy.advance(m) };
+        let Ok(mut grouping) = shared.try_borrow_mut() else { return already_running() };
         grouping.number += 1;
         while grouping.take(m)?.is_some() {}
         let Some((key, _)) = grouping.waiting.clone() else { return Ok(None) };

@@ -51,10 +51,14 @@ impl Math {
                 let (x, base) = (self.of_one(x)?, self.of_one(base)?);
                 binary(m, &x, Operator::Div, &base)?
             }
+            (Self::Gcd, [Value::Int(a), Value::Int(b)]) => {
+                Value::count(a.unsigned_abs().gcd(&b.unsigned_abs()) as usize)
+            }
             (Self::Gcd | Self::Lcm, _) => {
                 Value::big(arguments.iter().try_fold(BigInt::from(self == Self::Lcm), |so_far, number| {
                     let number = number.integer()?;
                     charge_product(so_far.bits() + number.bits(), 8 * number.bits())?;
+                    meter::spend(1 + so_far.bits().max(number.bits()) / 4)?;
                     Fallible::Ok(if self == Self::Gcd { so_far.gcd(&number) } else { so_far.lcm(&number) })
                 })?)
             }

@@ -3,7 +3,7 @@
 use super::{Builtin, deques, dicts, lists, no_more, sets, strings, types, wrong_arguments};
 use crate::python::runtime::call::Keywords;
 use crate::python::runtime::exception::Fallible;
-use crate::python::runtime::machine::Machine;
+use crate::python::runtime::machine::{Machine, emplace};
 use crate::python::runtime::value::Value;
 
 named! { Method {
@@ -77,7 +77,7 @@ impl Method {
     ) -> Fallible<Value> {
         match (owner, self, arguments) {
             (Value::List(items), Self::Append, [value]) if keywords.is_empty() => items.change(|values| {
-                values.push(value.clone());
+                emplace(values, || value.duplicate());
                 Ok(Value::None)
             }),
             _ => self.call_others(m, owner, arguments, keywords),
@@ -93,7 +93,7 @@ impl Method {
     ) -> Fallible<Value> {
         match (owner, self) {
             (Value::List(items), Self::Sort) => return super::sorting::sort(m, items, arguments, keywords),
-            (Value::Str(_), _) => return strings::call(m, self, owner, arguments, keywords),
+            (Value::Str(text), _) => return strings::call(m, self, text, arguments, keywords),
             (Value::Dict(dict), _) => return dicts::call(m, self, dict, arguments, keywords),
             _ => no_more(self.path(), &keywords)?,
         }

@@ -71,6 +71,7 @@ named! { Builtin {
     Takewhile "itertools.takewhile" ZipLongest "itertools.zip_longest"
     Cache "functools.cache" LruCache "functools.lru_cache" Reduce "functools.reduce"
     Copy "copy.copy" Deepcopy "copy.deepcopy"
+    Getrecursionlimit "sys.getrecursionlimit" Setrecursionlimit "sys.setrecursionlimit"
 } }
 
 /// Whether CPython has a builtin of this name, so that `NameError` would be the wrong outcome.

@@ -2,23 +2,21 @@
 
 use super::{Builtin, Method, arrange};
 use crate::python::runtime::call::Keywords;
-use crate::python::runtime::compare::compare;
+use crate::python::runtime::compare::is_less;
 use crate::python::runtime::exception::{Class, Fallible, raise, type_error, value_error};
 use crate::python::runtime::iterate::collect;
 use crate::python::runtime::machine::Machine;
+use crate::python::runtime::meter::Held;
 use crate::python::runtime::value::{Items, VALUE_BYTES, Value};
 use crate::python::runtime::{meter, subscript};
-use crate::python::tree::CmpOp;
 use std::rc::Rc;
+
+/// A heap of no more tuples than this lies in the processor's cache.
+const CACHED_ITEMS: usize = 2048;
 
 #[inline]
 pub fn key_of(m: &mut Machine, key: &Value, item: &Value) -> Fallible<Value> {
     key.given().map_or_else(|| Ok(item.clone()), |key| m.call(key, std::slice::from_ref(item)))
-}
-
-#[inline]
-fn is_less(m: &mut Machine, a: &Value, b: &Value) -> Fallible<bool> {
-    meter::spend(1).and_then(|()| compare(m, a, CmpOp::Lt, b))
 }
 
 pub fn sort(m: &mut Machine, items: &Rc<Items>, arguments: &[Value], keywords: Keywords) -> Fallible<Value> {
@@ -35,6 +33,7 @@ pub fn sorted(m: &mut Machine, values: Vec<Value>, keywords: Keywords) -> Fallib
 
 pub fn sorted_by(m: &mut Machine, values: Vec<Value>, key: &Value, descends: bool) -> Fallible<Vec<Value>> {
     meter::reserve(values.len() * 2 * VALUE_BYTES)?;
+    let _held = Held::bytes(values.len() * 2 * VALUE_BYTES);
     let keys = key
         .given()
         .map(|key| values.iter().map(|value| key_of(m, key, value)).collect::<Fallible<Vec<_>>>())
@@ -45,10 +44,15 @@ pub fn sorted_by(m: &mut Machine, values: Vec<Value>, key: &Value, descends: boo
         meter::spend(2 * numbers.len() as u64)?;
         order.sort_by_key(|&at| if descends { !numbers[at] } else { numbers[at] });
     } else {
-        merge_sort(&mut order, &mut vec![], &mut |later, earlier| {
-            let (a, b) = if descends { (earlier, later) } else { (later, earlier) };
-            is_less(m, &keys[a], &keys[b])
-        })?;
+        // Reversing before and after keeps equal items in their order.
+        let turn = |order: &mut [usize]| {
+            if descends {
+                order.reverse()
+            }
+        };
+        turn(&mut order);
+        merge_sort(&mut order, &mut vec![], &mut |later, earlier| is_less(m, &keys[later], &keys[earlier]))?;
+        turn(&mut order);
     }
     Ok(order.into_iter().map(|at| values[at].clone()).collect())
 }
@@ -59,8 +63,8 @@ fn merge_sort(
     spare: &mut Vec<usize>,
     overtakes: &mut impl FnMut(usize, usize) -> Fallible<bool>,
 ) -> Fallible<()> {
-    if order.len() < 2 {
-        return Ok(());
+    if order.len() < 64 {
+        return insertion_sort(order, overtakes);
     }
     let mut right = order.len() / 2;
     merge_sort(&mut order[..right], spare, overtakes)?;
@@ -75,6 +79,31 @@ fn merge_sort(
         }
         order[written] = earlier;
         written += 1;
+    }
+    Ok(())
+}
+
+/// The very comparisons that CPython makes in a short list. They show where `<` is no total order,
+/// as among sets, with NaN, or with a mutated `__lt__`.
+fn insertion_sort(
+    order: &mut [usize],
+    overtakes: &mut impl FnMut(usize, usize) -> Fallible<bool>,
+) -> Fallible<()> {
+    let [first, second, ..] = *order else { return Ok(()) };
+    let (descends, mut run) = (overtakes(second, first)?, 2);
+    while run < order.len() && overtakes(order[run], order[run - 1])? == descends {
+        run += 1;
+    }
+    if descends {
+        order[..run].reverse();
+    }
+    for next in run..order.len() {
+        let (mut low, mut high) = (0, next);
+        while low < high {
+            let middle = low.midpoint(high);
+            if overtakes(order[next], order[middle])? { high = middle } else { low = middle + 1 }
+        }
+        order[low..=next].rotate_right(1);
     }
     Ok(())
 }
@@ -124,11 +153,22 @@ fn rise(m: &mut Machine, mut at: usize, heap: &mut [Value], top: usize) -> Falli
     Ok(())
 }
 
+/// Reads the start of a tuple a level early, so that the waits for memory overlap.
+#[inline(always)]
+fn fetch(item: &Value) {
+    if let Value::Tuple(items) = item {
+        std::hint::black_box(items.read().first().is_some_and(Value::is_bound));
+    }
+}
+
 /// All the way to a leaf and then back up, as in CPython, whose order of equal items depends on it.
 fn sink(m: &mut Machine, heap: &mut [Value], top: usize) -> Fallible<()> {
     let mut at = top;
     while 2 * at + 1 < heap.len() {
         let left = 2 * at + 1;
+        if heap.len() > CACHED_ITEMS {
+            heap.iter().skip(2 * left + 1).take(4).for_each(fetch);
+        }
         let child = left + usize::from(left + 1 < heap.len() && !is_less(m, &heap[left], &heap[left + 1])?);
         heap.swap(at, child);
         at = child;

@@ -6,19 +6,28 @@ use crate::python::runtime::exception::{Class, Fallible, raise, type_error, unsu
 use crate::python::runtime::iterate::{collect, push};
 use crate::python::runtime::machine::Machine;
 use crate::python::runtime::template::Fields;
+use crate::python::runtime::text::Text;
 use crate::python::runtime::value::Value;
 use crate::python::runtime::{meter, subscript};
 
 pub fn call(
     m: &mut Machine,
     method: Method,
-    receiver: &Value,
+    owner: &Text,
     arguments: &[Value],
     keywords: Keywords,
 ) -> Fallible<Value> {
     use Method as M;
-    let text = receiver.str()?;
-    meter::reserve(text.len().saturating_mul(3))?;
+    if let (
+        M::Find | M::Rfind | M::Index | M::Rindex | M::Count | M::Startswith | M::Endswith,
+        [needle, bounds @ ..],
+    ) = (method, arguments)
+        && bounds.len() <= 2
+    {
+        return no_more(method.path(), &keywords).and_then(|()| search(method, owner, needle, bounds));
+    }
+    let text = &owner.string[..];
+    meter::fit(text.len().saturating_mul(3)).and_then(|()| meter::spell(text.len()))?;
     match method {
         M::Format => {
             return Fields { positional: arguments, named: keywords, next: 0, is_numbered: false }
@@ -60,16 +69,16 @@ pub fn call(
         (M::Isdigit | M::Isdecimal | M::Isnumeric, []) => every(|c| c.is_ascii_digit()),
         (M::Isascii, []) => Value::Bool(text.is_ascii()),
         (M::Swapcase | M::Title, []) => {
-            let previous = std::iter::once(' ').chain(text.chars());
-            let recase = |(own, before): (char, char)| {
-                let is_lowered = if method == M::Title {
-                    before.is_lowercase() || before.is_uppercase()
+            let mut recased = String::new();
+            for (own, before) in text.chars().zip(std::iter::once(' ').chain(text.chars())) {
+                let follows_letter = before.is_lowercase() || before.is_uppercase();
+                if if method == M::Title { follows_letter } else { own.is_uppercase() } {
+                    recased.extend(own.to_lowercase());
                 } else {
-                    own.is_uppercase()
-                };
-                if is_lowered { own.to_lowercase().to_string() } else { own.to_uppercase().to_string() }
-            };
-            Value::text(text.chars().zip(previous).map(recase).collect::<String>())
+                    recased.extend(own.to_uppercase());
+                }
+            }
+            Value::text(recased)
         }
         (M::Removeprefix, [part]) => Value::text(text.strip_prefix(part.str()?).unwrap_or(text)),
         (M::Removesuffix, [part]) => Value::text(text.strip_suffix(part.str()?).unwrap_or(text)),
@@ -121,10 +130,6 @@ pub fn call(
             meter::scan(text.len().saturating_mul(characters.len()))?;
             strip(method, text, |c| characters.contains(c))
         }
-        (
-            M::Find | M::Rfind | M::Index | M::Rindex | M::Count | M::Startswith | M::Endswith,
-            [needle, bounds @ ..],
-        ) if bounds.len() <= 2 => search(method, receiver, needle, bounds)?,
         (M::Replace, [old, new, most @ ..]) if most.len() <= 1 => {
             let (old, new, most) = (old.str()?, new.str()?, limit(most.first())?);
             meter::reserve(text.matches(old).take(most).count().saturating_mul(new.len() + 8))?;
@@ -162,26 +167,26 @@ fn strip(method: Method, text: &str, is_stripped: impl Fn(char) -> bool) -> Valu
     Value::text(if method == Method::Lstrip { text } else { text.trim_end_matches(&is_stripped) })
 }
 
-fn search(method: Method, receiver: &Value, needle: &Value, bounds: &[Value]) -> Fallible<Value> {
+/// It pays only for as much as it reads, so a loop that searches on from each match stays linear.
+fn search(method: Method, text: &Text, needle: &Value, bounds: &[Value]) -> Fallible<Value> {
     let bounds = [0, 1, 2].map(|at| bounds.get(at).cloned().unwrap_or(Value::None));
-    let length = receiver.length().unwrap_or(0);
-    let picked = subscript::resolve(&bounds, length)?;
+    let picked = subscript::resolve(&bounds, text.characters)?;
     // Not even the empty string is found in a window that starts past its own end.
-    let is_void = picked.start > picked.stop || bounds[0].index().is_ok_and(|start| start > length as i64);
-    let window = if picked.len() == length { receiver.clone() } else { subscript::slice(receiver, &bounds)? };
-    let window = window.str()?;
+    let is_void =
+        picked.start > picked.stop || bounds[0].index().is_ok_and(|start| start > text.characters as i64);
+    let start = picked.start as usize;
+    let window = text.part(start..start + picked.len())?;
     if matches!(method, Method::Startswith | Method::Endswith) {
         let options =
             if let Value::Tuple(options) = needle { options.snapshot()? } else { vec![needle.clone()] };
         for option in &options {
             let option = option.str()?;
-            if !is_void
-                && if method == Method::Startswith {
-                    window.starts_with(option)
-                } else {
-                    window.ends_with(option)
-                }
-            {
+            let fits = if method == Method::Startswith {
+                window.starts_with(option)
+            } else {
+                window.ends_with(option)
+            };
+            if fits && !is_void {
                 return Ok(Value::Bool(true));
             }
         }
@@ -189,16 +194,16 @@ fn search(method: Method, receiver: &Value, needle: &Value, bounds: &[Value]) ->
     }
     let needle = needle.str()?;
     if method == Method::Count {
+        meter::spell(window.len())?;
         return Ok(Value::count(if is_void { 0 } else { window.matches(needle).count() }));
     }
-    match if matches!(method, Method::Rfind | Method::Rindex) {
-        window.rfind(needle)
-    } else {
-        window.find(needle)
-    }
-    .filter(|_| !is_void)
-    {
-        Some(offset) => Ok(Value::count(picked.start as usize + window[..offset].chars().count())),
+    let is_backwards = matches!(method, Method::Rfind | Method::Rindex);
+    let found = if is_backwards { window.rfind(needle) } else { window.find(needle) }.filter(|_| !is_void);
+    let read = found.map_or(window.len(), |offset| if is_backwards { window.len() - offset } else { offset });
+    meter::scan(4 * read)?;
+    match found {
+        Some(offset) if text.is_ascii() => Ok(Value::count(start + offset)),
+        Some(offset) => Ok(Value::count(start + window[..offset].chars().count())),
         None if matches!(method, Method::Index | Method::Rindex) => {
             raise(Class::ValueError, "substring not found")
         }

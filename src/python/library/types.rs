@@ -88,7 +88,10 @@ pub fn is_instance(value: &Value, types: &Value) -> Fallible<bool> {
         _ => type_error("isinstance() arg 2 must be a type, a tuple of types, or a union"),
     };
     match types {
-        Value::Tuple(items) => items.read().iter().try_fold(false, |found, class| Ok(found || one(class)?)),
+        Value::Tuple(items) => {
+            meter::spend(items.read().len() as u64 / 8)?;
+            items.read().iter().try_fold(false, |found, class| Ok(found || one(class)?))
+        }
         _ => one(types),
     }
 }
@@ -96,8 +99,8 @@ pub fn is_instance(value: &Value, types: &Value) -> Fallible<bool> {
 /// `namedtuple(name, fields)`.
 pub fn record_class(m: &mut Machine, name: &Value, fields: &Value) -> Fallible<Value> {
     let names: Vec<Name> = match fields {
-        Value::Str(text) => {
-            text.string.replace(',', " ").split_whitespace().take(256).map(Name::from).collect()
+        Value::Str(_) => {
+            fields.str()?.replace(',', " ").split_whitespace().take(256).map(Name::from).collect()
         }
         _ => collect(m, fields)?.iter().map(|field| field.str().map(Name::from)).collect::<Fallible<_>>()?,
     };
@@ -106,7 +109,10 @@ pub fn record_class(m: &mut Machine, name: &Value, fields: &Value) -> Fallible<V
             && field.chars().all(|c| c.is_alphanumeric() || c == '_')
             && !names[..at].contains(field)
     };
-    if names.len() > 255 || !names.iter().enumerate().all(is_plain) {
+    // No meter holds a class, so it is kept small and costs a step for each letter.
+    let letters = name.str()?.len() + names.iter().map(|field| field.len()).sum::<usize>();
+    meter::spend(letters as u64)?;
+    if names.len() > 255 || letters > 10_000 || !names.iter().enumerate().all(is_plain) {
         return unsupported("a named tuple with such fields");
     }
     Ok(Value::Type(Rc::new(UserClass {

@@ -2,6 +2,7 @@
 
 use super::scope::{self, Scope};
 use super::{Lowered, Lowerer};
+use crate::python::syntax::is_docstring;
 use crate::python::tree::{
     Arguments, Builtin, Constant, Decision, Expr, Function, Stmt, StmtKind, Test, Variables,
 };
@@ -186,9 +187,7 @@ pub(super) fn call(callee: Expr, argument: Expr) -> Expr {
 }
 
 fn without_docstring(body: &[ast::Stmt]) -> &[ast::Stmt] {
-    &body[usize::from(
-        matches!(body.first(), Some(ast::Stmt::Expr(first)) if first.value.is_string_literal_expr()),
-    )..]
+    &body[usize::from(body.first().is_some_and(is_docstring))..]
 }
 
 fn is_unknown_special(name: &str) -> bool {

@@ -218,13 +218,13 @@ impl Lowerer<'_> {
     ) -> Option<usize> {
         self.scope.in_function.then(|| {
             self.decisions.push(DecisionSite {
-                line: self.line_at(start),
+                line: self.lines.at(start),
                 label: None,
                 text: self.written(range),
                 conditions,
                 logic: test.map(Test::logic),
                 offset: start.into(),
-                last_line: self.line_at(range.end()),
+                last_line: self.lines.at(range.end()),
             });
             self.decisions.len() - 1
         })

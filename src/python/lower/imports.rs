@@ -2,6 +2,7 @@
 
 use super::{Lowered, Lowerer};
 use crate::python::library::modules;
+use crate::python::syntax::descend;
 use crate::python::tree::{Constant, Import};
 use ruff_python_ast as ast;
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
@@ -15,7 +16,7 @@ impl<'a> StatementVisitor<'a> for Imports<'a> {
     fn visit_stmt(&mut self, statement: &'a ast::Stmt) {
         match statement {
             ast::Stmt::Import(_) | ast::Stmt::ImportFrom(_) => self.0.push(statement),
-            _ => stacker::maybe_grow(64 << 10, 1 << 20, || walk_stmt(self, statement)),
+            _ => descend(|| walk_stmt(self, statement)),
         }
     }
 }

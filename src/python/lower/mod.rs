@@ -1,4 +1,4 @@
-//! From Ruff's syntax tree to ours. Ruff's interface is unstable, so it stops here.
+//! From Ruff's syntax tree to ours.
 
 mod call;
 mod definition;
@@ -10,7 +10,9 @@ mod statement;
 
 use super::Refusal;
 use super::library::modules;
-use super::listing::{Listing, line_number};
+use super::listing::Listing;
+use super::pasted;
+use super::syntax::{Lines, descend, with_room_to_parse};
 use super::tree::{
     DecisionSite, Expression, Function, Import, Module, StatementSite, Stmt, StmtKind, Variables,
 };
@@ -20,6 +22,8 @@ use scope::Scope;
 use std::borrow::Cow;
 
 const MAX_NESTING: usize = 200;
+/// In our tree an `elif` lies inside the `else` before it, so a ladder is as deep as it is long.
+const MAX_ELIFS: usize = 1000;
 
 type Lowered<T> = Result<T, Refusal>;
 
@@ -92,16 +96,10 @@ fn expression(
     })
 }
 
-/// Ruff's tree can be as deep as the text is long, and dropping it recurses.
-pub(super) fn with_room_to_parse<T>(text: &str, work: impl FnOnce() -> T) -> T {
-    let room = 256 * 1024 + text.len().min(MAX_NESTING * 4) * 1024 + text.len() * 512;
-    stacker::maybe_grow(room, room, work)
-}
-
 #[derive(Default)]
 struct Lowerer<'a> {
     text: &'a str,
-    line_starts: Vec<usize>,
+    lines: Lines,
     globals: Cow<'a, [String]>,
     scope: Scope,
     /// The scopes around it, innermost last.
@@ -109,6 +107,8 @@ struct Lowerer<'a> {
     /// The class that is being defined.
     class: Option<String>,
     nesting: usize,
+    /// How many `elif`s belong to the `if`s around here.
+    elifs: usize,
     names_must_exist: bool,
     /// What has been imported, by the name that it goes by.
     imports: Cow<'a, [(String, Import)]>,
@@ -121,17 +121,11 @@ struct Lowerer<'a> {
 
 impl<'a> Lowerer<'a> {
     fn new(text: &'a str) -> Self {
-        let after_newlines = text.trim_end().match_indices('\n').map(|(at, _)| at + 1);
-        Self { text, line_starts: std::iter::once(0).chain(after_newlines).collect(), ..Self::default() }
-    }
-
-    fn line_at(&self, offset: impl Into<usize>) -> usize {
-        let offset = offset.into();
-        self.line_starts.partition_point(|&start| start <= offset)
+        Self { text, lines: Lines::of(text), ..Self::default() }
     }
 
     fn line(&self, node: &impl Ranged) -> usize {
-        self.line_at(node.start())
+        self.lines.at(node.start())
     }
 
     fn refuse<T>(&self, node: &impl Ranged, what: &str) -> Lowered<T> {
@@ -143,15 +137,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn syntax_error(&self, error: &ParseError) -> Refusal {
-        let line = self.line_at(error.location.start());
-        let written = self.text.lines().nth(line - 1).unwrap_or("");
-        let mut refusal = Refusal::syntax(line, format!("this is not valid Python: {}", error.error));
-        if written.contains("&&") || written.contains("||") {
-            refusal.remedy = "Python writes `&&` as `and`, and `||` as `or`";
-        } else if self.text.lines().filter(|line| line_number(line).is_some()).count() > 1 {
-            refusal.remedy = "remove the line numbers, or number every line from 1";
-        }
-        refusal
+        let line = self.lines.at(error.location.start());
+        let refusal = Refusal::syntax(line, format!("this is not valid Python: {}", error.error));
+        pasted::explained(refusal, self.text, error.location.start().into())
     }
 
     fn nested<T>(&mut self, node: &impl Ranged, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
@@ -160,7 +148,7 @@ impl<'a> Lowerer<'a> {
             return Err(Refusal::too_large(self.line(node), cause));
         }
         self.nesting += 1;
-        let lowered = stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, || lower(self));
+        let lowered = descend(|| lower(self));
         self.nesting -= 1;
         lowered
     }

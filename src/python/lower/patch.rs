@@ -1,7 +1,8 @@
 //! Replacing one statement without reading the rest of the program again.
 
+use super::Lowerer;
 use super::scope::Scope;
-use super::{Lowerer, with_room_to_parse};
+use crate::python::syntax::with_room_to_parse;
 use crate::python::tree::{Module, Patch, Stmt, StmtKind};
 
 impl Module {

@@ -1,6 +1,7 @@
 //! Which names a function binds, and where each name that it uses lives.
 
 use super::Lowerer;
+use crate::python::syntax::descend;
 use crate::python::tree::{Function, Stmt, Target};
 use ruff_python_ast::visitor::{Visitor, walk_except_handler, walk_expr, walk_stmt};
 use ruff_python_ast::{self as ast, ExceptHandler};
@@ -183,7 +184,7 @@ impl<'a> Visitor<'a> for Bindings<'a> {
             ast::Stmt::Nonlocal(outer) => {
                 self.declared_outer.extend(outer.names.iter().map(ToString::to_string))
             }
-            _ => stacker::maybe_grow(64 << 10, 1 << 20, || walk_stmt(self, statement)),
+            _ => descend(|| walk_stmt(self, statement)),
         }
     }
 
@@ -191,7 +192,7 @@ impl<'a> Visitor<'a> for Bindings<'a> {
         match expression {
             ast::Expr::Name(name) if !name.ctx.is_load() => self.bind(&name.id),
             ast::Expr::Lambda(_) => {}
-            _ => stacker::maybe_grow(64 << 10, 1 << 20, || walk_expr(self, expression)),
+            _ => descend(|| walk_expr(self, expression)),
         }
     }
 

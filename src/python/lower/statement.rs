@@ -1,6 +1,7 @@
 //! Lowering statements, and noting the ones that coverage counts.
 
-use super::{Lowered, Lowerer};
+use super::{Lowered, Lowerer, MAX_ELIFS};
+use crate::python::Refusal;
 use crate::python::tree::{Constant, Expr, Handler, StatementSite, Stmt, StmtKind, Target};
 use ruff_python_ast::{self as ast, ExceptHandler};
 use ruff_text_size::{Ranged, TextRange, TextSize};
@@ -32,14 +33,14 @@ impl Lowerer<'_> {
     fn site(&mut self, start: TextSize, span: TextRange, is_header: bool) -> Option<usize> {
         self.scope.in_function.then(|| {
             self.statements.push(StatementSite {
-                line: self.line_at(start),
+                line: self.lines.at(start),
                 label: None,
                 is_header,
                 span: span.into(),
                 scope: self.scope.index,
                 binds: vec![],
                 offset: start.into(),
-                last_line: self.line_at(span.end()),
+                last_line: self.lines.at(span.end()),
             });
             self.statements.len() - 1
         })
@@ -104,7 +105,7 @@ impl Lowerer<'_> {
                 }
             },
             S::Delete(delete) => StmtKind::Delete(self.targets(&delete.targets)?),
-            S::If(branch) => self.branch(&branch.test, &branch.body, &branch.elif_else_clauses)?,
+            S::If(branch) => self.ladder(branch)?,
             S::While(repeat) => StmtKind::While {
                 test: self.decision(&repeat.test, node.start())?,
                 body: self.loop_body(&repeat.body)?,
@@ -140,26 +141,30 @@ impl Lowerer<'_> {
         })
     }
 
-    fn branch(
-        &mut self,
-        test: &ast::Expr,
-        body: &[ast::Stmt],
-        rest: &[ast::ElifElseClause],
-    ) -> Lowered<StmtKind> {
-        let header = self.statements.last().filter(|_| self.scope.in_function);
-        let start = header.map_or(test.start(), |site| TextSize::new(site.offset as u32));
-        let (test, then) = (self.decision(test, start)?, self.block(body)?);
-        let otherwise = match rest.split_first() {
-            None => vec![],
-            Some((clause, rest)) => match &clause.test {
-                None => self.block(&clause.body)?,
-                Some(test) => {
-                    let site = self.site(clause.start(), test.range(), true);
-                    let kind = self.nested(clause, |this| this.branch(test, &clause.body, rest))?;
-                    vec![Stmt { line: self.line(clause), site, kind }]
-                }
-            },
-        };
+    fn ladder(&mut self, node: &ast::StmtIf) -> Lowered<StmtKind> {
+        let elifs = node.elif_else_clauses.iter().filter(|clause| clause.test.is_some()).count();
+        self.elifs += elifs;
+        if self.elifs > MAX_ELIFS {
+            let cause = format!("this `if` and those around it have more than {MAX_ELIFS} `elif`s");
+            return Err(Refusal::too_large(self.line(node), cause));
+        }
+        let (test, then) = (self.decision(&node.test, node.start())?, self.block(&node.body)?);
+        let (mut rungs, mut last) = (vec![], vec![]);
+        for clause in &node.elif_else_clauses {
+            match &clause.test {
+                Some(test) => rungs.push((
+                    self.line(clause),
+                    self.site(clause.start(), test.range(), true),
+                    self.decision(test, clause.start())?,
+                    self.block(&clause.body)?,
+                )),
+                None => last = self.block(&clause.body)?,
+            }
+        }
+        self.elifs -= elifs;
+        let otherwise = rungs.into_iter().rfold(last, |otherwise, (line, site, test, then)| {
+            vec![Stmt { line, site, kind: StmtKind::If { test, then, otherwise } }]
+        });
         Ok(StmtKind::If { test, then, otherwise })
     }
 

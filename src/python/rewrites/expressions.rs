@@ -1,6 +1,7 @@
 //! Changing an operator, a constant, a variable or a part of an expression.
 
 use super::{Change, Rewriter};
+use crate::python::syntax::{operator_between, tests_of};
 use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
 use ruff_python_ast::{ElifElseClause, Expr, Number, Stmt};
 use ruff_text_size::{Ranged, TextRange};
@@ -42,14 +43,7 @@ impl<'n> Visitor<'n> for Parts<'n> {
 
 impl Rewriter<'_> {
     pub(super) fn expressions_of(&mut self, statement: &Stmt) {
-        let tests: Vec<&Expr> = match statement {
-            Stmt::If(branch) => [&*branch.test]
-                .into_iter()
-                .chain(branch.elif_else_clauses.iter().flat_map(|clause| &clause.test))
-                .collect(),
-            Stmt::While(repeat) => vec![&repeat.test],
-            _ => vec![],
-        };
+        let tests = tests_of(statement);
         for test in &tests {
             if self.aim(test) {
                 self.add(Change::Operator, test.range(), format!("not {}", self.operand(test)));
@@ -184,14 +178,9 @@ impl Rewriter<'_> {
 
     /// Changes the operator that stands between two expressions.
     fn between(&mut self, left: &Expr, right: &Expr) {
-        let is_padding = |c: char| c.is_whitespace() || "()\\".contains(c);
-        let gap = self.text(TextRange::new(left.end(), right.start()));
-        let start = left.end()
-            + ruff_text_size::TextSize::of(&gap[..gap.len() - gap.trim_start_matches(is_padding).len()]);
-        self.relatives(
-            TextRange::at(start, ruff_text_size::TextSize::of(gap.trim_matches(is_padding))),
-            Change::Operator,
-        );
+        operator_between(self.tokens, left, right)
+            .into_iter()
+            .for_each(|span| self.relatives(span, Change::Operator));
     }
 
     fn relatives(&mut self, span: TextRange, change: Change) {

@@ -5,7 +5,8 @@ mod expressions;
 mod statements;
 
 use super::Listing;
-use super::lower::with_room_to_parse;
+use super::syntax::{Lines, with_tree};
+use ruff_python_ast::token::Tokens;
 use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
@@ -55,7 +56,8 @@ struct Material<'a> {
 
 struct Rewriter<'a> {
     code: &'a str,
-    line_starts: Vec<usize>,
+    tokens: &'a Tokens,
+    lines: Lines,
     is_wanted: &'a dyn Fn(usize) -> bool,
     material: Material<'a>,
     line: usize,
@@ -65,13 +67,13 @@ struct Rewriter<'a> {
 /// The rewrites of the statements on the wanted lines of a program that has been parsed once.
 pub fn rewrites(listing: &Listing, is_wanted: &dyn Fn(usize) -> bool) -> Vec<Rewrite> {
     let code = listing.plain();
-    let line_starts = std::iter::once(0).chain(code.match_indices('\n').map(|(at, _)| at + 1)).collect();
-    let mut rewriter =
-        Rewriter { code, line_starts, is_wanted, material: Material::default(), line: 0, found: vec![] };
-    with_room_to_parse(code, || {
-        ruff_python_parser::parse_module(code).iter().for_each(|parsed| rewriter.definitions(parsed.suite()))
+    let found = with_tree(code, |parsed| {
+        let (tokens, lines, material) = (parsed.tokens(), Lines::of(code), Material::default());
+        let mut rewriter = Rewriter { code, tokens, lines, is_wanted, material, line: 0, found: vec![] };
+        rewriter.definitions(parsed.suite());
+        rewriter.found
     });
-    rewriter.found
+    found.unwrap_or_default()
 }
 
 impl<'a> Rewriter<'a> {
@@ -95,7 +97,7 @@ impl<'a> Rewriter<'a> {
 
     /// Turns to the statement that starts here, and says whether it is to be rewritten.
     fn aim(&mut self, node: impl Ranged) -> bool {
-        self.line = self.line_starts.partition_point(|start| *start <= node.start().into());
+        self.line = self.lines.at(node.start());
         (self.is_wanted)(self.line)
     }
 

@@ -1,24 +1,19 @@
 //! Deleting, copying, swapping and indenting statements.
 
 use super::{Change, Rewriter};
+use crate::python::syntax::is_docstring;
 use ruff_python_ast::{ExceptHandler, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 use std::ops::Range;
 
 /// Declarations and docstrings stay where they are.
 pub(super) fn can_move(statement: &Stmt) -> bool {
-    match statement {
-        Stmt::Expr(only) => !only.value.is_string_literal_expr(),
-        _ => !matches!(
+    use Stmt::{FunctionDef, Global, Import, ImportFrom, Nonlocal, Pass};
+    !is_docstring(statement)
+        && !matches!(
             statement,
-            Stmt::FunctionDef(_)
-                | Stmt::Global(_)
-                | Stmt::Nonlocal(_)
-                | Stmt::Import(_)
-                | Stmt::ImportFrom(_)
-                | Stmt::Pass(_)
-        ),
-    }
+            FunctionDef(_) | Global(_) | Nonlocal(_) | Import(_) | ImportFrom(_) | Pass(_)
+        )
 }
 
 fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
@@ -65,14 +60,14 @@ impl<'a> Rewriter<'a> {
     }
 
     fn rearrange(&mut self, statement: &Stmt, is_alone: bool, earlier: Option<&Stmt>) {
-        let Some((lines, margin)) = self.lines(statement.range()) else { return };
+        let Some((lines, margin)) = self.whole_lines(statement.range()) else { return };
         self.add(
             Change::Delete,
             lines.clone(),
             if is_alone { format!("{margin}pass\n") } else { String::new() },
         );
         if let Some((before, _)) =
-            earlier.filter(|earlier| can_move(earlier)).and_then(|earlier| self.lines(earlier.range()))
+            earlier.filter(|earlier| can_move(earlier)).and_then(|earlier| self.whole_lines(earlier.range()))
         {
             let swapped = [lines.clone(), before.end..lines.start, before.clone()]
                 .map(|part| &self.code[part])
@@ -104,7 +99,7 @@ impl<'a> Rewriter<'a> {
 
     fn indent_like(&mut self, statement: &Stmt, model: &Stmt) {
         if let (Some((lines, _)), Some((_, margin))) =
-            (self.lines(statement.range()), self.lines(model.range()))
+            (self.whole_lines(statement.range()), self.whole_lines(model.range()))
             && let Some(moved) = self.indented(statement.range(), margin)
         {
             self.add(Change::Indent, lines, moved);
@@ -112,7 +107,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The whole lines of a statement that shares them with no other, and its indentation.
-    fn lines(&self, statement: TextRange) -> Option<(Range<usize>, &'a str)> {
+    fn whole_lines(&self, statement: TextRange) -> Option<(Range<usize>, &'a str)> {
         let Range { start, end } = statement.into();
         let (margin, rest) =
             (self.code[..start].rsplit('\n').next()?, self.code[end..].split_inclusive('\n').next()?);
@@ -121,7 +116,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn indented(&self, statement: TextRange, margin: &str) -> Option<String> {
-        let (lines, own) = self.lines(statement)?;
+        let (lines, own) = self.whole_lines(statement)?;
         Some(
             self.code[lines]
                 .lines()

@@ -2,9 +2,10 @@
 
 use super::dict::{Dict, Flavour};
 use super::exception::{Class, Fallible, Stop, type_error};
+use super::generator::Generator;
 use super::heap::{Contents, Heap};
-use super::iterate::{Cursor, Generator};
-use super::machine::Machine;
+use super::iterate::Cursor;
+use super::machine::{Machine, emplace};
 use super::meter;
 use super::object::{Name, Object};
 use super::value::{Items, Value};
@@ -177,7 +178,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn open_frame(&mut self, code: &Code, start: usize) {
         while self.state.stack.len() < start + code.locals.len() {
-            self.state.stack.push(Value::Unbound);
+            emplace(&mut self.state.stack, || Value::Unbound);
         }
         if !code.shared.is_empty() {
             self.share_variables(code, start);

@@ -13,6 +13,7 @@ use crate::python::tree::CmpOp;
 use num_bigint::BigInt;
 use num_traits::FromPrimitive;
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 const MAX_DEPTH: usize = 1000;
 
@@ -48,6 +49,10 @@ pub fn equal(m: &mut Machine, left: &Value, right: &Value) -> Fallible<bool> {
 pub fn same_or_equal(m: &mut Machine, left: &Value, right: &Value) -> Fallible<bool> {
     match (left, right) {
         (Value::Int(a), Value::Int(b)) => Ok(a == b),
+        (Value::Str(a), Value::Str(b)) if Rc::ptr_eq(a, b) => Ok(true),
+        (Value::Tuple(a), Value::Tuple(b)) if !Rc::ptr_eq(a, b) => {
+            equal_items(m, &a.read(), &b.read(), MAX_DEPTH)
+        }
         _ => alike(m, left, right, MAX_DEPTH),
     }
 }
@@ -137,8 +142,7 @@ fn equal_within(m: &mut Machine, left: &Value, right: &Value, depth: usize) -> F
         (Value::Int(a), Value::Int(b)) => a == b,
         (Value::Str(_), Value::Str(_)) => left.str()? == right.str()?,
         (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
-            let (a, b) = (a.read(), b.read());
-            a.len() == b.len() && first_difference(m, a.iter().zip(b.iter()), depth)?.is_none()
+            equal_items(m, &a.read(), &b.read(), depth)?
         }
         (Value::Deque(a), Value::Deque(b)) => {
             let (a, b) = (&a.read().items, &b.read().items);
@@ -158,6 +162,11 @@ fn equal_within(m: &mut Machine, left: &Value, right: &Value, depth: usize) -> F
         }
         _ => overloaded(m, left, CmpOp::Eq, right)?.unwrap_or_else(|| same_object(left, right)),
     })
+}
+
+#[inline(always)]
+fn equal_items(m: &mut Machine, a: &[Value], b: &[Value], depth: usize) -> Fallible<bool> {
+    Ok(a.len() == b.len() && first_difference(m, a.iter().zip(b), depth)?.is_none())
 }
 
 fn equal_dicts(m: &mut Machine, left: &Heap<Dict>, right: &Heap<Dict>, depth: usize) -> Fallible<bool> {
@@ -185,6 +194,7 @@ fn equal_dicts(m: &mut Machine, left: &Heap<Dict>, right: &Heap<Dict>, depth: us
     Ok(true)
 }
 
+#[inline(always)]
 fn first_difference<'v>(
     m: &mut Machine,
     pairs: impl Iterator<Item = (&'v Value, &'v Value)>,
@@ -195,10 +205,10 @@ fn first_difference<'v>(
     }
     for (a, b) in pairs {
         meter::spend(1)?;
-        let are_alike = if let (Value::Int(a), Value::Int(b)) = (a, b) {
-            a == b
-        } else {
-            m.nested(|m| alike(m, a, b, depth - 1))?
+        let are_alike = match (a, b) {
+            (Value::Int(a), Value::Int(b)) => a == b,
+            (Value::Str(own), Value::Str(other)) => Rc::ptr_eq(own, other) || a.str()? == b.str()?,
+            _ => m.nested(|m| alike(m, a, b, depth - 1))?,
         };
         if !are_alike {
             return Ok(Some((a, b)));
@@ -230,12 +240,7 @@ fn is_ordered(m: &mut Machine, left: &Value, operator: CmpOp, right: &Value, dep
         (Value::Int(a), Value::Int(b)) => Ok(holds(a.cmp(b))),
         (Value::Str(_), Value::Str(_)) => Ok(holds(left.str()?.cmp(right.str()?))),
         (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
-            let (a, b) = (a.read(), b.read());
-            match first_difference(m, a.iter().zip(b.iter()), depth)? {
-                Some((Value::Int(a), Value::Int(b))) => Ok(holds(a.cmp(b))),
-                Some((a, b)) => m.nested(|m| is_ordered(m, a, operator, b, depth - 1)),
-                None => Ok(holds(a.len().cmp(&b.len()))),
-            }
+            are_items_ordered(m, &a.read(), operator, &b.read(), depth)
         }
         _ if left.is_number() && right.is_number() => Ok(order_numbers(left, right)?.is_some_and(holds)),
         _ if is_set_like(left) && is_set_like(right) => {
@@ -253,6 +258,33 @@ fn is_ordered(m: &mut Machine, left: &Value, operator: CmpOp, right: &Value, dep
             },
             Ok,
         ),
+    }
+}
+
+#[inline(always)]
+fn are_items_ordered(
+    m: &mut Machine,
+    a: &[Value],
+    operator: CmpOp,
+    b: &[Value],
+    depth: usize,
+) -> Fallible<bool> {
+    Ok(match first_difference(m, a.iter().zip(b), depth)? {
+        Some((Value::Int(a), Value::Int(b))) => small(*a, operator, *b) == Some(true),
+        Some((a, b)) => m.nested(|m| is_ordered(m, a, operator, b, depth - 1))?,
+        None => small(a.len() as i64, operator, b.len() as i64) == Some(true),
+    })
+}
+
+/// `<` as sorting and heaps use it, which is often on tuples. It costs a step.
+#[inline(always)]
+pub fn is_less(m: &mut Machine, left: &Value, right: &Value) -> Fallible<bool> {
+    meter::spend(1)?;
+    match (left, right) {
+        (Value::Tuple(a), Value::Tuple(b)) => {
+            are_items_ordered(m, &a.read(), CmpOp::Lt, &b.read(), MAX_DEPTH)
+        }
+        _ => compare(m, left, CmpOp::Lt, right),
     }
 }
 
@@ -288,10 +320,11 @@ pub fn contains(m: &mut Machine, container: &Value, item: &Value) -> Fallible<bo
             let (offset, step) = (i128::from(*number) - i128::from(range.start), i128::from(range.step));
             Ok(offset % step == 0 && (0..range.len() as i128).contains(&(offset / step)))
         }
-        (Value::Dict(dict) | Value::View(Part::Keys, dict), _) => Ok(dict.get(m, item)?.is_some()),
-        (Value::Set(set) | Value::Frozen(set), _) => {
+        (Value::Dict(dict) | Value::View(Part::Keys, dict), _) => dict.has(m, item),
+        (Value::Set(set) | Value::Frozen(set), Value::Set(_)) => {
             as_member(m, item).and_then(|item| set.read().has(m, &item))
         }
+        (Value::Set(set) | Value::Frozen(set), _) => set.read().has(m, item),
         _ => {
             if matches!(container, Value::Object(_))
                 && let Some(answer) = m.special("__contains__", &[container.clone(), item.clone()])?

@@ -4,7 +4,7 @@ use super::compare::same_or_equal;
 use super::exception::{Class, Fallible, raise_with};
 use super::hash::{Probes, hash};
 use super::heap::{Contents, Heap};
-use super::machine::Machine;
+use super::machine::{Machine, discard};
 use super::meter;
 use super::value::Value;
 use crate::python::library::Builtin;
@@ -86,10 +86,11 @@ impl Dict {
     }
 
     /// The first entry from this position on, and the position after it.
-    pub fn entry_from(&self, position: usize) -> Option<(&Entry, usize)> {
-        let at =
-            (position.max(self.first)..self.entries.len()).find(|&at| self.entries[at].key.is_bound())?;
-        Some((&self.entries[at], at + 1))
+    pub fn entry_from(&self, position: usize) -> Fallible<Option<(&Entry, usize)>> {
+        let from = position.max(self.first);
+        let found = (from..self.entries.len()).find(|&at| self.entries[at].key.is_bound());
+        meter::spend(found.map_or(0, |at| at - from) as u64 / 16)?;
+        Ok(found.map(|at| (&self.entries[at], at + 1)))
     }
 
     pub fn clear(&mut self) {
@@ -144,7 +145,8 @@ impl Dict {
         let entry = std::mem::take(&mut self.entries[at]);
         self.length -= 1;
         while self.entries.pop_if(|last| !last.key.is_bound()).is_some() {}
-        self.first = self.entry_from(0).map_or(0, |(_, after)| after - 1);
+        self.first =
+            (self.first..self.entries.len()).find(|&at| self.entries[at].key.is_bound()).unwrap_or(0);
         if self.entries.len() > self.length * 4 + 16 {
             self.rebuild()?;
         }
@@ -152,7 +154,7 @@ impl Dict {
     }
 
     fn rebuild(&mut self) -> Fallible<()> {
-        let size = (self.length * 4 + 8).next_power_of_two();
+        let size = (self.length * 3 + 8).next_power_of_two();
         meter::reserve(size * 4)?;
         self.entries.retain(|entry| entry.key.is_bound());
         (self.table, self.filled, self.first) = (vec![0; size], 0, 0);
@@ -164,7 +166,13 @@ impl Heap<Dict> {
     #[inline]
     pub fn get(&self, m: &mut Machine, key: &Value) -> Fallible<Option<Value>> {
         let (hash, dict) = (hash(m, key)?, self.read());
-        Ok(dict.find(m, hash, key)?.map(|at| dict.entries[at].value.clone()))
+        Ok(dict.find(m, hash, key)?.map(|at| dict.entries[at].value.duplicate()))
+    }
+
+    #[inline]
+    pub fn has(&self, m: &mut Machine, key: &Value) -> Fallible<bool> {
+        let hash = hash(m, key)?;
+        Ok(self.read().find(m, hash, key)?.is_some())
     }
 
     /// `dict[key]`, which a `defaultdict` and a `Counter` have for every key.
@@ -186,12 +194,12 @@ impl Heap<Dict> {
     pub fn set(self: &Rc<Self>, m: &mut Machine, key: &Value, value: Value) -> Fallible<()> {
         let hash = hash(m, key)?;
         let found = self.read().find(m, hash, key)?;
-        self.change(|dict| match found {
-            Some(at) => {
-                dict.entries[at].value = value;
-                Ok(())
-            }
-            None => dict.push(Entry { hash, key: key.clone(), value }),
+        let Some(at) = found else {
+            return self.change(|dict| dict.push(Entry { hash, key: key.clone(), value }));
+        };
+        self.change(|dict| {
+            discard(std::mem::replace(&mut dict.entries[at].value, value));
+            Ok(())
         })
     }
 

@@ -31,6 +31,7 @@ pub fn format(m: &mut Machine, value: &Value, written: &str) -> Fallible<String>
     if !value.is_number() && !matches!(value, Value::Str(_)) {
         return type_error(format!("unsupported format string passed to {}.__format__", value.type_name()));
     }
+    meter::spell(written.len())?;
     match Spec::read(written) {
         Some(spec) => spec.apply(m, value),
         None => unsupported(format!("the format `{written}`")),
@@ -72,8 +73,8 @@ impl Spec {
                     && !self.has_prefix
                     && self.align != Some('=') =>
             {
-                let shown: String = text.string.chars().take(self.precision.unwrap_or(usize::MAX)).collect();
-                return self.pad("", &shown, '<');
+                let shown = text.part(0..self.precision.unwrap_or(usize::MAX).min(text.characters))?;
+                return self.pad("", shown, '<');
             }
             (Value::Str(_), ..) | (.., Some('s')) | (_, None, Some('d' | 'b' | 'o' | 'x' | 'X')) => {
                 return invalid();
@@ -97,7 +98,11 @@ impl Spec {
             {
                 return unsupported("this format of a number");
             }
-            _ => ("", self.float(value.float()?.abs())),
+            _ => {
+                let digits = self.float(value.float()?.abs());
+                meter::spend(digits.len().max(self.precision.unwrap_or(0)) as u64 / 24 * 4)?;
+                ("", digits)
+            }
         };
         if self.grouping.is_some() && (self.zero || self.align == Some('=')) {
             return unsupported("padding with zeros that are grouped");
@@ -135,7 +140,7 @@ impl Spec {
     }
 
     pub fn pad(&self, lead: &str, body: &str, usual_align: char) -> Fallible<String> {
-        meter::reserve(self.width.saturating_mul(4))?;
+        meter::reserve(self.width.saturating_mul(4).max(body.len()))?;
         let gap = self.width.saturating_sub(lead.len() + body.chars().count());
         let fill =
             |count: usize| self.fill.unwrap_or(if self.zero { '0' } else { ' ' }).to_string().repeat(count);

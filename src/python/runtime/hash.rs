@@ -4,7 +4,8 @@ use super::dict::Part;
 use super::exception::{Fallible, type_error};
 use super::machine::Machine;
 use super::meter;
-use super::value::{Text, Value};
+use super::text::Text;
+use super::value::Value;
 use num_bigint::BigInt;
 use num_traits::{Float, Signed, ToPrimitive};
 use siphasher::sip::SipHasher13;
@@ -18,6 +19,7 @@ pub fn hash(m: &mut Machine, value: &Value) -> Fallible<i64> {
     let hash = match value {
         Value::Int(number) if number.unsigned_abs() < MODULUS => *number,
         Value::Str(text) if text.hash.get() != 0 => text.hash.get(),
+        Value::Tuple(items) => tuple(m, &items.read())?,
         _ => general(m, value)?,
     };
     Ok(if hash == -1 { -2 } else { hash })
@@ -28,15 +30,15 @@ fn general(m: &mut Machine, value: &Value) -> Fallible<i64> {
         Value::Bool(_) | Value::Int(_) | Value::Big(_) => integer(&value.integer()?),
         Value::Float(number) => float(*number),
         Value::Str(text) => {
-            meter::scan(text.string.len())?;
+            if text.is_ascii() {
+                meter::scan(text.string.len())?
+            } else {
+                meter::spell(text.string.len())?
+            }
             text.hash.set(string(text));
             text.hash.get()
         }
-        Value::Tuple(items) => m.nested(|m| tuple(m, &items.read()))?,
-        Value::Frozen(set) => {
-            meter::spend(set.read().len() as u64)?;
-            unordered(set.read().hashes())
-        }
+        Value::Frozen(set) => unordered(set.read().hashes()?),
         Value::Object(object) => match value.class().and_then(|class| class.hashing()) {
             None => object.read().serial,
             Some(Value::None) => return unhashable(value),
@@ -99,7 +101,9 @@ fn tuple(m: &mut Machine, items: &[Value]) -> Fallible<i64> {
     meter::spend(items.len() as u64 / 4 + 1)?;
     let mut state = PRIMES[2];
     for item in items {
-        let lane = (hash(m, item)? as u64).wrapping_mul(PRIMES[1]);
+        let lane =
+            if matches!(item, Value::Tuple(_)) { m.nested(|m| hash(m, item))? } else { hash(m, item)? };
+        let lane = (lane as u64).wrapping_mul(PRIMES[1]);
         state = state.wrapping_add(lane).rotate_left(31).wrapping_mul(PRIMES[0]);
     }
     Ok(state.wrapping_add(items.len() as u64 ^ PRIMES[2] ^ 3_527_539) as i64)

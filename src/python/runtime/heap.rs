@@ -67,13 +67,20 @@ impl<T: Contents> Heap<T> {
         self.contents.borrow()
     }
 
-    /// `edit` must not run Python code.
-    #[inline]
-    pub fn change<R>(self: &Rc<Self>, edit: impl FnOnce(&mut T) -> Fallible<R>) -> Fallible<R> {
+    /// Comes before any change.
+    #[inline(always)]
+    pub fn touch(self: &Rc<Self>) -> Fallible<()> {
         meter::change(self.born)?;
         if !self.was_changed.replace(true) {
             remember(Rc::downgrade(self) as Weak<dyn Empty>);
         }
+        Ok(())
+    }
+
+    /// `edit` must not run Python code.
+    #[inline]
+    pub fn change<R>(self: &Rc<Self>, edit: impl FnOnce(&mut T) -> Fallible<R>) -> Fallible<R> {
+        self.touch()?;
         let Ok(mut contents) = self.contents.try_borrow_mut() else {
             return unsupported("changing a container while its items are compared or printed");
         };

@@ -1,23 +1,23 @@
 //! Iteration. Every item costs a step, so no loop inside a builtin escapes the budget.
 
-use super::call::Code;
 use super::dict::{Dict, Part};
 use super::exception::{Class, Fallible, raise, type_error, unsupported, value_error};
+use super::generator::Generator;
 use super::heap::{Contents, Heap};
 use super::machine::Machine;
 use super::meter;
 use super::set::Set;
-use super::value::{Deque, Items, Text, VALUE_BYTES, Value};
+use super::text::Text;
+use super::value::{Deque, Items, VALUE_BYTES, Value};
 use crate::python::compile::Flow;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 pub type Produce = Box<dyn FnMut(&mut Machine) -> Fallible<Option<Value>>>;
 
 #[derive(Default)]
 pub enum Cursor {
-    /// What is left in a stream while it works out an item.
     #[default]
-    Busy,
     Spent,
     Count {
         next: i64,
@@ -54,28 +54,15 @@ pub enum Cursor {
 #[derive(Default)]
 pub struct Stream {
     pub name: &'static str,
-    cursor: Cursor,
-    /// The bytes that a computed cursor keeps outside any value.
+    /// Borrowed while it works out an item.
+    cursor: RefCell<Cursor>,
+    /// The bytes that the cursor keeps outside any value.
     kept: usize,
-}
-
-pub struct Generator {
-    code: Rc<Code>,
-    variables: Vec<Value>,
-    resume: Vec<Resume>,
-}
-
-/// Where one of the statements around a `yield` had got to.
-pub enum Resume {
-    At(usize),
-    Looping(Cursor),
 }
 
 impl Contents for Stream {
     fn bytes(&self) -> usize {
-        let variables =
-            if let Cursor::Generator(generator) = &self.cursor { generator.variables.len() } else { 0 };
-        2 * size_of::<Self>() + variables * VALUE_BYTES + self.kept
+        2 * size_of::<Self>() + self.kept
     }
 }
 
@@ -108,7 +95,7 @@ pub fn stream(
     wide_stream(name, 0, produce)
 }
 
-/// The same, where `produce` keeps its place in each of `width` iterables.
+/// The same, where `produce` keeps its place in each of `width` iterables, or as many entries of a dict.
 pub fn wide_stream(
     name: &'static str,
     width: usize,
@@ -116,7 +103,7 @@ pub fn wide_stream(
 ) -> Fallible<Value> {
     let kept = width * size_of::<Cursor>();
     meter::reserve(kept)?;
-    Ok(Value::Iterator(Heap::new(Stream { name, cursor: Cursor::Computed(Box::new(produce)), kept })))
+    Ok(Value::Iterator(Heap::new(Stream { name, cursor: Cursor::Computed(Box::new(produce)).into(), kept })))
 }
 
 impl Cursor {
@@ -163,7 +150,15 @@ impl Cursor {
         Ok(match self {
             Self::Shared(shared) => Value::Iterator(shared),
             Self::Object(object) => object,
-            cursor => Value::Iterator(Heap::new(Stream { name, cursor, kept: 0 })),
+            cursor => {
+                let variables =
+                    if let Self::Generator(generator) = &cursor { generator.variables.len() } else { 0 };
+                Value::Iterator(Heap::new(Stream {
+                    name,
+                    cursor: cursor.into(),
+                    kept: variables * VALUE_BYTES,
+                }))
+            }
         })
     }
 
@@ -202,10 +197,46 @@ impl Cursor {
         }
     }
 
+    /// Leaves the next item, if there is one, as what has just been yielded. It then passes up a
+    /// chain of `yield from` without being moved.
+    pub fn hand_over(&mut self, m: &mut Machine) -> Fallible<bool> {
+        match self {
+            Self::Shared(shared) => {
+                meter::spend(1)?;
+                with_cursor(m, shared, |m, cursor| match cursor {
+                    Self::Generator(_) => meter::spend(1).and_then(|()| cursor.resume(m)),
+                    _ => cursor.hand_over_other(m),
+                })
+            }
+            _ => self.hand_over_other(m),
+        }
+    }
+
+    fn hand_over_other(&mut self, m: &mut Machine) -> Fallible<bool> {
+        m.state.returned = self.advance(m)?.unwrap_or_default();
+        Ok(m.state.returned.is_bound())
+    }
+
+    /// Runs a generator, and says whether it has yielded.
+    #[inline(always)]
+    fn resume(&mut self, m: &mut Machine) -> Fallible<bool> {
+        let Self::Generator(generator) = self else { return Ok(false) };
+        let flow = generator.run(m);
+        if matches!(flow, Ok(Flow::Yield)) {
+            return Ok(true);
+        }
+        (*self, m.state.returned) = (Self::Spent, Value::Unbound);
+        match flow {
+            Err(stop) if stop.is(Class::StopIteration) => {
+                raise(Class::RuntimeError, "generator raised StopIteration")
+            }
+            ended => ended.map(|_| false),
+        }
+    }
+
     fn advance_others(&mut self, m: &mut Machine) -> Fallible<Option<Value>> {
         let changed = |what: &str| raise(Class::RuntimeError, format!("{what} during iteration"));
         let item = match self {
-            Self::Busy => return value_error("generator already executing"),
             Self::Spent | Self::Count { .. } | Self::Items(..) => None,
             Self::Characters(text, offset) => text.string[*offset..].chars().next().map(|character| {
                 *offset += character.len_utf8();
@@ -214,7 +245,7 @@ impl Cursor {
             Self::Entries { dict, length, .. } if dict.read().len() != *length => {
                 return changed("dictionary changed size");
             }
-            Self::Entries { dict, part, position, left, .. } => match dict.read().entry_from(*position) {
+            Self::Entries { dict, part, position, left, .. } => match dict.read().entry_from(*position)? {
                 // Whether CPython notices depends on when it last rebuilt the table.
                 Some(_) if *left == 0 => {
                     return unsupported("replacing the keys of a dict while looping over it");
@@ -238,12 +269,12 @@ impl Cursor {
             Self::Queue { deque, position, .. } => {
                 deque.read().items.get(std::mem::replace(position, *position + 1)).cloned()
             }
-            Self::Generator(generator) => generator.resume(m).inspect_err(|_| *self = Self::Spent)?,
+            Self::Generator(_) => return Ok(self.resume(m)?.then(|| std::mem::take(&mut m.state.returned))),
             Self::Object(object) => {
                 return until_stopped(m.special("__next__", std::slice::from_ref(object)));
             }
             Self::Computed(produce) => return until_stopped(produce(m)),
-            Self::Shared(shared) => return m.nested(|m| shared.lend(|stream| stream.cursor.advance(m))),
+            Self::Shared(shared) => return with_cursor(m, shared, |m, cursor| cursor.advance(m)),
         };
         if item.is_none() {
             *self = Self::Spent;
@@ -252,29 +283,22 @@ impl Cursor {
     }
 }
 
-fn until_stopped(item: Fallible<Option<Value>>) -> Fallible<Option<Value>> {
-    item.or_else(|stop| if stop.is(Class::StopIteration) { Ok(None) } else { Err(stop) })
+#[inline(always)]
+fn with_cursor<T>(
+    m: &mut Machine,
+    stream: &Rc<Heap<Stream>>,
+    work: impl FnOnce(&mut Machine, &mut Cursor) -> Fallible<T>,
+) -> Fallible<T> {
+    stream.touch()?;
+    let stream = stream.read();
+    let Ok(mut cursor) = stream.cursor.try_borrow_mut() else { return already_running() };
+    m.nested(|m| work(m, &mut cursor))
 }
 
-impl Generator {
-    pub fn new(code: Rc<Code>, variables: Vec<Value>) -> Self {
-        Self { code, variables, resume: vec![] }
-    }
+pub fn already_running<T>() -> Fallible<T> {
+    value_error("generator already executing")
+}
 
-    fn resume(&mut self, m: &mut Machine) -> Fallible<Option<Value>> {
-        let start = m.state.stack.len();
-        m.state.stack.append(&mut self.variables);
-        std::mem::swap(&mut m.resume, &mut self.resume);
-        let flow = m.enter(&self.code, start);
-        std::mem::swap(&mut m.resume, &mut self.resume);
-        self.variables.extend(m.state.stack.drain(start..));
-        let value = std::mem::take(&mut m.state.returned);
-        match flow {
-            Ok(flow) => Ok((flow == Flow::Yield).then_some(value)),
-            Err(stop) if stop.is(Class::StopIteration) => {
-                raise(Class::RuntimeError, "generator raised StopIteration")
-            }
-            Err(stop) => Err(stop),
-        }
-    }
+fn until_stopped(item: Fallible<Option<Value>>) -> Fallible<Option<Value>> {
+    item.or_else(|stop| if stop.is(Class::StopIteration) { Ok(None) } else { Err(stop) })
 }

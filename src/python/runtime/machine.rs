@@ -2,19 +2,24 @@
 
 use super::call::Code;
 use super::exception::{Class, Fallible, raise, type_error, value_error};
+use super::generator::Resume;
 use super::heap::Heap;
-use super::iterate::Resume;
 use super::meter;
 use super::object::Object;
-use super::value::Value;
+use super::value::{VALUE_BYTES, Value};
 use crate::python::compile::{Flow, Replacement};
 use crate::python::trace::{Comparison, Frame, Tracer};
 use std::rc::Rc;
 use std::sync::Arc;
 
-const MAX_DEPTH: usize = 1000;
+const USUAL_DEPTH: usize = 1000;
+/// Whatever `sys.setrecursionlimit` asks for.
+const MAX_DEPTH: usize = 100_000;
 /// For built-ins that call one another, such as comparing nested lists.
-const MAX_NESTING: usize = 4 * MAX_DEPTH;
+const NESTING_PER_CALL: usize = 4;
+const STACK_SEGMENT: usize = 16 << 20;
+/// Only deep recursion from within deeply nested code comes near this.
+const MOST_SEGMENTS: usize = 32;
 /// More of the thread's stack than any one call takes.
 const STACK_PER_CALL: usize = 128 << 10;
 /// The longest that one skipped condition may take to work out.
@@ -46,10 +51,14 @@ pub struct Machine<'t> {
     pub probe_steps_left: u64,
     /// A statement's site, and what runs in place of the statement.
     pub replaced: (usize, Option<Rc<Replacement>>),
+    /// As the program has set it, and as it is enforced.
+    pub recursion_limit: usize,
+    most_depth: usize,
     depth: usize,
     nesting: usize,
     /// The sum of those two up to which the stack is known to have room.
     roomy_depth: usize,
+    stack_segments: usize,
     objects: i64,
 }
 
@@ -65,9 +74,12 @@ impl<'t> Machine<'t> {
             compared: vec![],
             probe_steps_left: 0,
             replaced: (usize::MAX, None),
+            recursion_limit: USUAL_DEPTH,
+            most_depth: USUAL_DEPTH,
             depth: 0,
             nesting: 0,
             roomy_depth: 0,
+            stack_segments: 0,
             objects: 0,
         }
     }
@@ -75,7 +87,15 @@ impl<'t> Machine<'t> {
     #[inline]
     pub fn trace(&mut self, names: &Arc<[String]>, report: impl FnOnce(&mut dyn Tracer, &Frame)) {
         if let Some(tracer) = &mut self.tracer {
-            report(*tracer, &Frame { names, state: &self.state });
+            report(*tracer, &Frame { names, state: &self.state, paused: None });
+        }
+    }
+
+    /// Reports the end of a statement of a paused generator that has these variables.
+    #[inline(always)]
+    pub fn conclude_aside(&mut self, site: Option<usize>, names: &Arc<[String]>, variables: &[Value]) {
+        if let (Some(tracer), Some(site)) = (&mut self.tracer, site) {
+            tracer.finished(site, &Frame { names, state: &self.state, paused: Some(variables) });
         }
     }
 
@@ -94,13 +114,8 @@ impl<'t> Machine<'t> {
     /// Runs code whose variables lie on the stack from `start`.
     #[inline(always)]
     pub fn enter(&mut self, code: &Code, start: usize) -> Fallible<Flow> {
-        if self.depth > MAX_DEPTH {
-            return raise(Class::RecursionError, "maximum recursion depth exceeded");
-        }
         let (caller, line) = (std::mem::replace(&mut self.state.base, start), self.line);
-        self.depth += 1;
-        let flow = self.with_stack(&code.body);
-        self.depth -= 1;
+        let flow = self.deeper(&code.body);
         self.state.base = caller;
         if flow.is_ok() {
             self.line = line;
@@ -108,11 +123,23 @@ impl<'t> Machine<'t> {
         flow
     }
 
+    /// Runs work that counts as a call.
+    #[inline(always)]
+    pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        if self.depth > self.most_depth {
+            return too_deep();
+        }
+        self.depth += 1;
+        let result = self.with_stack(work);
+        self.depth -= 1;
+        result
+    }
+
     /// Runs a built-in's work that may lead to the same work again.
     #[inline]
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        if self.nesting > MAX_NESTING {
-            return raise(Class::RecursionError, "maximum recursion depth exceeded");
+        if self.nesting > NESTING_PER_CALL * self.most_depth {
+            return too_deep();
         }
         self.nesting += 1;
         let result = self.with_stack(work);
@@ -120,21 +147,39 @@ impl<'t> Machine<'t> {
         result
     }
 
+    pub fn set_recursion_limit(&mut self, limit: i64) -> Fallible<()> {
+        meter::effect()?;
+        match usize::try_from(limit) {
+            Ok(0) | Err(_) => return value_error("recursion limit must be greater or equal than 1"),
+            Ok(limit) if limit <= self.depth => return too_deep(),
+            Ok(limit) => (self.recursion_limit, self.most_depth) = (limit, limit.min(MAX_DEPTH)),
+        }
+        Ok(())
+    }
+
     #[inline(always)]
-    fn with_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn with_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         if self.depth + self.nesting <= self.roomy_depth { work(self) } else { self.with_more_stack(work) }
     }
 
     #[cold]
     #[inline(never)]
-    fn with_more_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        stacker::maybe_grow(8 * STACK_PER_CALL, 16 << 20, || {
-            let calls = (stacker::remaining_stack().unwrap_or(0) / STACK_PER_CALL).saturating_sub(2);
-            let outer = std::mem::replace(&mut self.roomy_depth, self.depth + self.nesting + calls);
-            let result = work(self);
-            self.roomy_depth = outer;
-            result
-        })
+    fn with_more_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        meter::fit(self.state.stack.len() * VALUE_BYTES)?;
+        let room = || stacker::remaining_stack().unwrap_or(0) / STACK_PER_CALL;
+        let grows = room() < 8;
+        if grows && self.stack_segments == MOST_SEGMENTS {
+            return too_deep();
+        }
+        let outer = (self.roomy_depth, self.stack_segments);
+        self.stack_segments += usize::from(grows);
+        let run = || {
+            self.roomy_depth = self.depth + self.nesting + room().saturating_sub(2);
+            work(self)
+        };
+        let result = if grows { stacker::grow(STACK_SEGMENT, run) } else { run() };
+        (self.roomy_depth, self.stack_segments) = outer;
+        result
     }
 
     /// Most variables hold numbers, which need no call to be dropped.
@@ -194,10 +239,25 @@ impl<'t> Machine<'t> {
     }
 }
 
+#[cold]
+fn too_deep<T>() -> Fallible<T> {
+    raise(Class::RecursionError, "maximum recursion depth exceeded")
+}
+
 /// Drops a value, at no cost if it is not on the heap.
 #[inline(always)]
 pub fn discard(value: Value) {
     if matches!(value, Value::Unbound | Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_)) {
         std::mem::forget(value);
     }
+}
+
+/// `push`, but the item is made in its place. One that is made first has to be copied there, and
+/// the processor is slow to read as a whole what it has just written in parts.
+#[inline(always)]
+pub fn emplace<T>(items: &mut Vec<T>, make: impl FnOnce() -> T) {
+    while items.len() == items.capacity() {
+        items.reserve(1);
+    }
+    items.push(make());
 }

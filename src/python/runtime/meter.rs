@@ -3,12 +3,15 @@
 //! They are per thread so that a value can give its memory back when it is dropped.
 
 use super::exception::{Class, Fallible, Stop, raise};
+use super::value::Value;
 use std::cell::Cell;
 
 /// The most that a call's values may hold at one time.
 const MEMORY: usize = 256 << 20;
 /// Copying or scanning this many bytes costs one step.
 const BYTES_PER_STEP: usize = 256;
+/// And this many, where each character is looked at by itself.
+const CHARACTERS_PER_STEP: usize = 16;
 
 thread_local! {
     static STEPS_LEFT: Cell<u64> = const { Cell::new(0) };
@@ -49,6 +52,11 @@ pub fn scan(bytes: usize) -> Fallible<()> {
     spend((bytes / BYTES_PER_STEP) as u64)
 }
 
+#[inline]
+pub fn spell(bytes: usize) -> Fallible<()> {
+    spend((bytes / CHARACTERS_PER_STEP) as u64)
+}
+
 /// Call before allocating.
 #[inline]
 pub fn reserve(bytes: usize) -> Fallible<()> {
@@ -73,6 +81,27 @@ pub fn hold(bytes: usize) {
 #[inline]
 pub fn release(bytes: usize) {
     LIVE_BYTES.set(LIVE_BYTES.get() - bytes);
+}
+
+/// Counts memory that lies outside any value for as long as it lives, as while Python code runs.
+#[derive(Default)]
+pub struct Held(usize);
+
+impl Held {
+    pub fn bytes(bytes: usize) -> Self {
+        hold(bytes);
+        Self(bytes)
+    }
+
+    pub fn values(values: &[Value]) -> Self {
+        Self::bytes(size_of_val(values))
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        release(self.0);
+    }
 }
 
 #[inline]

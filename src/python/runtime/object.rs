@@ -1,6 +1,6 @@
 //! Classes that a program defines, their instances, and attributes.
 
-use super::call::{Callable, Keywords};
+use super::call::{Callable, Function, Keywords};
 use super::dict::Flavour;
 use super::exception::{Class, Fallible, raise, type_error, unsupported};
 use super::heap::{Contents, Heap};
@@ -8,9 +8,26 @@ use super::machine::Machine;
 use super::meter;
 use super::value::Value;
 use crate::python::library::{self, Builtin, Method};
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 pub type Name = Rc<str>;
+
+thread_local! {
+    static NAMES: RefCell<HashSet<Name>> = RefCell::default();
+}
+
+/// The one copy of a name in the source, which can be recognised by its address.
+pub fn intern(name: &str) -> Name {
+    NAMES.with_borrow_mut(|names| {
+        names.get(name).cloned().unwrap_or_else(|| {
+            let name = Name::from(name);
+            names.insert(name.clone());
+            name
+        })
+    })
+}
 
 pub struct UserClass {
     pub name: String,
@@ -53,13 +70,28 @@ impl Object {
     }
 }
 
-/// Names are short, and most differ in their length or first letter.
-#[inline]
+/// Most names differ in length or are interned, and the rest are too short to repay a call of `memcmp`.
+#[inline(always)]
 fn is_same(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.as_bytes().first() == b.as_bytes().first() && a == b
+    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || a.bytes().eq(b.bytes()))
 }
 
 impl Heap<Object> {
+    /// The function of its class that has this name, unless a field hides it.
+    #[inline(always)]
+    pub fn method(&self, name: &str) -> Option<Rc<Function>> {
+        for class in self.class.as_ref()?.lineage() {
+            match class.members.read().place(name) {
+                Some(Value::Function(function)) if self.read().place(name).is_none() => {
+                    return Some(function.clone());
+                }
+                Some(_) => break,
+                None => {}
+            }
+        }
+        None
+    }
+
     pub fn set_field(self: &Rc<Self>, name: &Name, value: Value) -> Fallible<()> {
         self.change(|object| {
             match object.fields.iter_mut().find(|(known, _)| is_same(known, name)) {
@@ -234,7 +266,10 @@ fn no_attribute<T>(owner: &Value, name: &str) -> Fallible<T> {
 /// The fields of `owner`, if `name` can be assigned there.
 #[inline]
 fn assignable<'a>(owner: &'a Value, name: &str) -> Fallible<&'a Rc<Heap<Object>>> {
-    let is_property = |class: &Rc<UserClass>| matches!(class.member(name), Some(Value::Callable(member)) if matches!(*member.read(), Callable::Marked(Builtin::Property, _)));
+    let is_property = |class: &Rc<UserClass>| match class.member(name) {
+        Some(Value::Callable(member)) => matches!(*member.read(), Callable::Marked(Builtin::Property, _)),
+        _ => false,
+    };
     match owner {
         Value::Object(object) if object.read().place(name).is_some() => Ok(object),
         Value::Object(object)

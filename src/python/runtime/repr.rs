@@ -3,6 +3,7 @@
 use super::arithmetic::charge_product;
 use super::dict::{Dict, Entry, Flavour, Part};
 use super::exception::{Class, Fallible, raise};
+use super::heap::Contents;
 use super::machine::Machine;
 use super::meter;
 use super::object::Object;
@@ -54,10 +55,17 @@ pub fn float(value: f64) -> String {
     if !value.is_finite() {
         return value.to_string().to_lowercase();
     }
-    if value == 0.0 || (1e-4..1e16).contains(&value.abs()) {
-        return if value.fract() == 0.0 { format!("{value:.1}") } else { value.to_string() };
+    let is_plain = value == 0.0 || (1e-4..1e16).contains(&value.abs());
+    if is_plain && value.fract() == 0.0 {
+        return format!("{value:.1}");
     }
-    python_exponent(&format!("{value:e}"))
+    let shortest = if is_plain { value.to_string() } else { format!("{value:e}") };
+    let places = shortest.split(['.', 'e']).nth(1).map_or(0, str::len);
+    // Of two that are as short and as near, Rust takes the higher and Python the even one.
+    let even = || if is_plain { format!("{value:.places$}") } else { format!("{value:.places$e}") };
+    python_exponent(
+        &(shortest.len() > 16).then(even).filter(|even| even.parse() == Ok(value)).unwrap_or(shortest),
+    )
 }
 
 /// Rust's `1e-7` as Python's `1e-07`.
@@ -124,6 +132,11 @@ impl Writer<'_, '_> {
                 _ => "[...]",
             });
             return Ok(());
+        }
+        if self.preview.is_none() {
+            // A set can have far more slots than items.
+            let table = if let Value::Set(set) | Value::Frozen(set) = value { set.read().bytes() } else { 0 };
+            meter::scan(table + size_of_val(&self.open[..]))?;
         }
         self.open.push(value.address());
         stacker::maybe_grow(128 << 10, 1 << 20, || self.contents(value))?;

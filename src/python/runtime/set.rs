@@ -58,8 +58,8 @@ impl Set {
         self.taken().map(|slot| &slot.item)
     }
 
-    pub fn hashes(&self) -> impl Iterator<Item = i64> {
-        self.taken().map(|slot| slot.hash)
+    pub fn hashes(&self) -> Fallible<impl Iterator<Item = i64>> {
+        Ok(self.pass()?.map(|slot| slot.hash))
     }
 
     /// The first item from this position on, and the position after it.

@@ -13,7 +13,7 @@ use std::rc::Rc;
 pub fn item(m: &mut Machine, container: &Value, index: &Value) -> Fallible<Value> {
     if let Value::List(items) | Value::Tuple(items) = container {
         let values = items.read();
-        return Ok(values[position(container, index, values.len(), "index")?].clone());
+        return Ok(values[position(container, index, values.len(), "index")?].duplicate());
     }
     other_item(m, container, index)
 }
@@ -26,7 +26,7 @@ fn other_item(m: &mut Machine, container: &Value, index: &Value) -> Fallible<Val
             let character = if text.is_ascii() {
                 Some(text.string.as_bytes()[at].into())
             } else {
-                container.str()?.chars().nth(at)
+                text.part(at..at + 1)?.chars().next()
             };
             Ok(Value::character(character.unwrap_or_default()))
         }
@@ -98,12 +98,17 @@ pub fn slice(container: &Value, bounds: &[Value; 3]) -> Fallible<Value> {
             let values = items.read();
             Ok(like(container, positions.map(|at| values[at].clone()).collect()))
         }
+        Value::Str(text) if picked.step == 1 => {
+            let part = text.part(picked.start as usize..picked.start as usize + picked.len())?;
+            meter::reserve(part.len()).map(|()| Value::text(part))
+        }
         Value::Str(text) if text.is_ascii() => {
-            meter::reserve(picked.len())?;
+            meter::reserve(picked.len()).and_then(|()| meter::spell(picked.len()))?;
             Ok(Value::text(positions.map(|at| char::from(text.string.as_bytes()[at])).collect::<String>()))
         }
         Value::Str(text) => {
-            meter::reserve(text.characters * size_of::<char>())?;
+            meter::reserve(text.characters * size_of::<char>())
+                .and_then(|()| meter::spell(text.characters))?;
             let characters: Vec<char> = text.string.chars().collect();
             Ok(Value::text(positions.map(|at| characters[at]).collect::<String>()))
         }
@@ -128,8 +133,11 @@ pub fn splice(m: &mut Machine, container: &Value, bounds: &[Value; 3], new: Opti
     let items = changeable(container, "assignment")?;
     let new = new.map(|new| collect(m, new)).transpose()?;
     items.change(|values| {
-        meter::scan(values.len() * VALUE_BYTES)?;
         let picked = resolve(bounds, values.len())?;
+        // Nothing else moves when as many items come as go.
+        let is_even = new.as_ref().is_some_and(|new| new.len() == picked.len());
+        let from = if picked.step == 1 { picked.start as usize } else { 0 };
+        meter::scan(if is_even { 0 } else { values.len() - from } * VALUE_BYTES)?;
         let positions = (0..picked.len()).map(|i| picked.at(i) as usize);
         match new {
             _ if picked.step == 1 => {

@@ -5,11 +5,13 @@ use super::dict::missing;
 use super::exception::{Class, Fallible, raise, type_error, unsupported, value_error};
 use super::format::{Spec, format, read_count};
 use super::machine::Machine;
+use super::meter::Held;
 use super::value::Value;
 use super::{meter, repr, subscript};
 use crate::python::library::Builtin;
 
 pub fn percent(m: &mut Machine, template: &str, given: &Value) -> Fallible<String> {
+    meter::spell(template.len())?;
     let mut values =
         if let Value::Tuple(items) = given { items.snapshot()? } else { vec![given.clone()] }.into_iter();
     let (mut rest, mut out) = (template.chars().peekable(), String::new());
@@ -40,8 +42,9 @@ pub fn percent(m: &mut Machine, template: &str, given: &Value) -> Fallible<Strin
             return value_error("incomplete format");
         }
         let Some(value) = values.next() else { return type_error("not enough arguments for format string") };
+        let _held = Held::bytes(out.len());
         out += &convert(m, spec, value)?;
-        meter::reserve(out.len())?;
+        meter::spend(1)?;
     }
     // Whatever can be subscripted might be a mapping, which need not be used.
     let may_be_mapping = matches!(given, Value::Dict(_) | Value::List(_) | Value::Range(_));
@@ -76,9 +79,8 @@ fn convert(m: &mut Machine, spec: Spec, value: Value) -> Fallible<String> {
         ('a' | '*' | 'l' | 'h' | 'L', _) => return unsupported(format!("`%{style}`")),
         _ => return value_error(format!("unsupported format character '{style}'")),
     };
-    let shown: String =
-        text.chars().take(spec.precision.filter(|_| style != 'c').unwrap_or(usize::MAX)).collect();
-    Spec { zero: false, ..spec }.pad("", &shown, '>')
+    let end = spec.precision.filter(|_| style != 'c').and_then(|most| text.char_indices().nth(most));
+    Spec { zero: false, ..spec }.pad("", &text[..end.map_or(text.len(), |(at, _)| at)], '>')
 }
 
 /// The arguments of `str.format`, and how the fields have named them so far.
@@ -106,8 +108,9 @@ impl Fields<'_> {
             if character == '}' || open > 0 || depth > 1 {
                 return value_error("unmatched brace in format string");
             }
+            let _held = Held::bytes(out.len());
+            meter::fit(0)?;
             out += &self.field(m, &field, depth)?;
-            meter::reserve(out.len())?;
         }
         Ok(out)
     }
@@ -119,6 +122,7 @@ impl Fields<'_> {
         if name.contains(['.', '[', '{']) {
             return unsupported(format!("the field `{{{name}}}` in `format`"));
         }
+        meter::spend(1)?;
         let value = self.argument(name)?;
         let value = match conversion {
             None => value,
@@ -141,6 +145,7 @@ impl Fields<'_> {
                 self.next - 1
             }
             Err(_) => {
+                meter::spend(self.named.len() as u64 / 16)?;
                 let found = self.named.iter().find(|(known, _)| &**known == name);
                 return found.map_or_else(|| missing(&Value::text(name)), |(_, value)| Ok(value.clone()));
             }

@@ -8,13 +8,13 @@ use super::iterate::Stream;
 use super::meter;
 use super::object::{Object, UserClass};
 use super::set::Set;
+use super::text::Text;
 use crate::python::library::Builtin;
 use crate::python::library::math::Math;
 use crate::python::tree::Constant;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -62,13 +62,6 @@ pub enum Value {
 
 pub struct Big(pub BigInt);
 
-pub struct Text {
-    pub string: String,
-    pub characters: usize,
-    /// Zero until it is first needed.
-    pub hash: Cell<i64>,
-}
-
 pub type Items = Heap<Vec<Value>>;
 
 #[derive(Clone, Default)]
@@ -102,9 +95,7 @@ impl Value {
     }
 
     pub fn text(string: impl Into<String>) -> Self {
-        let string = string.into();
-        meter::hold(OBJECT_BYTES + string.len());
-        Self::Str(Rc::new(Text { characters: string.chars().count(), string, hash: Cell::new(0) }))
+        Self::Str(Rc::new(Text::new(string.into())))
     }
 
     pub fn character(character: char) -> Self {
@@ -119,6 +110,21 @@ impl Value {
     #[inline]
     pub fn tuple(values: Vec<Self>) -> Self {
         Self::Tuple(Heap::new(values))
+    }
+
+    /// `clone`, with no call for the commonest values.
+    #[inline(always)]
+    pub fn duplicate(&self) -> Self {
+        match self {
+            Self::Int(number) => Self::Int(*number),
+            Self::Float(number) => Self::Float(*number),
+            Self::List(items) => Self::List(items.clone()),
+            Self::Object(object) => Self::Object(object.clone()),
+            Self::Tuple(items) => Self::Tuple(items.clone()),
+            Self::Dict(dict) => Self::Dict(dict.clone()),
+            Self::Str(text) => Self::Str(text.clone()),
+            _ => self.clone(),
+        }
     }
 
     pub fn is_bound(&self) -> bool {
@@ -307,28 +313,6 @@ impl Big {
 impl Drop for Big {
     fn drop(&mut self) {
         meter::release(Self::bytes(&self.0));
-    }
-}
-
-impl Text {
-    pub fn is_ascii(&self) -> bool {
-        self.characters == self.string.len()
-    }
-
-    /// Only for a string that nothing else refers to.
-    pub fn append(&mut self, more: &Self) -> Fallible<()> {
-        meter::reserve(more.string.len())?;
-        meter::hold(more.string.len());
-        self.string.push_str(&more.string);
-        self.characters += more.characters;
-        self.hash.set(0);
-        Ok(())
-    }
-}
-
-impl Drop for Text {
-    fn drop(&mut self) {
-        meter::release(OBJECT_BYTES + self.string.len());
     }
 }
 
