@@ -135,6 +135,19 @@ fn in_a_loop_the_closest_visit_counts() {
 }
 
 #[test]
+fn every_link_of_a_chain_counts_even_where_they_look_alike() {
+    let calls = ["f(5, 5, 5)", "f(6, 5, 4)", "f(0, 0, 1)"];
+    for (test, times) in [("a < b < c", 1), ("a < b and b < c", 1), ("a < b < c and a < b < c", 2)] {
+        let code = format!("def f(a, b, c):\n    if {test}:\n        return 1");
+        assert_eq!(
+            scores("D1 true", &code, &calls),
+            json!([[0, 2 * times], [0, 4 * times], [0, times]]),
+            "{test}"
+        );
+    }
+}
+
+#[test]
 fn a_loop_before_the_target_is_no_guard_but_a_return_in_it_is() {
     let code = "def f(xs, n):\n    if n > 0:\n        for x in xs:\n            if x > 9:\n                \
                 return 0\n        if n == 5:\n            return 1";

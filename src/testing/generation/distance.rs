@@ -45,34 +45,47 @@ pub trait Amount: Signed + PartialOrd + Clone {
 }
 
 impl Need {
+    /// A `for` has no `logic`.
     pub fn of(logic: Option<&Logic>, wanted: bool, seen: Evaluation, comparisons: &[Comparison]) -> Self {
-        let group = |is_and: bool, parts| if is_and == wanted { Self::All(parts) } else { Self::Any(parts) };
-        let bare = |condition, is_met| Self::One(Demand { condition, wanted, is_met, compared: None });
         match logic {
-            None => bare(0, Some(seen.outcome == wanted)),
-            Some(Logic::Not(inner)) => Self::of(Some(inner), !wanted, seen, comparisons),
-            Some(chain @ (Logic::And(parts) | Logic::Or(parts))) => group(
-                matches!(chain, Logic::And(_)),
-                parts.iter().map(|part| Self::of(Some(part), wanted, seen, comparisons)).collect(),
+            Some(whole) => Self::of_part(whole, whole, wanted, seen, comparisons),
+            None => Self::bare(0, wanted, Some(seen.outcome)),
+        }
+    }
+
+    fn bare(condition: usize, wanted: bool, value: Option<bool>) -> Self {
+        Self::One(Demand { condition, wanted, is_met: value.map(|value| value == wanted), compared: None })
+    }
+
+    fn of_part(
+        part: &Logic,
+        whole: &Logic,
+        wanted: bool,
+        seen: Evaluation,
+        comparisons: &[Comparison],
+    ) -> Self {
+        let group = |is_and: bool, parts| if is_and == wanted { Self::All(parts) } else { Self::Any(parts) };
+        match part {
+            Logic::Not(inner) => Self::of_part(inner, whole, !wanted, seen, comparisons),
+            Logic::And(parts) | Logic::Or(parts) => group(
+                matches!(part, Logic::And(_)),
+                parts.iter().map(|part| Self::of_part(part, whole, wanted, seen, comparisons)).collect(),
             ),
-            Some(&Logic::Condition(condition)) => {
+            &Logic::Condition(condition) => {
                 let link = |it: &Comparison| {
                     let operator = if wanted { it.operator } else { it.operator.negate() };
                     let compared = Some((it.left.clone(), operator, it.right.clone()));
                     Self::One(Demand { condition, wanted, is_met: Some(it.holds == wanted), compared })
                 };
-                let mut own = comparisons.iter().filter(|it| it.condition == condition).peekable();
-                let Some(first) = own.next() else {
+                let own = || comparisons.iter().filter(|it| it.condition == condition);
+                let Some(first) = own().next() else {
                     let bit = |mask: u32| mask >> condition & 1 == 1;
-                    return bare(condition, bit(seen.known).then_some(bit(seen.values) == wanted));
+                    return Self::bare(condition, wanted, bit(seen.known).then_some(bit(seen.values)));
                 };
                 // A condition that is written twice reports its links twice.
-                match own.peek().is_some_and(|next| *next != first) {
-                    true => group(
-                        true,
-                        [first].into_iter().chain(own.take_while(|it| *it != first)).map(link).collect(),
-                    ),
-                    false => link(first),
+                match own().count().div_ceil(times_written(whole, condition)) {
+                    1 => link(first),
+                    links => group(true, own().take(links).map(link).collect()),
                 }
             }
         }
@@ -115,6 +128,14 @@ impl Demand {
         let (left, operator, right) = self.compared.as_ref()?;
         let has_a_slope = matches!(operator, CmpOp::Eq | CmpOp::Lt | CmpOp::LtE | CmpOp::Gt | CmpOp::GtE);
         Some((*operator, A::gap(left, right).filter(|_| has_a_slope)?))
+    }
+}
+
+fn times_written(logic: &Logic, condition: usize) -> usize {
+    match logic {
+        Logic::Condition(own) => usize::from(*own == condition),
+        Logic::Not(inner) => times_written(inner, condition),
+        Logic::And(parts) | Logic::Or(parts) => parts.iter().map(|part| times_written(part, condition)).sum(),
     }
 }
 

@@ -51,7 +51,10 @@ impl Campaign {
                 continue;
             }
             let approach = approaches.entry(sought).or_insert_with(|| {
-                Arc::new(Approach::to(sought, &harness.module, text, &encoding.domain.function))
+                let mut approach = Approach::to(sought, &harness.module, text, &encoding.domain.function);
+                // Nothing draws its graph, and there is one for each branch.
+                approach.home = None;
+                Arc::new(approach)
             });
             let objective = Arc::new(Objective::new(harness, Aim::Branch(approach.clone()), steps));
             match search(objective.clone(), (left / open).max(funds.least), done) {

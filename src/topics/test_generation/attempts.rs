@@ -1,24 +1,24 @@
-//! Scoring an input: where it left the path, its approach level and its fitness.
+//! Scoring an input: where it left the path, and its approach level.
 
 use super::Generation;
-use crate::base::ratio::{self, Ratio, approximate, whole};
+use crate::base::ratio::{Ratio, whole};
 use crate::base::words::{agree, and, count};
-use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
-use crate::lesson::forms::{Form, Number, Real};
-use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Step};
+use crate::lesson::forms::Number;
+use crate::lesson::{Sheet, Step};
 use crate::notation::fault::Fault;
 use crate::python::Program;
 use crate::testing::generation::approach::Guard;
-use crate::testing::generation::distance::{Need, Normalisation};
+use crate::testing::generation::distance::Need;
 use crate::testing::generation::watch::{Closest, Watcher};
 use crate::testing::suite::{Ending, Runner, Test, Trouble};
 use crate::topics::Reading;
 use crate::topics::shared::code::{brief, troubled};
-use crate::topics::shared::first_rows;
+use crate::topics::shared::kills::ending;
 use num_traits::Signed;
 
-/// Later inputs are scored, but neither drawn nor asked for.
+/// Later inputs are scored, but neither drawn on the graph nor asked for.
 const MOST_DRAWN: usize = 12;
+const MOST_STEPPED: usize = 50;
 pub const MOST_VISITS: usize = 12;
 /// What the inputs that never end may take together.
 const MOST_WASTED: u64 = 20_000_000;
@@ -33,6 +33,8 @@ pub struct Attempt {
     pub visits: Vec<Need>,
     /// Through the graph of the target's function.
     pub path: Vec<usize>,
+    /// Of many inputs, only the first have.
+    pub has_steps: bool,
 }
 
 impl Attempt {
@@ -56,7 +58,8 @@ impl Attempt {
             let Some(closest) = watcher.closest() else { continue };
             let (name, call, returns) =
                 (test.name.clone(), brief(&test.written.call), brief(&result.returns));
-            attempts.push(Self { name, call, returns, closest, visits: watcher.visits, path: vec![] });
+            let (visits, has_steps) = (watcher.visits, done < MOST_STEPPED);
+            attempts.push(Self { name, call, returns, closest, visits, path: vec![], has_steps });
         }
         if let Some((flow, _)) = &approach.home {
             let traces = flow.trace(module, &tests[..tests.len().min(MOST_DRAWN)], &runner).map_err(fault)?;
@@ -113,8 +116,8 @@ impl Generation {
     /// Whether it stands before the target, and not round it.
     fn exits_early(&self, guard: &Guard) -> bool {
         let indent = |line: &str| line.len() - line.trim_start().len();
-        let mut lines =
-            self.code.text.lines().skip(self.line_of(guard.wanted) - 1).filter(|it| !it.trim().is_empty());
+        let lines = (self.line_of(guard.wanted)..).map_while(|number| self.code.line(number));
+        let mut lines = lines.map(|line| line.text.as_str()).filter(|it| !it.trim().is_empty());
         let own = lines.next().map_or(0, indent);
         let next = lines.find(|line| indent(line) <= own).unwrap_or("").trim_start();
         !guard.wanted.outcome && !next.starts_with("elif") && !next.starts_with("else")
@@ -153,21 +156,22 @@ impl Generation {
                 )
                 .admit(|given| !given.is_negative())
         });
+        if !attempt.has_steps {
+            return answer;
+        }
         let path = || {
-            let ending = match attempt.returns.as_str() {
-                "timeout" => "runs out of steps".into(),
-                raised if raised.starts_with("raises ") => raised.into(),
-                value => format!("returns {value}"),
-            };
             Step::new(format!("The path of {}", attempt.name))
                 .figure(self.listing(Some(closest.guard.wanted)))
                 .figures(self.graph(Some(attempt)))
-                .say(format!("{}. It {ending}.", self.departure(&attempt.call, closest)))
+                .say(format!("{}. It {}.", self.departure(&attempt.call, closest), ending(&attempt.returns)))
         };
         let counting = || {
             let names = and(beyond().map(|guard| self.decision_name(*guard)));
             let reason = match level {
                 _ if closest.is_a_hit() => "It passes every guard, so nothing is left to approach.".into(),
+                0 if closest.need.is_none() => {
+                    "Only the target's own decision is left, and no guard lies beyond that.".into()
+                }
                 0 => "It gets as far as the target's own decision, and no guard lies beyond that.".into(),
                 _ => format!(
                     "Beyond {} {} {names}.",
@@ -188,142 +192,5 @@ impl Generation {
             sheet.explain_if_asked(&id, counting);
         }
         answer
-    }
-
-    fn fitness_of(&self, level: &Ratio, distance: Option<&Ratio>, normalisation: Normalisation) -> f64 {
-        ratio::float(level) + normalisation.apply(distance.map_or(f64::INFINITY, ratio::float))
-    }
-
-    fn ask_fitness(&self, index: usize, level: &Ratio, distance: Option<&Ratio>, sheet: &mut Sheet) {
-        let (attempt, rule) = (&self.attempts[index], self.normalisation);
-        let (id, fitness) = (attempt.id("fitness"), self.fitness_of(level, distance, rule));
-        let sum = || match distance {
-            Some(distance) => format!("{level} + {}", rule.formula(&ratio::operand(distance))),
-            None => format!("{level} + 1"),
-        };
-        let squeezed = distance.map_or(whole(1), |distance| distance / (distance + whole(1)));
-        let exact = (rule == Normalisation::Ratio).then(|| level + &squeezed);
-        let other = if exact.is_some() { Normalisation::Exponential } else { Normalisation::Ratio };
-        let slips = [
-            (
-                OTHER_CONVENTION,
-                self.fitness_of(level, distance, other),
-                format!("That normalises with {}.", other.formula("d")),
-            ),
-            (
-                "not-normalised",
-                distance.map_or(fitness, |distance| ratio::float(&(level + distance))),
-                "That adds the raw distance. Normalise it first, so that it can never outweigh a level."
-                    .into(),
-            ),
-            (
-                "level-left-out",
-                fitness - ratio::float(level),
-                "That is the distance alone. Add the approach level.".into(),
-            ),
-        ];
-        let slips =
-            || slips.iter().filter(|(_, value, _)| (value - fitness).abs() > 1e-9 && value.is_finite());
-        match &exact {
-            Some(exact) => drop(sheet.ask(&id, Number::Any, exact.clone(), |q| {
-                self.fitness_question(attempt, sum(), q).each(slips(), |q, (mistake, value, why)| {
-                    let value = match *mistake {
-                        "level-left-out" => Ok(squeezed.clone()),
-                        _ => Number::Any.read(&format!("{value:.9}")),
-                    };
-                    q.each(value, |q, value| q.mistake(mistake, value, why))
-                })
-            })),
-            None => drop(sheet.ask(&id, Real, fitness, |q| {
-                self.fitness_question(attempt, sum(), q)
-                    .each(slips(), |q, (mistake, value, why)| q.mistake(mistake, *value, why))
-            })),
-        }
-        sheet.explain(&id, || {
-            let result = exact.as_ref().map_or(
-                format!("{} {}", if fitness == 0.0 { "=" } else { "≈" }, precise(fitness)),
-                ratio::equals,
-            );
-            let meaning = match distance {
-                _ if attempt.closest.is_a_hit() => {
-                    "A fitness of 0 means that the target is taken, so a search stops here."
-                }
-                Some(_) => {
-                    "Normalised, a distance stays below 1. So passing one more guard always counts for more."
-                }
-                None => "With no distance to measure, the input gets the worst score of its level.",
-            };
-            Step::new(format!("Fitness of {}", attempt.name))
-                .figures([self.scores(Some(index)), self.listing(None).spare()])
-                .say(meaning)
-                .formula(format!("fitness = {} {result}", sum()))
-        });
-    }
-
-    fn fitness_question<'a, A: Clone + PartialEq>(
-        &self,
-        attempt: &Attempt,
-        sum: String,
-        q: Ask<'a, A>,
-    ) -> Ask<'a, A> {
-        let formula = self.normalisation.formula("d");
-        q.label(format!("Fitness of {}", attempt.name))
-            .prompt(format!(
-                "What is the fitness of {}? A distance d is normalised to {formula}.",
-                attempt.title()
-            ))
-            .hint("Fitness joins the approach level and the branch distance. Lower is better.")
-            .hint(format!("fitness = approach level + {formula}"))
-            .hint(format!("fitness = {sum}"))
-            .uses(["approach_level", "branch_distance"].map(|quantity| attempt.id(quantity)))
-    }
-
-    /// Every input's numbers, each held back until it is known.
-    fn scores(&self, focus: Option<usize>) -> Figure {
-        let worst = self.approach().map_or(1, |approach| approach.guards[0].level + 1) as f64;
-        let row = |(index, attempt): (usize, &Attempt)| {
-            let (level, distance) = (attempt.closest.guard.level, self.exact_distance(attempt));
-            let fitness = self.fitness_of(&whole(level), distance.as_ref(), self.normalisation);
-            let cells = [
-                ("approach_level", Cell::new(level, Role::Plain)),
-                ("branch_distance", distance.as_ref().map_or("inf".into(), ratio::decimal).into()),
-                ("fitness", Cell::new(precise(fitness), Role::Series(0)).with_bar(fitness / worst)),
-            ];
-            let gated = cells.map(
-                |(quantity, cell)| if focus.is_some() { cell.after(&attempt.id(quantity)) } else { cell },
-            );
-            Row::new([Cell::from(&attempt.name), Cell::from(&attempt.call)].into_iter().chain(gated))
-                .focus(focus == Some(index))
-        };
-        let rows = first_rows(self.attempts.iter().enumerate().map(row));
-        Figure::new(
-            "Scores (lower is better)",
-            Table::new(["", "input", "level", "distance", "fitness"], rows),
-        )
-    }
-
-    pub fn scoring_takeaway(&self) -> Step {
-        let misses = self.attempts.iter().filter(|attempt| !attempt.closest.is_a_hit());
-        let nearest =
-            misses.reduce(|best, next| if next.closest.rank() < best.closest.rank() { next } else { best });
-        Step::new("What to remember")
-            .figure(self.scores(None))
-            .point(
-                "The approach level says how many guards are still to come, and the branch distance how \
-                 nearly the missed one was passed.",
-            )
-            .point("Together they turn “taken or not” into a slope that a search can follow down to 0.")
-            .point(nearest.map_or(String::new(), |it| {
-                format!("Of the inputs that miss, none is nearer than {}.", it.name)
-            }))
-    }
-}
-
-/// With enough places to show a small normalised distance beside a level.
-pub fn precise(fitness: f64) -> String {
-    match fitness {
-        _ if fitness.fract() == 0.0 || fitness < 0.9 => approximate(fitness),
-        _ if fitness.fract() > 0.9999 => format!("{:.7}", fitness.min(fitness.ceil() - 1e-7)),
-        _ => format!("{fitness:.4}").trim_end_matches('0').trim_end_matches('.').into(),
     }
 }

@@ -171,7 +171,9 @@ impl Generation {
                     .hint("A decision that is never evaluated has no finite distance.")
                     .hint(&why)
             });
-            sheet.explain(&id, || Step::new(heading).figure(self.listing(None)).say(why));
+            if attempt.has_steps {
+                sheet.explain(&id, || Step::new(heading).figure(self.listing(None)).say(why));
+            }
             return None;
         };
         let demands = need.demands();
@@ -193,6 +195,9 @@ impl Generation {
                 q.hint(shorten(&format!("d = {}", combined(need, &|it| self.calculation(it))), 150)),
             )
         });
+        if !attempt.has_steps {
+            return Some(answer);
+        }
         if attempt.visits.len() > 1 {
             sheet.work(&id, || self.visits(attempt));
         }

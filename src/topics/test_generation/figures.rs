@@ -9,6 +9,7 @@ use crate::testing::generation::Branch;
 use crate::testing::generation::approach::Guard;
 use crate::topics::shared::first_rows;
 use crate::topics::shared::flow::flow_picture;
+use std::collections::HashMap;
 
 /// A larger graph is not drawn.
 const MOST_NODES: usize = 60;
@@ -31,12 +32,15 @@ impl Generation {
     pub fn listing(&self, focus: Option<Branch>) -> Figure {
         let target = self.approach().map(|approach| approach.target);
         let near = focus.or(target).map_or(0, |branch| self.line_of(branch));
+        let mut unlabelled = HashMap::<usize, Vec<&str>>::new();
+        for branch in self.decisions.branches.iter().filter(|it| it.outcome) {
+            let (site, name) =
+                (&self.code.module.decisions[branch.decision], &self.decisions.names[branch.decision]);
+            unlabelled.entry(site.line).or_default().extend(site.label.is_none().then_some(name.as_str()));
+        }
         let listing = self.code.listing(near, |line| {
             let number = line.number;
-            let own = self.decisions.branches.iter().filter(|it| it.outcome && self.line_of(**it) == number);
-            let unlabelled = own.filter(|it| self.code.module.decisions[it.decision].label.is_none());
-            line.note =
-                Cell::new(join(unlabelled.map(|it| &self.decisions.names[it.decision]), " "), Role::Muted);
+            line.note = Cell::new(join(unlabelled.get(&number).into_iter().flatten(), " "), Role::Muted);
             line.is_focus = focus.is_some() && near == number;
             if target.is_some_and(|target| self.line_of(target) == number) {
                 line.mark = Cell::new("★", Role::Focus);

@@ -115,20 +115,24 @@ impl Generation {
     pub fn float_rules(&self) -> Rules<f64> {
         Rules { k: ratio::float(&self.rules.k), equality_k: self.rules.equality_k }
     }
+}
 
-    fn entry_point(&self) -> &str {
-        self.code.module.functions.last().map_or("", String::as_str)
-    }
+fn entry_point(code: &Code) -> &str {
+    code.module.functions.last().map_or("", String::as_str)
 }
 
 fn aim(keys: &Keys, code: &Code, decisions: &Decisions) -> Result<Option<Aim>, Fault> {
     let target = keys.target.as_deref().map(str::trim);
     let is_a_crash = target.is_some_and(|target| target.eq_ignore_ascii_case(CRASH));
-    let entry = code.module.functions.last().map_or("", String::as_str);
     let names = || or(decisions.branches.iter().step_by(2).map(|it| &decisions.names[it.decision]));
     let (cause, remedy, place) = match (target, target.and_then(|target| decisions.find(target))) {
         (_, Some(branch)) => {
-            return Ok(Some(Aim::Branch(Arc::new(Approach::to(branch, &code.module, &code.text, entry)))));
+            return Ok(Some(Aim::Branch(Arc::new(Approach::to(
+                branch,
+                &code.module,
+                &code.text,
+                entry_point(code),
+            )))));
         }
         _ if is_a_crash && keys.inputs.is_empty() => return Ok(Some(Aim::Crash)),
         _ if decisions.branches.is_empty() => (
@@ -156,7 +160,7 @@ fn aim(keys: &Keys, code: &Code, decisions: &Decisions) -> Result<Option<Aim>, F
 }
 
 fn set_up(lesson: &Generation, keys: &Keys, variables: &VariableKeys) -> Result<Setup, Fault> {
-    let domain = variables.domain(&lesson.code.module, lesson.entry_point())?;
+    let domain = variables.domain(&lesson.code.module, entry_point(&lesson.code))?;
     if domain.variables.is_empty() {
         let cause = format!("`{}` has no parameter to search over", domain.function);
         return Err(Fault::new(cause, "put the function to test last").at(key!["code"]));

@@ -1,9 +1,11 @@
 //! `test-generation`: how near inputs come to a branch, and searching for one that takes it.
 
+mod adaptive;
 mod attempts;
 mod chance;
 mod distances;
 mod figures;
+mod fitness;
 mod generate;
 mod hunt;
 mod load;

@@ -1,7 +1,7 @@
 //! AVM move by move, for the student to predict.
 
 use super::Generation;
-use super::attempts::precise;
+use super::fitness::precise;
 use super::hunt::Hunt;
 use crate::base::words::{and, chain, join, shorten};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};

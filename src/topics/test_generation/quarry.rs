@@ -1,6 +1,6 @@
 //! A target as the animations of a search speak of it, and its landscape.
 
-use super::attempts::precise;
+use super::fitness::precise;
 use crate::base::ratio::approximate;
 use crate::base::words::{chain, shorten};
 use crate::lesson::figure::{Body, Figure};
