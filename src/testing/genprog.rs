@@ -6,7 +6,8 @@
 
 use super::coverage::Coverage;
 use super::localisation::{self, Formula, Spectrum, Suspicion};
-use super::suite::{self, Runner, Test, TestResult, Trouble};
+use super::repair::{compile, patience};
+use super::suite::{Runner, Test, TestResult, Trouble};
 use crate::base::bits::BitMatrix;
 use crate::python::rewrites::{Change, Rewrite, rewrites};
 use crate::python::{Listing, Module, Program};
@@ -21,9 +22,6 @@ const TICKETS: f64 = 100_000.0;
 /// How many more tickets there are for no edit, as a share of those.
 const BLANKS: f64 = 0.6;
 const MOST_LINES_AIMED_AT: usize = 40;
-/// A variant may take this many times the steps of the original, and no fewer than `LEAST_STEPS`.
-const PATIENCE: u64 = 20;
-const LEAST_STEPS: u64 = 5_000;
 
 /// A line on which a statement starts, and how suspicious it is.
 pub struct Suspect {
@@ -64,16 +62,11 @@ impl EditSearch {
             .map(|suspect| (suspect.line, suspect.ochiai.float()))
             .collect();
         let (edits, ticket_ends) = lottery(rewrites(&listing, &|line| aim.contains_key(&line)), &aim);
-        let longest = results
-            .iter()
-            .filter(|result| result.ending != suite::Ending::TimedOut)
-            .map(|result| result.steps)
-            .max();
         let drawn = ticket_ends.last().map_or(0, |end| *end as usize);
         Ok(Self {
             code: listing.plain().into(),
             tests: tests.into(),
-            steps: (longest.unwrap_or(0) * PATIENCE).max(LEAST_STEPS).min(runner.max_steps),
+            steps: patience(results.iter().copied(), runner.max_steps),
             failing: (0..tests.len()).filter(|&test| !results[test].passes).collect(),
             space: Space::Choices(vec![drawn + (drawn as f64 * BLANKS) as usize + 2; EDITS_IN_A_PATCH]),
             suspects,
@@ -162,8 +155,7 @@ impl EditSearch {
 
     /// A variant fails every test that it is not valid for, or that takes it outside the subset.
     fn count_passing(&self, patch: &[usize], tests: impl Iterator<Item = usize>) -> Result<usize, Trouble> {
-        self.runner.charge(self.code.len() as u64 * 4);
-        let Ok(module) = suite::parse(&self.apply(patch)) else { return Ok(0) };
+        let Ok(Some(module)) = compile(&self.apply(patch), &self.runner) else { return Ok(0) };
         let program = Program::new(&module);
         let passes =
             |test: usize| match self.runner.run(&module, &program, &self.tests[test], self.steps, None) {

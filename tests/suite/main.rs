@@ -36,6 +36,7 @@ mod published;
 mod python;
 mod quiz;
 mod registry;
+mod repair;
 mod revision;
 mod schema;
 mod screens;

@@ -6,11 +6,11 @@ use crate::base::words::join;
 use crate::key;
 use crate::notation::edit::{self, Edit};
 use crate::python::{Module, TokenClass, tokens};
-use crate::testing::repair::{Gene, Genes, matches_on_line};
+use crate::testing::repair::{Gene, Genes};
 use crate::testing::suite::{self, Ending, Runner, Test};
 use crate::topics::shared::code::inputs::{agreed_test, perturb};
 use crate::topics::shared::code::programs::Program;
-use crate::topics::shared::numbered_lines;
+use crate::topics::shared::{numbered_lines, places};
 use crate::topics::variant::Difficulty;
 
 const MAX_STEPS: u64 = 2000;
@@ -65,19 +65,7 @@ fn try_draft(program: &Program, is_free: bool, difficulty: Difficulty, dice: &mu
         .collect();
 
     let gene = |(gene, span): (&Gene, &std::ops::Range<usize>)| {
-        let matches = matches_on_line(&code, gene.line, &code[span.clone()]);
-        let occurrence = matches
-            .iter()
-            .position(|other| other == span)
-            .filter(|_| matches.len() > 1)
-            .map(|index| format!("occurrence = {}, ", index + 1));
-        format!(
-            "  {{ line = {}, replace = \"{}\", {}with = {} }},\n",
-            gene.line,
-            &code[span.clone()],
-            occurrence.unwrap_or_default(),
-            edit::list(&gene.choices)
-        )
+        format!("  {},\n", places::edit_table(&code, gene.line, span, edit::list(&gene.choices)))
     };
     let mut candidates = [buggy.clone(), if dice.chance(0.5) { right } else { space.random(dice) }];
     dice.shuffle(&mut candidates);

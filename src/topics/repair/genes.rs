@@ -1,16 +1,17 @@
 //! The search space that the genes span: its size, its plausible patches and those that overfit.
 
+use super::answer::{PatchText, patched};
 use super::lesson::{MOST_BY_HAND, check_patch, failing, runner};
-use super::load::MOST_GENOTYPES;
 use super::patches::Genotypes;
-use super::{Census, Repair, passed};
+use super::{Repair, passed};
 use crate::base::ratio::whole;
 use crate::base::words::{self, agree, count};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::{Number, Text, YesNo};
 use crate::lesson::{Sheet, Step};
 use crate::search::Genome;
-use crate::testing::repair::is_plausible;
+use crate::testing::repair::{Census, MOST_GENOTYPES, is_plausible};
+use crate::testing::suite::{Ending, TestResult};
 use crate::topics::shared::code::{self, tests_table};
 use crate::topics::shared::evolution::{Screening, Subject, run_step};
 use crate::topics::shared::{first_rows, tick};
@@ -32,13 +33,20 @@ pub fn teach(
     let plausible = match census {
         Some(census) => Some(ask_census(repair, sheet, census, size <= BigInt::from(MOST_BY_HAND))),
         None => {
-            sheet.omit(format!(
+            let reason = format!(
                 "The plausible patches are listed only where there are at most {MOST_GENOTYPES} genotypes, \
-                 and quick ones."
-            ));
+                 and fewer if the code is long or slow."
+            );
+            sheet.omit_results(["plausible", "overfitting"].map(String::from), reason);
             found.clone().map(|genotype| vec![genotype])
         }
     };
+    if let Some(steps) = census.and_then(|census| census.cut_off) {
+        sheet.omit(format!(
+            "Many patches seem never to end, so a call that was still going after {steps} steps counts as \
+             failed. A higher `max_steps` gives them longer."
+        ));
+    }
     if let Some(plausible) = plausible {
         let witness = repair
             .sound()
@@ -100,6 +108,20 @@ fn ask_search_space(repair: &Repair, sheet: &mut Sheet) -> BigInt {
     size
 }
 
+/// Whether a genotype passes each of the first tests.
+fn ticks(repair: &Repair, census: &Census, genotype: &Genome) -> Vec<Cell> {
+    let problem = &repair.patches.0;
+    if census.is_plausible(genotype) {
+        return vec![tick(true); problem.tests.len().min(MOST_BY_HAND)];
+    }
+    let is_hurried = problem.runner.max_steps < repair.code.max_steps;
+    let cell = |result: &TestResult| match result.ending {
+        Ending::TimedOut if is_hurried => Cell::new("slow", Role::Bad),
+        _ => tick(result.passes),
+    };
+    problem.results(genotype).unwrap_or_default().iter().take(MOST_BY_HAND).map(cell).collect()
+}
+
 /// Returns the plausible genotypes.
 fn ask_census(repair: &Repair, sheet: &mut Sheet, census: &Census, is_by_hand: bool) -> Vec<Genome> {
     let (patches, form) = (&repair.patches, || Genotypes(repair.patches.clone()));
@@ -123,10 +145,8 @@ fn ask_census(repair: &Repair, sheet: &mut Sheet, census: &Census, is_by_hand: b
     });
     let grid = |id: &'static str| {
         let row = |genotype: &Genome| {
-            let results = patches.0.results(genotype).unwrap_or_default();
-            let ticks =
-                results.iter().take(MOST_BY_HAND).map(|result| tick(result.passes).after("plausible"));
-            let verdict = match (census.plausible.contains(genotype), census.overfitting.contains(genotype)) {
+            let ticks = ticks(repair, census, genotype).into_iter().map(|cell| cell.after("plausible"));
+            let verdict = match (census.is_plausible(genotype), census.overfits(genotype)) {
                 (true, true) if id == "overfitting" => {
                     Cell::new("overfits", Role::Bad).until(id, "plausible")
                 }
@@ -169,8 +189,8 @@ fn ask_census(repair: &Repair, sheet: &mut Sheet, census: &Census, is_by_hand: b
         sheet.usually_ask("plausible");
     }
     if !repair.held_out.is_empty() {
-        let overfits = |genotype: &&Genome| match census.plausible.contains(genotype) {
-            true => census.overfitting.contains(genotype),
+        let overfits = |genotype: &&Genome| match census.is_plausible(genotype) {
+            true => census.overfits(genotype),
             false => {
                 is_plausible(&patches.0.genes.express(genotype).0, &repair.held_out, &runner(repair))
                     == Ok(false)
@@ -203,12 +223,17 @@ fn ask_census(repair: &Repair, sheet: &mut Sheet, census: &Census, is_by_hand: b
                     repair.code.figure(),
                     Figure::new("Held-out tests", tests_table(&repair.held_out, None, &[], |_| vec![])),
                 ])
-                .say(format!(
-                    "{} of the {} plausible {}. Fitness cannot tell them apart: each scores 1.",
-                    census.overfitting.len(),
-                    census.plausible.len(),
-                    agree(census.overfitting.len(), "patches is wrong", "patches are wrong")
-                ))
+                .say(match (census.overfitting.len(), census.plausible.len()) {
+                    (_, 0) => "No patch is plausible, so none can overfit.".into(),
+                    (0, _) => "No plausible patch fails one of them. That is evidence, and still no proof.".into(),
+                    (wrong, all) if wrong == all => {
+                        "Every plausible patch is wrong, although it scores 1.".into()
+                    }
+                    (wrong, all) => format!(
+                        "{wrong} of the {all} plausible patches {} wrong. Fitness cannot tell them apart: each scores 1.",
+                        agree(wrong, "is", "are")
+                    ),
+                })
         });
     }
     plausible
@@ -234,7 +259,10 @@ fn ask_patch(repair: &Repair, sheet: &mut Sheet, is_repaired: bool, witness: Opt
     };
     let chosen = sheet.ask(
         "patch",
-        Text("a choice for each gene, or the whole repaired program"),
+        PatchText {
+            wanted: Text("a choice for each gene, or the whole repaired program"),
+            code: repair.code.text.clone(),
+        },
         patches.0.genes.express(witness).0,
         |q| {
             q.label("A repair")
@@ -244,21 +272,25 @@ fn ask_patch(repair: &Repair, sheet: &mut Sheet, is_repaired: bool, witness: Opt
                 .hint("Change one gene at a time, and run the tests again.")
                 .hint(format!("Look at line {}.", patches.genes()[0].line))
                 .accept(|given| {
-                    let source = as_genotype(given)
-                        .map_or(given.clone(), |genotype| patches.0.genes.express(&genotype).0);
+                    let source = as_genotype(given).map_or_else(
+                        || patched(&repair.code.text, given),
+                        |genotype| patches.0.genes.express(&genotype).0,
+                    );
                     check_patch(repair, &source)
                 })
         },
     );
     sheet.explain("patch", || {
         let genotype = as_genotype(&chosen).unwrap_or(witness.clone());
-        let patched = Figure::new(
-            "Repaired",
-            code::listing(&patches.lines(&genotype), patches.genes()[0].line, |_| {}),
-        )
-        .after("patch");
+        // One listing, whose genes take their choices once the answer is known.
+        let listing = code::listing(&patches.lines(&genotype), patches.genes()[0].line, |line| {
+            let has_gene = patches.genes().iter().any(|gene| gene.line == line.number);
+            if let Some(old) = repair.code.line(line.number).filter(|_| has_gene) {
+                line.code = line.code.clone().until("patch", &old.text);
+            }
+        });
         Step::new("A repair")
-            .figures([patched, repair.code.figure(), patches.table(None)])
+            .figures([Figure::new("Code", listing), patches.table(None)])
             .say(format!("The genotype {} passes every test.", patches.spell(&genotype)))
     });
 }

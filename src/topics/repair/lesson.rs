@@ -9,8 +9,8 @@ use crate::lesson::forms::{Members, Number};
 use crate::lesson::knob::{Control, Knob};
 use crate::lesson::{Ask, Sheet, Slip, Step};
 use crate::notation::names::Names;
-use crate::testing::repair::try_out;
-use crate::testing::suite::{Runner, TestResult};
+use crate::python::Program;
+use crate::testing::suite::{self, Runner, TestResult};
 use crate::topics::shared::code::{self, result_cells, tests_table, verdict};
 
 /// A larger search space is not one to go through by hand, and more tests are not stepped through.
@@ -197,10 +197,15 @@ pub fn runner(repair: &Repair) -> Runner {
 pub fn check_patch(repair: &Repair, source: &str) -> Result<(), Slip> {
     // An answer field joins the lines of a pasted program with semicolons.
     let source = if source.contains('\n') { source.into() } else { source.replace("; ", "\n") };
-    let results = try_out(&source, &repair.code.tests, &runner(repair))
-        .map_err(|_| Slip::plain("The tests cannot be run on that."))?;
-    let verdict = |test: usize| verdict(&repair.code.tests[test], &results[test]);
-    failing(&results)
-        .first()
-        .map_or(Ok(()), |&test| Err(Slip::plain(format!("With that, {}", verdict(test)))))
+    let module = suite::parse(&source).map_err(|refusal| {
+        Slip::plain(format!("That makes no program to run: on line {}, {}.", refusal.line, refusal.cause))
+    })?;
+    let (program, runner) = (Program::new(&module), runner(repair));
+    repair.code.tests.iter().try_for_each(|test| {
+        match runner.run(&module, &program, test, runner.max_steps, None) {
+            Ok(result) if result.passes => Ok(()),
+            Ok(result) => Err(Slip::plain(format!("With that, {}", verdict(test, &result)))),
+            Err(_) => Err(Slip::plain("The tests cannot be run on that.")),
+        }
+    })
 }

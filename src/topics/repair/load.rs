@@ -1,26 +1,26 @@
-//! Reading the genes and the candidates, and trying every genotype.
+//! Reading the genes and the candidates, and running the search.
 
 use super::patches::Patches;
-use super::{Candidate, Census, Repair, Search, edits};
+use super::{Candidate, Repair, Search, edits};
 use crate::base::words;
 use crate::key;
 use crate::notation::call::split_outside_brackets;
 use crate::notation::edit;
 use crate::notation::fault::Fault;
 use crate::notation::shape::{Sequence, Shape, Word};
+use crate::python::{Listing, Refusal};
 use crate::search::Genome;
-use crate::testing::repair::{Gene, Genes, RepairProblem, is_plausible, try_out};
+use crate::testing::repair::{Gene, Genes, RepairProblem, patience, try_out};
 use crate::testing::suite::{self, Runner, Test, Trouble};
 use crate::topics::shared::code::{Code, edits::locate, troubled};
-use crate::topics::shared::distinct_names;
 use crate::topics::shared::evolution::{AlgorithmKeys, Defaults, Plan, Subject};
+use crate::topics::shared::places::{Placed, as_python};
+use crate::topics::shared::{are_distinct, distinct_names};
 use crate::topics::{Loaded, Reading};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
-
-pub const MOST_GENOTYPES: usize = 20_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Keys {
@@ -56,8 +56,8 @@ pub fn load(reading: &Reading) -> Loaded {
     let runner = code.runner(reading);
     let original = runner.run_all(&code.module, &code.tests).map_err(|trouble| troubled(trouble, "tests"))?;
     runner.run_all(&code.module, &held_out).map_err(|trouble| troubled(trouble, "held_out"))?;
-    let patches =
-        Arc::new(Patches(Arc::new(RepairProblem::new(genes, code.tests.clone(), code.runner(reading)))));
+    let searcher = Runner::new(patience(&original, code.max_steps), reading.progress);
+    let patches = Arc::new(Patches(Arc::new(RepairProblem::new(genes, code.tests.clone(), searcher))));
     distinct_names(keys.candidates.keys()).map_err(|fault| fault.at(key!["candidates"]))?;
     let candidates = keys
         .candidates
@@ -81,7 +81,7 @@ fn search_genes(
     held_out: &[Test],
     algorithm: Option<&AlgorithmKeys>,
 ) -> Result<Search, Fault> {
-    let census = match census(patches, held_out, &code.runner(reading)) {
+    let census = match patches.0.census(held_out, &code.runner(reading)) {
         Err(Trouble::OverBudget) => None,
         result => result.map_err(|trouble| troubled(trouble, "tests"))?,
     };
@@ -106,12 +106,13 @@ fn genes(written: &[GeneKeys], code: &str) -> Result<Genes, Fault> {
     let mut genes: Vec<Gene> = vec![];
     for (index, GeneKeys { line, replace, occurrence, with }) in written.iter().enumerate() {
         let refuse = |cause: String, remedy: String| Err(Fault::new(cause, remedy).at(key![index]));
-        let text = &replace.text;
+        let text = &as_python(&replace.text);
         let span = locate(code, *line, text, *occurrence).map_err(|fault| fault.at(key![index]))?;
-        let choices = if let Shape::Word(word) = with { vec![word.text.clone()] } else { with.items() };
-        if choices.is_empty()
-            || !crate::topics::shared::are_distinct(&choices)
-            || choices.iter().any(|choice| choice.contains('\n'))
+        let choices = match with {
+            Shape::Word(word) => split_choices(&word.text),
+            _ => with.items().iter().map(|choice| as_python(choice)).collect(),
+        };
+        if choices.is_empty() || !are_distinct(&choices) || choices.iter().any(|choice| choice.contains('\n'))
         {
             return refuse(
                 "a gene's choices are missing, repeated or longer than a line".into(),
@@ -139,20 +140,12 @@ fn candidate(
     let here = |fault: Fault| fault.at(key!["candidates", name]);
     let (genotype, source) = match written {
         Shape::Word(word) if word.text.contains("def ") => {
-            suite::parse(&word.text).map_err(|refusal| {
-                here(
-                    Fault::new(
-                        format!("on line {} of {name}, {}", refusal.line, refusal.cause),
-                        refusal.remedy,
-                    )
-                    .on_line(refusal.line),
-                )
-            })?;
-            (
-                None,
-                crate::python::Listing::new(&word.text)
-                    .map_or(word.text.clone(), |listing| listing.text().into()),
-            )
+            let refused = |Refusal { line, cause, remedy, .. }| {
+                here(Fault::new(format!("on line {line} of {name}, {cause}"), remedy).on_line(line))
+            };
+            let source = Listing::new(&word.text).map_err(refused)?.text().to_string();
+            suite::parse(&source).map_err(refused)?;
+            (None, source)
         }
         _ if genes.is_empty() => {
             return Err(here(Fault::new(
@@ -192,44 +185,24 @@ fn numbered(written: &Sequence, genes: &[GeneKeys], patches: &Patches) -> Option
     (words.len() == genes.len()).then(|| words.iter().zip(genes).enumerate().map(choice).collect())?
 }
 
-fn census(patches: &Patches, held_out: &[Test], runner: &Runner) -> Result<Option<Census>, Trouble> {
-    let genes = &patches.0.genes;
-    let size = genes.genes.iter().try_fold(1_usize, |size, gene| size.checked_mul(gene.choices.len()));
-    let Some(size) = size.filter(|&size| size <= MOST_GENOTYPES) else { return Ok(None) };
-    let mut census = Census { plausible: vec![], overfitting: vec![] };
-    for (done, genotype) in genes.all().enumerate() {
-        runner.progress.report(done, size).map_err(|_| Trouble::Cancelled)?;
-        let source = genes.express(&genotype).0;
-        if is_plausible(&source, &patches.0.tests, runner)? {
-            census.overfitting.extend((!is_plausible(&source, held_out, runner)?).then(|| genotype.clone()));
-            census.plausible.push(genotype);
-        }
-    }
-    Ok(Some(census))
+/// Choices in one text stand between commas, or else between spaces unless it is Python as it stands.
+fn split_choices(text: &str) -> Vec<String> {
+    let text = as_python(text);
+    let separators: &[&str] = if text.contains(',') || suite::parse(&text).is_ok() { &[","] } else { &[" "] };
+    let choices = split_outside_brackets(&text, separators).into_iter().map(str::trim);
+    choices.filter(|choice| !choice.is_empty()).map(Into::into).collect()
 }
 
 /// Genes as a form takes them, one a line: `line 2: < -> <, <=`, or `2.2: + -> -, *` for a second match.
 pub fn read_genes(text: &str) -> Result<toml_edit::Value, Fault> {
     let gene = |written: &str| {
-        let (place, edit) =
-            written.trim().trim_start_matches(|c: char| c.is_alphabetic() || c == ' ').split_once(':')?;
-        let (replace, choices) = edit.split_once("->").or(edit.split_once('→'))?;
-        let mut numbers = place.trim().split('.').map(str::parse::<i64>);
-        let mut table = toml_edit::InlineTable::from_iter([
-            ("line", toml_edit::Value::from(numbers.next()?.ok()?)),
-            ("replace", replace.trim().into()),
-        ]);
-        table.extend(numbers.next().transpose().ok()?.map(|occurrence| ("occurrence", occurrence)));
-        let separator = if choices.contains(',') { "," } else { " " };
-        table.insert(
-            "with",
-            edit::list(
-                split_outside_brackets(choices, &[separator])
-                    .into_iter()
-                    .map(str::trim)
-                    .filter(|choice| !choice.is_empty()),
-            ),
-        );
+        let placed = Placed::read(written)?;
+        let (replace, choices) = placed.sides()?;
+        let number = |number: usize| toml_edit::Value::from(number as i64);
+        let mut table =
+            toml_edit::InlineTable::from_iter([("line", number(placed.line)), ("replace", replace.into())]);
+        table.extend(placed.occurrence.map(|occurrence| ("occurrence", number(occurrence))));
+        table.insert("with", edit::list(split_choices(choices)));
         Some(table)
     };
     let refuse = |line: &str| {

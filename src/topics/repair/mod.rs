@@ -1,5 +1,6 @@
 //! `repair`: patching a program, with genes or with edits of its own code, and scoring the patches by their tests.
 
+mod answer;
 mod edits;
 mod generate;
 mod genes;
@@ -16,6 +17,7 @@ use crate::lesson::Sheet;
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::search::Genome;
+use crate::testing::repair::Census;
 use crate::testing::suite::{Test, TestResult};
 use patches::Patches;
 use std::sync::Arc;
@@ -73,12 +75,6 @@ struct Candidate {
     results: Vec<TestResult>,
 }
 
-/// The genotypes that pass every test, and those of them that fail a held-out one.
-struct Census {
-    plausible: Vec<Genome>,
-    overfitting: Vec<Genome>,
-}
-
 fn passed(results: &[TestResult]) -> usize {
     results.iter().filter(|result| result.passes).count()
 }
@@ -87,7 +83,7 @@ impl Repair {
     /// The plausible genotypes that nothing shows to be wrong.
     fn sound(&self) -> Vec<&Genome> {
         let Search::Genes { census: Some(census), .. } = &self.search else { return vec![] };
-        census.plausible.iter().filter(|genotype| !census.overfitting.contains(genotype)).collect()
+        census.plausible.iter().filter(|genotype| !census.overfits(genotype)).collect()
     }
 
     /// Repaired programs that nothing shows to be wrong.

@@ -2,13 +2,14 @@
 
 use crate::base::words::{self, agree};
 use crate::lesson::Value;
-use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
+use crate::lesson::figure::{Cell, CodeLine, Figure, Listing, Role, Row, Table};
 use crate::lesson::forms::{Form, Number, means_none, set_difference};
 use crate::search::Genome;
 use crate::search::problem::Problem;
-use crate::testing::repair::{Gene, RepairProblem};
+use crate::testing::repair::{Gene, RepairProblem, needs_space};
 use crate::topics::shared::code::{self, brief};
 use crate::topics::shared::evolution::Subject;
+use crate::topics::shared::places::as_python;
 use crate::topics::shared::{MOST_SHOWN, tick};
 use std::sync::Arc;
 
@@ -66,13 +67,12 @@ impl Patches {
 
     /// The choice of a gene that opens the text, or its number, and the text after it.
     fn opening_choice<'t>(gene: &Gene, text: &'t str) -> Option<(u32, &'t str)> {
-        let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
         let after = |wanted: &str| {
             let rest = wanted
                 .chars()
                 .filter(|c| !c.is_whitespace())
                 .try_fold(text, |rest, c| rest.trim_start().strip_prefix(c))?;
-            let runs_on = wanted.ends_with(is_word) && rest.starts_with(is_word);
+            let runs_on = needs_space(wanted, rest.strip_prefix('.').unwrap_or(rest));
             (!runs_on && !wanted.trim().is_empty()).then_some(rest)
         };
         let by_text = gene
@@ -98,7 +98,7 @@ impl Subject for Patches {
     }
 
     fn find(&self, position: usize, text: &str) -> Option<u32> {
-        let gene = self.genes().get(position)?;
+        let (gene, text) = (self.genes().get(position)?, &as_python(text));
         let exact = gene.choices.iter().position(|choice| choice == text).map(|choice| choice as u32);
         exact.or_else(|| {
             Self::opening_choice(gene, text)
@@ -109,8 +109,8 @@ impl Subject for Patches {
 
     /// Genes follow one another, starting again after the last, so this reads several genotypes too.
     fn read(&self, text: &str) -> Result<Genome, String> {
-        let text = text.replace('≤', "<=").replace('≥', ">=").replace('≠', "!=");
-        let (mut rest, mut genes) = (text.trim(), vec![]);
+        let text = as_python(text);
+        let (mut rest, mut genes) = (text.as_str(), vec![]);
         while let Some(next) = rest.chars().next() {
             let gene = &self.genes()[genes.len() % self.genes().len()];
             rest = match Self::opening_choice(gene, rest) {
@@ -142,15 +142,13 @@ impl Subject for Patches {
     fn among(&self, genotype: &[u32], _: &[Genome]) -> Figure {
         let (lines, results) = (self.lines(genotype), self.0.results(genotype).unwrap_or_default());
         let patched: std::collections::BTreeSet<usize> = self.genes().iter().map(|gene| gene.line).collect();
-        let mut listing = code::listing(&lines, 0, |_| {});
-        listing.lines.retain(|line| patched.contains(&line.number));
-        for (test, result) in self.0.tests.iter().zip(&results).take(MOST_SHOWN) {
+        let line = |number: usize| {
+            Some(CodeLine { number, code: lines.get(number - 1)?.clone(), ..CodeLine::default() })
+        };
+        let mut listing = Listing { lines: patched.into_iter().filter_map(line).take(MOST_SHOWN).collect() };
+        for (test, result) in self.0.tests.iter().zip(&*results).take(MOST_SHOWN) {
             let code = Cell::from(format!("{} → {}", brief(&test.written.call), brief(&result.returns)));
-            listing.lines.push(crate::lesson::figure::CodeLine {
-                code,
-                mark: tick(result.passes),
-                ..Default::default()
-            });
+            listing.lines.push(CodeLine { code, mark: tick(result.passes), ..Default::default() });
         }
         Figure::new("Its patch, and the tests", listing)
     }

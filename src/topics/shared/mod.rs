@@ -7,6 +7,7 @@ pub mod kills;
 pub mod matrices;
 pub mod mcdc;
 pub mod operators;
+pub mod places;
 pub mod policies;
 pub mod scores;
 pub mod subjects;

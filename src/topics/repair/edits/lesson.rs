@@ -1,5 +1,6 @@
 //! From the failing tests to the suspicious lines, the edits, the search and the diff.
 
+use super::super::answer::{PatchText, patched};
 use super::super::lesson::{check_patch, failing, tutor_failing};
 use super::super::{Repair, passed};
 use super::variants::{describe, names};
@@ -130,15 +131,14 @@ fn ask_suspects(repair: &Repair, search: &Search, sheet: &mut Sheet) {
             line.code.runs.extend((!line.code.runs.is_empty()).then_some((gap, Role::Plain)));
             line.note = Cell::new(format!("{counts}  {:.2}", ochiai.float()), role).until("suspects", counts);
         });
+        let score = approximate(first.ochiai.float());
+        let sign = if score.parse() == Ok(first.ochiai.float()) { "=" } else { "≈" };
         Step::new("Localise")
             .lead("Beside each line stand the failing tests that run it, ef, and the passing ones, ep.")
             .figures([Figure::new("Code, with ef, ep and Ochiai", listing)])
             .formula(format!(
-                "line {}: {} / √({failures} × ({1} + {})) = {}",
-                first.line,
-                first.spectrum.ef,
-                first.spectrum.ep,
-                approximate(first.ochiai.float())
+                "line {}: {} / √({failures} × ({1} + {})) {sign} {score}",
+                first.line, first.spectrum.ef, first.spectrum.ep,
             ))
             .say("A higher score draws more edits. A line that no failing test runs is left alone.")
     });
@@ -168,24 +168,13 @@ fn show_search(search: &Search, id: &str, sheet: &mut Sheet) {
                 if tried == 1 { "one edit was".into() } else { format!("{tried} edits were") },
                 match &search.fix {
                     Some(_) if run.history().ledger.best.fitness < 1.0 => " The last passed every test.",
-                    _ => " Any that mended a test started the run shown here.",
+                    _ if search.has_run_twice => " Those that mended a test started the run shown here.",
+                    _ if search.ran_out_of_steps => "",
+                    _ => " None of them mended a test.",
                 }
             ))
         });
     }
-}
-
-/// A whole program, or lines such as `3: x = 1` to put in place of the original's.
-fn patched(code: &str, given: &str) -> String {
-    let mut lines: Vec<String> = code.lines().map(Into::into).collect();
-    let replace = |written: &str| {
-        let (number, text) =
-            written.trim().trim_start_matches(|c: char| c.is_alphabetic() || c == ' ').split_once(':')?;
-        let line = lines.get_mut(number.trim().parse::<usize>().ok()?.checked_sub(1)?)?;
-        line.replace_range(line.len() - line.trim_start().len().., text.trim());
-        Some(())
-    };
-    given.split([';', '\n']).try_for_each(replace).map_or(given.into(), |()| lines.join("\n"))
 }
 
 fn ask_patch(repair: &Repair, search: &Search, fix: &Fix, sheet: &mut Sheet) {
@@ -194,7 +183,12 @@ fn ask_patch(repair: &Repair, search: &Search, fix: &Fix, sheet: &mut Sheet) {
         |patch: &[usize]| words::and(patch.iter().map(|edit| describe(&problem.code, &problem.edits[*edit])));
     sheet.ask(
         "patch",
-        Text("a line's number and its new text, such as `3: x = 1`, or the whole repaired program"),
+        PatchText {
+            wanted: Text(
+                "a line's number and its new text, such as `3: x = 1`, or the whole repaired program",
+            ),
+            code: problem.code.clone(),
+        },
         fix.source.clone(),
         |q| {
             q.label("A repair")
@@ -226,14 +220,15 @@ fn ask_patch(repair: &Repair, search: &Search, fix: &Fix, sheet: &mut Sheet) {
             ))
         });
     }
+    sheet.work("patch", || {
+        Step::new("The patch")
+            .figure(Figure::new("The search's patch", diff(&problem.code, &fix.source)))
+            .say(format!("The tests need {}: {}.", count(fix.needed.len(), "edit"), edits(&fix.needed)))
+    });
     sheet.explain("patch", || {
         let tests = Figure::new("Tests", tests_table(&repair.code.tests, None, &[], |_| vec![]));
         Step::new("A repair")
-            .figures([
-                Figure::new("The search's patch", diff(&problem.code, &fix.source)).after("patch"),
-                repair.code.figure(),
-                tests,
-            ])
+            .figures([repair.code.figure(), tests])
             .say(format!("The search's patch passes every test: {}.", edits(&fix.needed)))
     });
 }

@@ -28,6 +28,8 @@ pub(super) struct Search {
     run: Option<Arc<dyn Screening>>,
     /// How many edits were tried alone after a first run had failed.
     swept: Option<usize>,
+    /// Whether `run` is a second one, from the edits that mended a test.
+    has_run_twice: bool,
     ran_out_of_steps: bool,
     pub fix: Option<Fix>,
 }
@@ -51,8 +53,14 @@ impl Search {
         let problem = Arc::new(
             EditSearch::new(&code.text, &code.module, &code.tests, code.runner(reading)).map_err(in_tests)?,
         );
-        let mut search =
-            Self { problem: problem.clone(), run: None, swept: None, ran_out_of_steps: false, fix: None };
+        let mut search = Self {
+            problem: problem.clone(),
+            run: None,
+            swept: None,
+            has_run_twice: false,
+            ran_out_of_steps: false,
+            fix: None,
+        };
         let found = match problem.passed(&[]).map_err(in_tests)? == code.tests.len() {
             true => Some(vec![]),
             false if problem.edits.is_empty() => None,
@@ -113,6 +121,7 @@ impl Search {
             self.ran_out_of_steps = true;
             return Ok(None);
         };
+        self.has_run_twice = self.run.is_some();
         let best = &self.run.insert(film.screening()).history().ledger.best;
         Ok((best.fitness == 1.0).then(|| self.problem.patch(&best.genome)))
     }

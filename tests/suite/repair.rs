@@ -1,0 +1,66 @@
+//! Program repair: patches that are slow or never end, and genes and patches as people type them.
+
+use crate::support::*;
+use evotutor::lesson::{Answers, Depth, Verdict};
+use evotutor::tui::Mode;
+use serde_json::json;
+
+const FEE: &str = "def fee(kg):\n    if kg < 5:\n        return 0\n    return 10";
+const TESTS: &str = "tests = { A = 'fee(4) -> 0', B = 'fee(5) -> 0', C = 'fee(6) -> 10' }";
+
+fn file(code: &str, rest: &str) -> String {
+    format!("kind = 'repair'\ncode = '''\n{code}\n'''\n{rest}\n")
+}
+
+fn with_gene(choices: &str) -> String {
+    file(FEE, &format!("{TESTS}\ngenes = [{{ line = 2, replace = '<', with = {choices} }}]"))
+}
+
+#[test]
+fn a_patch_that_is_far_slower_than_the_bug_is_still_plausible() {
+    let code = "def f(n):\n    i = 0\n    while i > n:\n        i += 1\n    return i";
+    let rest =
+        "tests.T = 'f(20000) -> 20000'\ngenes = [{ line = 3, replace = '>', with = ['>', '<', '<=', '!='] }]";
+    assert_eq!(results(&file(code, rest))["plausible"], json!([["<"], ["!="]]));
+}
+
+#[test]
+fn endless_patches_share_their_steps_and_the_lesson_says_so() {
+    // A range that is too long to sum runs out of steps without taking the time.
+    let sizes: Vec<String> = (12..70).map(|power| format!("'10**{power}'")).collect();
+    let gene = format!("{{ line = 2, replace = '3', with = ['3', '4', {}] }}", sizes.join(", "));
+    let text = file("def f():\n    return sum(range(3))", &format!("tests.T = 'f() -> 6'\ngenes = [{gene}]"));
+    let lesson = load(&text).lesson(Depth::Results, &Answers::new());
+    assert!(lesson.omissions.iter().any(|why| why.contains("seem never to end")), "{:?}", lesson.omissions);
+    assert_eq!(results(&text)["plausible"], json!([["4"]]));
+}
+
+#[test]
+fn choices_may_be_one_text_or_come_from_a_slide() {
+    let clean = results(&with_gene("['<', '<=', '!=']"));
+    assert_eq!(clean["plausible"], json!([["<="]]));
+    for choices in ["['<', ' ≤', '≠']", "'<, <=, !=,'", "'<\u{a0}≤ ≠'"] {
+        assert_eq!(results(&with_gene(choices)), clean, "{choices}");
+    }
+    assert_eq!(results(&(with_gene("['<', '<=']") + "candidates.P = ['≤']"))["fitness.P"], 1);
+}
+
+#[test]
+fn a_patch_may_be_a_changed_line_with_or_without_genes() {
+    for text in [with_gene("['<', '<=']"), file(FEE, TESTS)] {
+        let exercise = load(&text);
+        let verdict = |patch| mark(&exercise, &[("patch", patch)])[0].verdict;
+        assert_eq!(verdict("Line 2: if kg ≤ 5:;"), Verdict::Correct);
+        assert_eq!(verdict("2: if kg < 7:"), Verdict::Wrong);
+        assert_eq!(verdict(";"), Verdict::Wrong);
+    }
+}
+
+#[test]
+fn the_repair_is_shown_beside_one_listing() {
+    for text in [with_gene("['<', '<=']"), file(FEE, TESTS)] {
+        let mut desk = Desk::open(Mode::Present, &format!("ask = ['patch']\n{text}"));
+        let words = desk.until("Right", "passes every test").until("Right", "line 2: if kg").words();
+        assert_eq!(words.matches("def fee").count(), 1, "{words}");
+    }
+}
