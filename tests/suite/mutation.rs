@@ -8,6 +8,8 @@ use evotutor::testing::domain::{Domain, Interval, Sort};
 use evotutor::testing::mutation::inputs::Inputs;
 use evotutor::testing::mutation::killing::{self, Hunt};
 use evotutor::testing::mutation::{Detail, Effect, Fate, Mutant, Operator, Original, Trial, mutants};
+use evotutor::topics::variant;
+use evotutor::tui::Mode;
 use serde_json::json;
 use std::collections::BTreeSet;
 
@@ -33,6 +35,11 @@ fn subjects(mut check: impl FnMut(&str, &str, &[&str])) {
             subject["calls"].as_array().unwrap().iter().filter_map(|it| it.as_str()).collect();
         check(&name, subject["code"].as_str().unwrap(), &calls);
     }
+}
+
+/// The mutant whose whole source is `changed`.
+fn rewritten(code: &str, changed: &str) -> Mutant {
+    Mutant::new("", code, 0..code.len(), changed)
 }
 
 fn file(code: &str, rest: &str) -> String {
@@ -98,6 +105,11 @@ fn a_patched_program_agrees_with_parsing_the_whole_mutant() {
             assert_eq!((&patched, &patched.refusal), (&parsed, &None), "{source}");
             assert_eq!(source.lines().count(), code.lines().count(), "{source}");
         }
+        // Where states are not compared, conditional expressions are patched too.
+        let tests = original.baselines(calls.iter().copied()).unwrap();
+        let [patched, parsed] =
+            [&mutants, &whole].map(|it| original.analyse(it, &tests, Detail::Outcomes, &Progress::default()));
+        assert_eq!(patched, parsed, "{code}");
     };
     subjects(check);
     AWKWARD.into_iter().for_each(|(code, calls)| check("", code, calls));
@@ -115,7 +127,7 @@ fn a_negated_number_keeps_its_place_in_the_expression() {
 fn any_changed_source_can_be_run() {
     let (original, _) = original("def f(é):\n    return é + 1\n");
     let sources = ["def f(é):\n    return 1 + é\n", "K = 2\ndef f(è):\n    return K\n", "def f(:\n"];
-    let changed = sources.map(|source| Mutant::from_source("", &original.code, source));
+    let changed = sources.map(|source| rewritten(&original.code, source));
     assert_eq!(changed.each_ref().map(|mutant| mutant.source(&original.code)), sources);
     let fates: Vec<Fate> = trials(&original, &changed, &["f(1)", "f(2)"]).iter().map(Trial::fate).collect();
     assert_eq!(fates, [Fate::Survived, Fate::Killed, Fate::Undecided]);
@@ -131,8 +143,14 @@ fn verdicts_on_survivors_agree_with_running_every_input() {
         domain.every_input(999).unwrap().iter().map(|input| domain.call(input)).collect();
     let truth = trials(&original, &mutants, &calls.iter().map(String::as_str).collect::<Vec<_>>());
     let inputs = Inputs::new(domain, &["a", "b"], code, &original.module, &[]);
-    let hunt =
-        Hunt { original: &original, inputs: &inputs, unroll: 8, seed: 1, progress: &Progress::default() };
+    let hunt = Hunt {
+        original: &original,
+        inputs: &inputs,
+        unroll: 8,
+        seed: 1,
+        sharers: 1,
+        progress: &Progress::default(),
+    };
     let verdicts = hunt.killing_inputs(&mutants.iter().collect::<Vec<_>>()).unwrap();
     for (verdict, trial) in verdicts.iter().zip(&truth) {
         match verdict {
@@ -161,8 +179,7 @@ fn the_solver_finds_what_the_search_misses() {
 fn runaway_mutants_end_with_a_clear_outcome() {
     let (original, _) = original("def f(n):\n    return n\n");
     let bodies = ["return f(n)", "return [0] * 10**10", "return 2**10**9", "while True: n += 1"];
-    let changed =
-        bodies.map(|body| Mutant::from_source("", &original.code, &format!("def f(n):\n    {body}\n")));
+    let changed = bodies.map(|body| rewritten(&original.code, &format!("def f(n):\n    {body}\n")));
     let effects: Vec<Effect> =
         trials(&original, &changed, &["f(1)"]).into_iter().flat_map(|it| it.effects).collect();
     let outcomes = ["raises RecursionError", "raises MemoryError", "raises MemoryError", "timeout"];
@@ -245,5 +262,58 @@ fn bad_files_are_refused_with_their_cause() {
     ] {
         let error = refusal(&file("def f(x):\n    return x + x", &format!("tests.T1 = 'f(1)'\n{rest}")));
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_survivor_is_hunted_through_the_function_that_holds_it() {
+    let code = "def g(x):\n    return x > 3\ndef h(x):\n    return x * 2\ndef e(x):\n    return h(x)\ndef f(a, b):\n    return a + b";
+    let rest = "tests = { A = 'g(9)', B = 'e(2)', C = 'f(1, 1)' }\n\
+                mutants = { M1 = 'line 2: > -> >=', M2 = 'line 4: * -> +' }";
+    assert_eq!(results(&file(code, rest))["killing_input.M1"], json!([3]));
+    // Only `e` can kill M2, so that `f` cannot is no proof.
+    Desk::open(Mode::Present, &file(code, rest)).until("Right", "M2 stays open").hides("is equivalent");
+}
+
+#[test]
+fn generators_that_look_alike_prove_no_equivalence() {
+    let code = "def f(n):\n    for i in range(n):\n        if i > 3:\n            yield i";
+    let rest = "tests.T1 = 'list(f(2))'\nmutants.M1 = 'line 3: > -> >='\nvariables.n = [0, 9]";
+    Desk::open(Mode::Present, &file(code, rest)).until("Right", "M1 stays open").hides("is equivalent");
+}
+
+#[test]
+fn an_endless_mutant_is_killed_by_each_of_thousands_of_tests() {
+    let (original, _) = original("def f(n):\n    return n\n");
+    let original = Original::new(&original.code, &original.module, 10_000_000);
+    let endless = rewritten(&original.code, "def f(n):\n    while n % 4:\n        pass\n    return n\n");
+    let calls: Vec<String> = (0..4400).map(|number| format!("f({number})")).collect();
+    let trial = &trials(&original, &[endless], &calls.iter().map(String::as_str).collect::<Vec<_>>())[0];
+    assert_eq!(trial.tests_where(Effect::kills), Vec::from_iter((0..4400).filter(|number| number % 4 > 0)));
+}
+
+#[test]
+fn a_variant_keeps_its_tests_within_the_variables() {
+    let rest =
+        "tests = { A = 'f(20)', B = 'f(23)' }\nvariables.x = [20, 24]\nmutants.M1 = 'line 2: 21 -> 22'";
+    let exercise = load(&file("def f(x):\n    return x > 21 or x == 5", rest));
+    for seed in 0..5 {
+        let varied = variant::vary(&exercise, seed, &Progress::default()).unwrap();
+        let table: toml::Table = varied.source.text().parse().unwrap();
+        for call in table["tests"].as_table().unwrap().values() {
+            assert!((20..=24).any(|x| call.as_str() == Some(&format!("f({x})"))), "{call}");
+        }
+    }
+}
+
+#[test]
+fn a_mutant_may_be_pasted_from_a_slide() {
+    let solve = |mutant: &str| {
+        results(&file("def f(x):\n    return x ≤ 3", &format!("tests.T1 = 'f(3)'\nmutants.M1 = {mutant}")))
+    };
+    for mutant in
+        ["'Line\u{a0}2:\u{a0}≤\u{a0}→\u{a0}≠'", "'2행: <= -> !='", "{ line = 2, replace = '≤', with = '≠' }"]
+    {
+        assert_eq!(solve(mutant), solve("'line 2: <= -> !='"), "{mutant}");
     }
 }

@@ -1,12 +1,13 @@
 //! Running every mutant on every test.
 
-use super::original::{Build, shown};
+use super::original::{Build, owners, shown};
 use super::watch::{Focus, Record};
 use super::{Baseline, Mutant, Original};
 use crate::base::work::Progress;
-use crate::python::{Call, Program, Refusal};
+use crate::python::{Call, Outcome, Program, Refusal};
 use crate::testing::suite::Trouble;
 use rayon::prelude::*;
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -17,6 +18,10 @@ const STEPS_PER_RUN: u64 = 40;
 const STEPS_PER_BYTE: u64 = 8;
 /// The steps and the values that comparing states may take, shared equally between the runs.
 const TOTAL_WATCHED: u64 = 100_000_000;
+/// With more mutants times bytes of code than this, none is parsed only so that it can be watched.
+const MOST_BYTES_PARSED: usize = 20_000_000;
+/// A mutant that has timed out this often is given less time on its other tests.
+const FULL_TIMEOUTS: usize = 3;
 /// Each thread can fill a call's whole allowance of memory.
 const MOST_THREADS: usize = 6;
 const MUTANTS_PER_THREAD: usize = 32;
@@ -71,6 +76,10 @@ pub(super) struct Bench<'a> {
     detail: Detail,
     /// The steps and values that watching one run may take.
     watchable: u64,
+    /// Whether a change beside a conditional expression is parsed, so that it can be watched.
+    watches_conditionals: bool,
+    /// Those of the mutant in hand.
+    timeouts: usize,
     records: HashMap<(Focus, usize), Option<Record>>,
     pub spent: u64,
 }
@@ -80,6 +89,8 @@ pub(super) struct Subject<'a> {
     program: Program<'a>,
     site: Option<usize>,
     is_patched: bool,
+    /// The statement that each decision is part of. `None` where a tracer would miss some.
+    owners: Option<Cow<'a, [Option<usize>]>>,
 }
 
 impl Effect {
@@ -130,6 +141,7 @@ impl Original {
         let watchable = TOTAL_WATCHED / (mutants.len() * tests.len()).max(20) as u64;
         let work = |_| {
             let (mut bench, mut trials) = (Bench { watchable, ..Bench::new(self, tests, detail) }, vec![]);
+            bench.watches_conditionals &= mutants.len() * self.code.len() <= MOST_BYTES_PARSED;
             loop {
                 let index = next.fetch_add(1, Relaxed);
                 let Some(mutant) = mutants.get(index) else { return Ok(trials) };
@@ -159,8 +171,18 @@ impl<'a> Bench<'a> {
     pub fn new(original: &'a Original, tests: &'a [Baseline], detail: Detail) -> Self {
         let program = Program::new(&original.module);
         let calls = tests.iter().map(|test| program.prepare(&test.expression)).collect();
-        let (watchable, records) = (TOTAL_WATCHED / 100, HashMap::new());
-        Self { original, tests, program, calls, detail, watchable, records, spent: 0 }
+        Self {
+            original,
+            tests,
+            program,
+            calls,
+            detail,
+            watchable: TOTAL_WATCHED / 100,
+            watches_conditionals: detail == Detail::States,
+            timeouts: 0,
+            records: HashMap::new(),
+            spent: 0,
+        }
     }
 
     /// Builds the mutant for `work`.
@@ -170,7 +192,9 @@ impl<'a> Bench<'a> {
         work: impl FnOnce(&mut Self, &Subject) -> T,
     ) -> Result<T, Refusal> {
         let site = self.original.site(mutant);
-        let build = self.original.build(mutant, site);
+        let has_conditional = site.is_some_and(|site| self.original.has_conditional(site));
+        let must_parse = has_conditional && self.watches_conditionals;
+        let build = self.original.build(mutant, site.filter(|_| !must_parse));
         let is_patched = matches!(build, Ok(Build::Patched(_)));
         let parsed = match site.filter(|_| is_patched) {
             Some(site) => self.original.module.statements[site].span.len(),
@@ -178,7 +202,12 @@ impl<'a> Bench<'a> {
         };
         self.spent += parsed as u64 * STEPS_PER_BYTE;
         let build = build?;
-        let subject = Subject { program: build.program(&self.program), site, is_patched };
+        let owners = match &build {
+            Build::Patched(_) => (!has_conditional).then(|| Cow::from(&self.original.owners)),
+            Build::Parsed(module) => Some(owners(module).into()),
+        };
+        let subject = Subject { program: build.program(&self.program), site, is_patched, owners };
+        self.timeouts = 0;
         Ok(work(self, &subject))
     }
 
@@ -222,10 +251,13 @@ impl<'a> Bench<'a> {
             Some(program.prepare(&program.module().expression(&baseline.call)?))
         };
         let call = own.as_ref().unwrap_or(&self.calls[test]);
-        let run = program.call(call, baseline.allowed, None);
+        let allowed =
+            if self.timeouts < FULL_TIMEOUTS { baseline.allowed } else { baseline.allowed_if_endless };
+        let run = program.call(call, allowed, None);
         self.spent += STEPS_PER_RUN + run.as_ref().map_or(baseline.steps, |run| run.steps);
         let run = run?;
         if run.outcome.fingerprint() != baseline.fingerprint {
+            self.timeouts += usize::from(matches!(run.outcome, Outcome::OutOfSteps));
             let gives = (self.detail > Detail::Kills).then(|| shown(&run.outcome));
             return Ok(Effect::Killed(gives.unwrap_or_default().into()));
         }
@@ -234,14 +266,17 @@ impl<'a> Bench<'a> {
         }
         // Two runs that never end are cut off at different places.
         let is_comparable = baseline.has_ended && run.steps.max(baseline.steps) <= self.watchable;
-        if self.detail < Detail::States || !is_comparable {
+        let Some(owners) =
+            subject.owners.as_deref().filter(|_| self.detail == Detail::States && is_comparable)
+        else {
             return Ok(Effect::Unnoticed);
-        }
+        };
         let focus = Focus::new(subject.site, &self.original.module, program.module());
-        let watch = |program, call| focus.record(program, call, baseline.allowed, self.watchable);
-        let before =
-            *self.records.entry((focus, test)).or_insert_with(|| watch(&self.program, &self.calls[test]));
-        Ok(match (before, watch(program, call)) {
+        let watch =
+            |program, owners, call| focus.record(program, owners, call, baseline.allowed, self.watchable);
+        let original = || watch(&self.program, &self.original.owners[..], &self.calls[test]);
+        let before = *self.records.entry((focus, test)).or_insert_with(original);
+        Ok(match (before, watch(program, owners, call)) {
             (Some(before), Some(after)) if before.digest != after.digest => Effect::Infected,
             (Some(before), Some(after)) if before.is_whole && after.is_whole => Effect::Reached,
             _ => Effect::Unnoticed,

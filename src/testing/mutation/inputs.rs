@@ -50,9 +50,8 @@ impl Inputs {
         };
         let parameters = domain.variables.into_iter().map(parameter).collect();
         let mut inputs = Self { function: domain.function, parameters, landmarks: numbers(code) };
-        for call in calls.iter().take(MOST_EXAMPLES) {
-            let given =
-                inputs.inside(call).and_then(|inside| inputs.arrange(inside).ok()).unwrap_or_default();
+        let passed = calls.iter().filter_map(|call| inputs.arrange(inputs.inside(call)?).ok());
+        for given in passed.take(MOST_EXAMPLES).collect::<Vec<_>>() {
             for (parameter, example) in inputs.parameters.iter_mut().zip(given) {
                 parameter.examples.extend(example);
             }
@@ -125,11 +124,14 @@ impl Inputs {
 
     /// The first parameter whose argument lies outside the range that the file states.
     pub fn outside(&self, input: &[String]) -> Option<&Variable> {
-        let is_outside = |(parameter, text): &(&Parameter, &String)| {
-            parameter.source == Source::Stated
-                && !Argument::read(text).is_some_and(|argument| parameter.variable.contains(&argument))
-        };
-        self.parameters.iter().zip(input).find(is_outside).map(|(parameter, _)| &parameter.variable)
+        let outside = self.parameters.iter().zip(input).find(|(parameter, text)| !parameter.allows(text));
+        outside.map(|(parameter, _)| &parameter.variable)
+    }
+
+    /// Whether a call keeps to the ranges that the file states. One of another function does.
+    pub fn allows(&self, call: &str) -> bool {
+        let given = self.inside(call).and_then(|inside| self.arrange(inside).ok()).unwrap_or_default();
+        self.parameters.iter().zip(given).all(|(parameter, text)| text.is_none_or(|it| parameter.allows(&it)))
     }
 
     /// Its numbers are often small, beside a landmark or equal to one another, as faults hide there.
@@ -163,6 +165,10 @@ impl Inputs {
 }
 
 impl Parameter {
+    fn allows(&self, text: &str) -> bool {
+        self.source != Source::Stated || Argument::read(text).is_some_and(|it| self.variable.contains(&it))
+    }
+
     fn infer(&mut self) {
         let mut sorts = vec![];
         for example in &self.examples {

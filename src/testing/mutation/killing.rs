@@ -45,6 +45,8 @@ pub struct Hunt<'a> {
     pub inputs: &'a Inputs,
     pub unroll: usize,
     pub seed: u64,
+    /// How many hunts share the budgets, this one included.
+    pub sharers: usize,
     pub progress: &'a Progress,
 }
 
@@ -77,7 +79,8 @@ impl Hunt<'_> {
         for (done, &at) in open.iter().enumerate() {
             self.progress.report(done, open.len())?;
             if let Some(domain) = &domain {
-                verdicts[at] = self.solve(survivors[at], domain, LEAST_PARTS.max(2 * open.len()));
+                verdicts[at] =
+                    self.solve(survivors[at], domain, LEAST_PARTS.max(2 * open.len() * self.sharers));
             }
         }
         self.search(survivors, &mut verdicts, || samples(ROUNDS[2]), false)?;
@@ -108,7 +111,7 @@ impl Hunt<'_> {
             let verdict = bench.with(survivors[at], |bench, subject| {
                 let mut is_proof = are_all && inputs.len() == wanted;
                 for (test, input) in inputs.iter().enumerate() {
-                    if bench.spent > STEPS_PER_ROUND / open.len() as u64 {
+                    if bench.spent > STEPS_PER_ROUND / (open.len() * self.sharers) as u64 {
                         return Verdict::Unknown;
                     }
                     match bench.effect(subject, test) {
@@ -125,7 +128,8 @@ impl Hunt<'_> {
         Ok(())
     }
 
-    /// The inputs on which the original ends. One that makes it raise is a poorer test, so comes last.
+    /// The inputs on which the original has an outcome to compare. One that makes it raise is a poorer
+    /// test, so comes last.
     fn baselines(&self, inputs: Vec<Input>) -> Result<Vec<(Input, Baseline)>, Cancelled> {
         let (program, steps) =
             (Program::new(&self.original.module), STEPS_PER_INPUT.min(self.original.max_steps));
@@ -136,9 +140,9 @@ impl Hunt<'_> {
             let baseline = self.original.baseline(&program, &call, steps);
             spent += baseline.as_ref().map_or(steps, |baseline| baseline.steps) + 8 * call.len() as u64;
             found.extend(
-                baseline.ok().filter(|baseline| baseline.has_ended).map(|baseline| (input, baseline)),
+                baseline.ok().filter(|it| it.has_ended && !it.is_opaque).map(|baseline| (input, baseline)),
             );
-            if spent > STEPS_PER_ROUND {
+            if spent > STEPS_PER_ROUND / self.sharers as u64 {
                 break;
             }
         }

@@ -12,6 +12,7 @@ pub use analysis::{Detail, Effect, Fate, Trial};
 pub use operators::{Operator, mutants};
 pub use original::{Baseline, Original};
 
+use super::repair::needs_space;
 use std::ops::Range;
 
 /// A program with one stretch of its text replaced.
@@ -32,13 +33,6 @@ impl Mutant {
         let line = code[..span.start].matches('\n').count() + 1;
         let text = spaced(code, &span, text.into());
         Self { name: name.into(), operator: None, line, span, text }
-    }
-
-    /// The mutant whose whole source is `changed`.
-    pub fn from_source(name: impl Into<String>, code: &str, changed: &str) -> Self {
-        let (start, end) = common_ends(code, changed);
-        let text = changed[start..changed.len() - end].into();
-        Self { text, ..Self::new(name, code, start..code.len() - end, "") }
     }
 
     pub fn source(&self, code: &str) -> String {
@@ -67,11 +61,10 @@ fn common_ends(one: &str, other: &str) -> (usize, usize) {
 }
 
 fn spaced(code: &str, span: &Range<usize>, mut text: String) -> String {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    if code[..span.start].ends_with(is_word) && text.starts_with(is_word) {
+    if needs_space(&code[..span.start], &text) {
         text.insert(0, ' ');
     }
-    if text.ends_with(is_word) && code[span.end..].starts_with(is_word) {
+    if needs_space(&text, &code[span.end..]) {
         text.push(' ');
     }
     text

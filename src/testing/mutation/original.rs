@@ -11,6 +11,8 @@ use crate::testing::suite;
 const PATIENCE: (u64, u64) = (20, 100_000);
 /// The same where `max_steps` would allow less, so that no timeout is a near thing.
 const LEAST_PATIENCE: (u64, u64) = (10, 100);
+/// The same for a mutant that has timed out on several tests already.
+const SHORT_PATIENCE: (u64, u64) = (20, 2000);
 const MOST_CHARACTERS: usize = 200;
 
 pub struct Original {
@@ -30,9 +32,12 @@ pub struct Baseline {
     pub returns: String,
     pub has_returned: bool,
     pub has_ended: bool,
+    /// Whether it returns an iterator or a function, which shows nothing of what it would do.
+    pub is_opaque: bool,
     pub steps: u64,
     /// The steps that a mutant is given.
     pub allowed: u64,
+    pub(super) allowed_if_endless: u64,
     pub(super) expression: Expression,
     pub(super) fingerprint: Fingerprint,
     reached: Reached,
@@ -63,17 +68,27 @@ impl Original {
         let has_ended = !matches!(run.outcome, Outcome::OutOfSteps);
         let beyond = |(times, more): (u64, u64)| run.steps * times + more;
         let allowed = beyond(PATIENCE).min(self.max_steps).max(beyond(LEAST_PATIENCE));
+        let returns = shown(&run.outcome);
         Ok(Baseline {
             call: call.into(),
-            returns: shown(&run.outcome),
+            is_opaque: self.is_opaque(&returns),
+            returns,
             has_returned: matches!(run.outcome, Outcome::Returned(_)),
             has_ended,
             steps: run.steps,
             allowed: if has_ended { allowed } else { steps },
+            allowed_if_endless: if has_ended { allowed.min(beyond(SHORT_PATIENCE)) } else { steps },
             expression,
             fingerprint: run.outcome.fingerprint(),
             reached,
         })
+    }
+
+    fn is_opaque(&self, value: &str) -> bool {
+        let class =
+            value.strip_prefix('<').and_then(|rest| rest.strip_suffix(" object>")?.rsplit('.').next());
+        value.starts_with("<function ")
+            || class.is_some_and(|it| self.module.classes.iter().all(|own| own != it))
     }
 
     /// The statement that a mutant changes. A default or a constant outside any function is in none.
@@ -86,15 +101,19 @@ impl Original {
         (is_on_it && bytes.end <= site.span.end + usize::from(site.is_header)).then_some(next)
     }
 
+    /// Whether a statement holds a conditional expression, which a patch hides from tracers.
+    pub(super) fn has_conditional(&self, site: usize) -> bool {
+        let decisions = self.owners.iter().filter(|owner| **owner == Some(site)).count();
+        decisions != usize::from(self.module.statements[site].is_header)
+    }
+
+    /// A patch of `site` where there can be one, and otherwise the whole mutant parsed.
     pub(super) fn build(&self, mutant: &Mutant, site: Option<usize>) -> Result<Build, Refusal> {
-        // Only an operator is sure to leave the text around it meaning what it did. A patch hides
-        // its conditional expressions from tracers.
+        // Only an operator is sure to leave the text around it meaning what it did.
         let patch = site.filter(|_| mutant.operator.is_some()).and_then(|site| {
-            let place = &self.module.statements[site];
-            let decisions = self.owners.iter().filter(|owner| **owner == Some(site)).count();
-            let is_inside = place.span.start <= mutant.span.start && mutant.span.end <= place.span.end;
-            (is_inside && decisions == usize::from(place.is_header))
-                .then(|| self.module.patch(site, &mutant.within(&self.code, &place.span)))?
+            let place = &self.module.statements[site].span;
+            let is_inside = place.start <= mutant.span.start && mutant.span.end <= place.end;
+            is_inside.then(|| self.module.patch(site, &mutant.within(&self.code, place)))?
         });
         patch.map_or_else(
             || self.parse(mutant).map(|it| Build::Parsed(it.into())),

@@ -41,25 +41,27 @@ pub struct Stories(pub [Story; 2]);
 
 struct Diary<'a> {
     module: &'a Module,
-    owners: Vec<Option<usize>>,
+    owners: &'a [Option<usize>],
     focus: Focus,
     story: Story,
     is_cut: bool,
 }
 
 impl Original {
-    pub fn stories(&self, mutant: &Mutant, test: &Baseline) -> Option<Stories> {
-        let changed = self.parse(mutant).ok()?;
+    /// For each test, with the mutant parsed and both versions compiled once.
+    pub fn stories(&self, mutant: &Mutant, tests: &[Baseline]) -> Vec<Option<Stories>> {
+        let Ok(changed) = self.parse(mutant) else { return tests.iter().map(|_| None).collect() };
         let focus = Focus::new(self.site(mutant), &self.module, &changed);
-        let tell = |module: &Module| {
-            let mut diary =
-                Diary { module, owners: owners(module), focus, story: Story::default(), is_cut: false };
+        let [original, changed] = [&self.module, &changed].map(|it| (Program::new(it), owners(it)));
+        let tell = |(program, owners): &(Program, Vec<Option<usize>>), test: &Baseline| {
+            let module = program.module();
+            let mut diary = Diary { module, owners, focus, story: Story::default(), is_cut: false };
             let (call, steps) = (module.expression(&test.call).ok()?, test.allowed.min(MOST_STEPS));
-            let run = Program::new(module).run(&call, steps, Some(&mut diary)).ok()?;
+            let run = program.run(&call, steps, Some(&mut diary)).ok()?;
             let is_whole = !diary.is_cut && run.steps < steps;
             Some(Story { last_line: diary.story.last_line.filter(|_| is_whole), ..diary.story })
         };
-        Some(Stories([tell(&self.module)?, tell(&changed)?]))
+        tests.iter().map(|test| Some(Stories([tell(&original, test)?, tell(&changed, test)?]))).collect()
     }
 }
 

@@ -1,6 +1,5 @@
 //! What one statement does in a run, as a digest. Where two versions differ in it, the state was infected.
 
-use super::original::owners;
 use crate::python::{Call, Evaluation, Fingerprint, Frame, Module, Program, Tracer};
 
 /// Which events are compared.
@@ -21,7 +20,7 @@ pub struct Record {
 
 struct Watch<'a> {
     module: &'a Module,
-    owners: Vec<Option<usize>>,
+    owners: &'a [Option<usize>],
     focus: Focus,
     digest: Fingerprint,
     values_left: u64,
@@ -34,21 +33,22 @@ impl Focus {
         Self { site, has_conditionals: original.decisions.len() == mutant.decisions.len() }
     }
 
-    pub fn takes_in(self, site: Option<usize>) -> bool {
+    fn takes_in(self, site: Option<usize>) -> bool {
         self.site.is_none() || self.site == site
     }
 
-    /// Reads no more than about `values` values.
-    pub fn record(self, program: &Program, call: &Call, steps: u64, values: u64) -> Option<Record> {
+    /// Reads no more than about `values` values. `owners` has the statement of each decision.
+    pub fn record(
+        self,
+        program: &Program,
+        owners: &[Option<usize>],
+        call: &Call,
+        steps: u64,
+        values: u64,
+    ) -> Option<Record> {
         let (module, digest) = (program.module(), Fingerprint::default());
-        let mut watch = Watch {
-            module,
-            owners: owners(module),
-            focus: self,
-            digest,
-            values_left: values,
-            awaits_line: false,
-        };
+        let mut watch =
+            Watch { module, owners, focus: self, digest, values_left: values, awaits_line: false };
         let run = program.call(call, steps, Some(&mut watch)).ok()?;
         let digest = watch.digest.then(Fingerprint::of_text(&run.printed));
         Some(Record { digest, is_whole: watch.values_left > 0 })

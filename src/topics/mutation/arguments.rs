@@ -20,8 +20,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn new(inputs: Inputs, module: &Module) -> Self {
-        Self { inputs: inputs.into(), module: module.clone().into() }
+    pub fn new(inputs: Inputs, module: &Arc<Module>) -> Self {
+        Self { inputs: inputs.into(), module: module.clone() }
     }
 
     pub fn signature(&self) -> String {

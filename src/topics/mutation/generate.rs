@@ -10,17 +10,18 @@ use crate::notation::edit::Edit;
 use crate::python::{Listing, Module};
 use crate::testing::domain::{Argument, Domain};
 use crate::testing::mutation::{self, Detail, Effect, Mutant, Operator, Original, Trial};
-use crate::testing::repair::matches_on_line;
 use crate::testing::suite::{Test, TestResult};
 use crate::topics::shared::code::inputs;
 use crate::topics::shared::code::programs::Program;
-use crate::topics::shared::{are_distinct, numbered_lines};
+use crate::topics::shared::{are_distinct, numbered_lines, places};
 use crate::topics::variant::Difficulty;
 
 const MAX_STEPS: u64 = 2000;
 /// The first calls are the tests. The others show which survivors can be killed.
 const CALLS: usize = 14;
 const CANDIDATES: usize = 16;
+/// How many other calls are tried for one that `variables` allows.
+const TRIES: usize = 50;
 
 pub fn draft(dice: &mut Dice, difficulty: Difficulty, style: usize) -> String {
     try_draft(dice, difficulty, style).unwrap_or_default()
@@ -92,15 +93,7 @@ fn choose<'m>(
 fn edit(code: &str, mutant: &Mutant) -> String {
     // The `+` of `+=` is not a whole token.
     let span = mutant.span.start..mutant.span.end + usize::from(code[mutant.span.end..].starts_with('='));
-    let matches = matches_on_line(code, mutant.line, &code[span.clone()]);
-    let occurrence = matches.iter().position(|found| *found == span).filter(|_| matches.len() > 1);
-    format!(
-        "{{ line = {}, replace = \"{}\"{}, with = \"{}\" }}",
-        mutant.line,
-        &code[span.clone()],
-        occurrence.map(|index| format!(", occurrence = {}", index + 1)).unwrap_or_default(),
-        mutant.within(code, &span),
-    )
+    places::edit_table(code, mutant.line, &span, mutant.within(code, &span).into())
 }
 
 fn variables(module: &Module, call: &str) -> Option<String> {
@@ -118,12 +111,15 @@ fn variables(module: &Module, call: &str) -> Option<String> {
     Some(lines.collect())
 }
 
-/// Other inputs for the tests that pass. One that fails shows a bug of the author's, so it stays.
+/// Other inputs within `variables` for the tests that pass. One that fails shows a bug of the author's,
+/// so it stays.
 pub fn vary(problem: &Mutation, dice: &mut Dice) -> Vec<Edit> {
     let code = &problem.code;
+    let is_allowed = |call: &String| problem.arguments.as_ref().is_none_or(|it| it.inputs.allows(call));
     let vary = |(test, result): (&Test, &TestResult)| {
-        let (mut varied, ending) =
-            inputs::agreed_test(inputs::perturb(&test.written.call, &code.text, dice), &[&code.module])?;
+        let call =
+            (0..TRIES).map(|_| inputs::perturb(&test.written.call, &code.text, dice)).find(is_allowed)?;
+        let (mut varied, ending) = inputs::agreed_test(call, &[&code.module])?;
         if test.written.expected == Expected::Anything {
             varied = WrittenTest { expected: Expected::Anything, ..varied };
         }

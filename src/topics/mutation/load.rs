@@ -1,22 +1,19 @@
 //! Reading the mutants, running them, and going after the survivors.
 
 use super::Mutation;
-use super::arguments::Arguments;
-use crate::base::words::{self, count, suggest};
+use super::hunts::Doors;
+use crate::base::words::{count, suggest};
 use crate::key;
 use crate::lesson::forms::Members;
-use crate::notation::call::split_outside_brackets;
 use crate::notation::fault::Fault;
 use crate::notation::shape::{Never, Sequence, Shape, Word};
 use crate::python::Listing;
-use crate::testing::mutation::inputs::Inputs;
-use crate::testing::mutation::killing::Hunt;
 use crate::testing::mutation::{self, Detail, Effect, Fate, Mutant, Operator};
 use crate::testing::symbolic::USUAL_UNROLL;
-use crate::topics::shared::code::variables::VariableKeys;
 use crate::topics::shared::code::{Code, edits, refused};
+use crate::topics::shared::distinct_names;
 use crate::topics::shared::kills::Kills;
-use crate::topics::shared::{MOST_SHOWN, distinct_names};
+use crate::topics::shared::places::{Placed, as_python};
 use crate::topics::{Loaded, Reading};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -69,7 +66,7 @@ pub fn load(reading: &Reading) -> Loaded {
     let names = (1..).map(|number| format!("M{number}")).filter(|name| taken.find(name).is_none());
     let made = mutation::mutants(&Listing::new(&code.text).map_err(refused)?, &operators);
     mutants.extend(made.into_iter().zip(names).map(|(mutant, name)| Mutant { name, ..mutant }));
-    let inputs = inputs(&reading.document.read()?, &code)?;
+    let doors = Doors::new(&code, &reading.document.read()?)?;
     let mut kills = Kills::run(&code, mutants, Detail::States, reading)?;
     for (name, trial) in keys.mutants.keys().zip(&kills.trials) {
         if let Some(refusal) = trial.refusal.as_ref().filter(|refusal| refusal.is_invalid) {
@@ -80,23 +77,9 @@ pub fn load(reading: &Reading) -> Loaded {
     if let Some(written) = &keys.equivalent {
         kills.equivalent = equivalent(written, &kills).map_err(|fault| fault.at(key!["equivalent"]))?;
     }
-    let mut verdicts = vec![];
-    if let Some(inputs) = &inputs {
-        let survivors: Vec<usize> = kills.with_fate(Fate::Survived).into_iter().take(MOST_SHOWN).collect();
-        let hunt = Hunt {
-            original: &kills.original,
-            inputs,
-            unroll,
-            seed: reading.seed,
-            progress: reading.progress,
-        };
-        let found =
-            hunt.killing_inputs(&survivors.iter().map(|&it| &kills.mutants[it]).collect::<Vec<_>>())?;
-        verdicts.extend(survivors.into_iter().zip(found));
-    }
+    let (survivors, arguments) = (doors.hunt(&kills, unroll, reading)?, doors.entry);
     reading.progress.check()?;
-    let arguments = inputs.map(|inputs| Arguments::new(inputs, &code.module));
-    Ok(Box::new(Mutation { code, kills, edits, operators, arguments, verdicts, unroll }))
+    Ok(Box::new(Mutation { code, kills, edits, operators, arguments, survivors, unroll }))
 }
 
 fn operators(written: &Sequence) -> Result<Vec<Operator>, Fault> {
@@ -119,13 +102,13 @@ fn own_mutants(keys: &Keys, code: &Code, reading: &Reading) -> Result<Own, Fault
     let one = |(name, written): (&String, &Shape<Never, EditKeys>)| {
         reading.progress.check()?;
         let edit = EditKeys::read(written)?;
-        let span = edits::locate(&code.text, edit.line, &edit.replace.text, edit.occurrence)?;
-        let text = edit.with.text.trim();
-        if text.contains(['\n', '\r']) || text == &code.text[span.clone()] {
+        let span = edits::locate(&code.text, edit.line, &as_python(&edit.replace.text), edit.occurrence)?;
+        let text = as_python(&edit.with.text);
+        if text.contains(['\n', '\r']) || text == code.text[span.clone()] {
             let cause = format!("{name} changes nothing, or puts in more than one line");
             return Err(Fault::new(cause, "give `with` some other text, on one line"));
         }
-        Ok((Mutant::new(name, &code.text, span, text), (name.clone(), edit.to_string())))
+        Ok((Mutant::new(name, &code.text, span, &text), (name.clone(), edit.to_string())))
     };
     keys.mutants.iter().map(|entry| one(entry).map_err(|fault| fault.at(key![entry.0]))).collect()
 }
@@ -143,32 +126,13 @@ fn equivalent(written: &Sequence, kills: &Kills) -> Result<Vec<usize>, Fault> {
     Ok(named.into_iter().filter(|&mutant| kills.trials[mutant].fate() == Fate::Survived).collect())
 }
 
-/// Those of the last function that a test calls, or else of the last one.
-fn inputs(keys: &VariableKeys, code: &Code) -> Result<Option<Inputs>, Fault> {
-    let calls: Vec<&str> = code.tests.iter().map(|test| &*test.written.call).collect();
-    let is_called =
-        |name: &&String| calls.iter().any(|call| words::mentions(call, &format!("{name}("), false));
-    let function = code.module.functions.iter().rfind(is_called).or(code.module.functions.last());
-    let domain = match keys.domain(&code.module, function.map_or("", String::as_str)) {
-        Err(_) if keys.variables.is_empty() => return Ok(None),
-        domain => domain?,
-    };
-    let stated: Vec<&str> = keys.variables.keys().map(String::as_str).collect();
-    Ok(Some(Inputs::new(domain, &stated, &code.text, &code.module, &calls)))
-}
-
 impl EditKeys {
     fn read(written: &Shape<Never, Self>) -> Result<Self, Fault> {
         let short = |text: &str| {
-            let (place, edit) =
-                text.trim().trim_start_matches(|c: char| c.is_alphabetic() || c == ' ').split_once(':')?;
-            let spaced = split_outside_brackets(edit, &[" -> ", "→"]);
-            let (replace, with) =
-                if let [one, other] = spaced[..] { (one, other) } else { edit.rsplit_once("->")? };
-            let mut numbers = place.trim().split('.').map(str::parse::<usize>);
-            let word = |text: &str| Word { text: text.trim().into(), is_quoted: true };
-            let (line, occurrence) = (numbers.next()?.ok()?, numbers.next().transpose().ok()?);
-            Some(Self { line, occurrence, replace: word(replace), with: word(with) })
+            let placed = Placed::read(text)?;
+            let (Placed { line, occurrence, .. }, (replace, with)) = (&placed, placed.sides()?);
+            let word = |text: &str| Word { text: text.into(), is_quoted: true };
+            Some(Self { line: *line, occurrence: *occurrence, replace: word(replace), with: word(with) })
         };
         let edit = match written {
             Shape::Table(edit) => Some(edit.clone()),

@@ -2,10 +2,13 @@
 
 mod arguments;
 mod generate;
+mod hunts;
 mod infection;
 mod load;
 mod overview;
+mod side_by_side;
 mod survivors;
+mod weak;
 
 use super::form::{Field, Style};
 use super::shared::are_distinct;
@@ -20,6 +23,7 @@ use crate::notation::edit::Edit;
 use crate::testing::mutation::killing::Verdict;
 use crate::testing::mutation::{Fate, Operator};
 use arguments::Arguments;
+use hunts::Survivor;
 
 pub const TOPIC: Topic = Topic {
     kind: "mutation-testing",
@@ -47,10 +51,10 @@ struct Mutation {
     /// The file's own mutants, which come first, as a knob writes them.
     edits: Vec<(String, String)>,
     operators: Vec<Operator>,
-    /// `None` where the code has no top-level function to call.
+    /// Those of the entry point, which `variables` is about. `None` where there is no top-level function.
     arguments: Option<Arguments>,
-    /// For the first survivors.
-    verdicts: Vec<(usize, Verdict)>,
+    /// The first of them.
+    survivors: Vec<Survivor>,
     unroll: usize,
 }
 
@@ -69,12 +73,11 @@ impl Problem for Mutation {
 
     /// Passing tests kill some mutants and miss one that can be killed, and no survivor is in doubt.
     fn is_instructive(&self) -> bool {
-        let is_killable = |(_, verdict): &(usize, Verdict)| matches!(verdict, Verdict::Killable(_));
         self.kills.results.iter().all(|result| result.passes)
             && are_distinct(self.code.tests.iter().map(|test| &test.written.call))
             && !self.kills.with_fate(Fate::Killed).is_empty()
-            && self.verdicts.iter().any(is_killable)
-            && self.verdicts.iter().all(|(_, verdict)| *verdict != Verdict::Unknown)
+            && self.survivors.iter().any(|it| matches!(it.verdict, Verdict::Killable(_)))
+            && self.survivors.iter().all(|it| it.verdict != Verdict::Unknown)
     }
 
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {

@@ -12,6 +12,7 @@ use crate::lesson::{Sheet, Step};
 use crate::testing::mutation::inputs::Source;
 use crate::testing::mutation::{Effect, Mutant, Operator};
 use crate::topics::shared::code::{tests_table, variables};
+use crate::topics::shared::kills::is_abrupt;
 use crate::topics::shared::{MOST_SHOWN, first_rows};
 use std::collections::HashSet;
 
@@ -134,7 +135,7 @@ impl Mutation {
     }
 
     pub(super) fn close(&self, sheet: &mut Sheet) {
-        if !self.verdicts.is_empty() {
+        if !self.survivors.is_empty() {
             sheet.close(|| self.survivors_step());
         }
         if sheet.narrates() {
@@ -147,10 +148,7 @@ impl Mutation {
     /// The points that this exercise makes, the narrowest first.
     fn points(&self, sheet: &Sheet) -> Vec<&'static str> {
         let asks = |quantity: &str| sheet.asks_about(&[quantity]);
-        let is_crash = |effect: &Effect| match effect {
-            Effect::Killed(outcome) => &**outcome == "timeout" || outcome.starts_with("raises "),
-            _ => false,
-        };
+        let is_crash = |effect: &Effect| matches!(effect, Effect::Killed(outcome) if is_abrupt(outcome));
         let has_crash = self.kills.trials.iter().flat_map(|trial| &trial.effects).any(is_crash);
         let points = [
             (

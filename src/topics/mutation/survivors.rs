@@ -2,6 +2,7 @@
 
 use super::Mutation;
 use super::arguments::Arguments;
+use super::hunts::Survivor;
 use crate::base::ratio::{self, share};
 use crate::base::words::{self, agree, count, join};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
@@ -9,7 +10,7 @@ use crate::lesson::{Sheet, Slip, Step};
 use crate::testing::mutation::inputs::{Input, Source};
 use crate::testing::mutation::killing::{Kill, Verdict};
 use crate::testing::mutation::{Effect, Fate};
-use crate::topics::shared::code::{brief, tests_table};
+use crate::topics::shared::code::brief;
 use crate::topics::shared::kills::ending;
 
 /// An exam asks for no more killing inputs than this.
@@ -18,20 +19,22 @@ const MOST_ASKED: usize = 2;
 impl Mutation {
     pub(super) fn ask_killing_inputs(&self, sheet: &mut Sheet) {
         let survivors = self.kills.with_fate(Fate::Survived).len();
-        if survivors > self.verdicts.len() {
+        if survivors > self.survivors.len() {
             sheet.omit(match &self.arguments {
                 Some(_) => {
-                    format!("Killing inputs are sought for only the first {} survivors.", self.verdicts.len())
+                    format!(
+                        "Killing inputs are sought for only the first {} survivors.",
+                        self.survivors.len()
+                    )
                 }
                 None => "No killing inputs are sought, as the code has no top-level function.".into(),
             });
         }
-        let Some(arguments) = &self.arguments else { return };
-        let killable = self.verdicts.iter().filter_map(|(mutant, verdict)| match verdict {
-            Verdict::Killable(kill) => Some((*mutant, kill)),
+        let killable = self.survivors.iter().filter_map(|survivor| match &survivor.verdict {
+            Verdict::Killable(kill) => Some((survivor.mutant, &survivor.arguments, kill)),
             _ => None,
         });
-        for (position, (mutant, kill)) in killable.enumerate() {
+        for (position, (mutant, arguments, kill)) in killable.enumerate() {
             self.ask_killing_input(sheet, arguments, mutant, kill);
             if position < MOST_ASKED {
                 sheet.usually_ask(&self.kills.id("killing_input", mutant));
@@ -66,7 +69,7 @@ impl Mutation {
                 ))
                 .hint(format!("There is an input for which the original {was}, but {name} {is}. {try_this}").trim_end())
                 .accept(move |input| self.judge(arguments, mutant, input).map(drop))
-                .remark(move |input| self.judge(arguments, mutant, input).map(|it| self.contrast(mutant, &it)).unwrap_or_default())
+                .remark(move |input| self.judge(arguments, mutant, input).map(|[was, is]| kills.contrast(mutant, &was, &is)).unwrap_or_default())
                 .example("not-reached", example(Effect::NotReached))
                 .example("not-infected", example(Effect::Reached))
                 .example("not-propagated", example(Effect::Infected))
@@ -76,13 +79,7 @@ impl Mutation {
             let (input, outcomes) =
                 own.as_ref().map_or((&kill.input, &kill.outcomes), |outcomes| (&given, outcomes));
             let call = brief(&inputs.call(input));
-            let mut table = tests_table(&self.code.tests, None, &["original", name], |test| {
-                vec![
-                    brief(&kills.baselines[test].returns).into(),
-                    Cell::new(brief(kills.gives(mutant, test)), Role::Muted),
-                ]
-            });
-            table.drop_column("want");
+            let mut table = kills.outcomes(&self.code, mutant, |cell| cell);
             let cells = [
                 ("new".into(), Role::New),
                 (call.clone(), Role::New),
@@ -102,13 +99,12 @@ impl Mutation {
                 false => "Add it to the suite, with the original's outcome as the expected one.".into(),
             };
             Step::new(format!("Killing {name}"))
-                .figures([kills.diff(mutant, |_| {}), Figure::new("Outcomes", table)])
-                .say(format!("{finder} {call}. {} {claim}", self.contrast(mutant, outcomes)))
+                .figures([kills.diff(mutant), Figure::new("Outcomes", table)])
+                .say(format!(
+                    "{finder} {call}. {} {claim}",
+                    kills.contrast(mutant, &outcomes[0], &outcomes[1])
+                ))
         });
-    }
-
-    fn contrast(&self, mutant: usize, [was, is]: &[String; 2]) -> String {
-        format!("The original {}, but {} {}.", ending(was), self.kills.names[mutant], ending(is))
     }
 
     /// Runs a student's input, and gives both outcomes if it kills.
@@ -156,16 +152,14 @@ impl Mutation {
 
     pub(super) fn survivors_step(&self) -> Step {
         let kills = &self.kills;
-        let row = |(mutant, verdict): &(usize, Verdict)| {
-            let finding = match (verdict, &self.arguments) {
-                (Verdict::Killable(kill), Some(arguments)) => {
-                    Cell::new(brief(&arguments.inputs.call(&kill.input)), Role::Good)
-                }
-                (Verdict::Equivalent { .. }, _) => Cell::new("none in the ranges", Role::New),
-                (Verdict::EquivalentWithinBound, _) => {
+        let row = |Survivor { mutant, arguments, verdict }: &Survivor| {
+            let finding = match verdict {
+                Verdict::Killable(kill) => Cell::new(brief(&arguments.inputs.call(&kill.input)), Role::Good),
+                Verdict::Equivalent { .. } => Cell::new("none in the ranges", Role::New),
+                Verdict::EquivalentWithinBound => {
                     Cell::new(format!("none in {}", count(self.unroll, "turn")), Role::New)
                 }
-                _ => Cell::new("none found", Role::Muted),
+                Verdict::Unknown => Cell::new("none found", Role::Muted),
             };
             let line = kills.mutants[*mutant].line.to_string().into();
             Row::new([
@@ -176,10 +170,12 @@ impl Mutation {
                 finding,
             ])
         };
-        let table =
-            Table::new(["", "line", "change", "survives as", "killing input"], self.verdicts.iter().map(row));
+        let table = Table::new(
+            ["", "line", "change", "survives as", "killing input"],
+            self.survivors.iter().map(row),
+        );
         let those = |is_so: fn(&Verdict) -> bool| -> Vec<usize> {
-            self.verdicts.iter().filter(|(_, verdict)| is_so(verdict)).map(|(mutant, _)| *mutant).collect()
+            self.survivors.iter().filter(|it| is_so(&it.verdict)).map(|it| it.mutant).collect()
         };
         let about = |mutants: &[usize], [one, many]: [&str; 2], rest: &str| match mutants.len() {
             0 => String::new(),
@@ -192,9 +188,7 @@ impl Mutation {
             those(|it| matches!(it, Verdict::Killable(_))),
             those(|it| matches!(it, Verdict::Equivalent { .. })),
         );
-        let domain = self.arguments.as_ref().and_then(|arguments| arguments.inputs.domain());
-        let scope =
-            domain.map(|it| format!("calls of {} where {}", it.function, it.describe())).unwrap_or_default();
+        let scope = self.scope();
         let proof = match those(|it| *it == Verdict::Equivalent { by_solver: true }).is_empty() {
             true => "running every such input shows",
             false => "the solver shows",
@@ -224,6 +218,21 @@ impl Mutation {
                 ["stays", "stay"],
                 "open: to find no input is no proof that there is none.",
             ))
+    }
+
+    /// The calls that the proofs of equivalence are about.
+    fn scope(&self) -> String {
+        let is_proved = |it: &&Survivor| !matches!(it.verdict, Verdict::Killable(_) | Verdict::Unknown);
+        let mut domains: Vec<_> =
+            self.survivors.iter().filter(is_proved).filter_map(|it| it.arguments.inputs.domain()).collect();
+        domains.dedup();
+        match &domains[..] {
+            [only] => format!("calls of {} where {}", only.function, only.describe()),
+            _ => {
+                "calls of the function that holds each, with arguments like the tests' or within `variables`"
+                    .into()
+            }
+        }
     }
 
     /// The score if these were declared equivalent too, where that is news.
