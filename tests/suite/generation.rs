@@ -137,14 +137,12 @@ fn in_a_loop_the_closest_visit_counts() {
 #[test]
 fn every_link_of_a_chain_counts_even_where_they_look_alike() {
     let calls = ["f(5, 5, 5)", "f(6, 5, 4)", "f(0, 0, 1)"];
-    for (test, times) in [("a < b < c", 1), ("a < b and b < c", 1), ("a < b < c and a < b < c", 2)] {
-        let code = format!("def f(a, b, c):\n    if {test}:\n        return 1");
-        assert_eq!(
-            scores("D1 true", &code, &calls),
-            json!([[0, 2 * times], [0, 4 * times], [0, times]]),
-            "{test}"
-        );
-    }
+    let scored = |test: &str, calls| {
+        scores("D1 true", &format!("def f(a, b, c):\n    if {test}:\n        return 1"), calls)
+    };
+    assert_eq!(scored("a < b < c", &calls), json!([[0, 2], [0, 4], [0, 1]]));
+    assert_eq!(scored("a < b and b < c", &calls), json!([[0, 2], [0, 4], [0, 1]]));
+    assert_eq!(scored("a < b < c or c > 9 or a < b < c", &calls[1..]), json!([[0, 4], [0, 1]]));
 }
 
 #[test]

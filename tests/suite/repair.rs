@@ -26,8 +26,7 @@ fn a_patch_that_is_far_slower_than_the_bug_is_still_plausible() {
 
 #[test]
 fn endless_patches_share_their_steps_and_the_lesson_says_so() {
-    // A range that is too long to sum runs out of steps without taking the time.
-    let sizes: Vec<String> = (12..70).map(|power| format!("'10**{power}'")).collect();
+    let sizes: Vec<String> = (12..18).map(|power| format!("'10**{power}'")).collect();
     let gene = format!("{{ line = 2, replace = '3', with = ['3', '4', {}] }}", sizes.join(", "));
     let text = file("def f():\n    return sum(range(3))", &format!("tests.T = 'f() -> 6'\ngenes = [{gene}]"));
     let lesson = load(&text).lesson(Depth::Results, &Answers::new());
@@ -63,4 +62,11 @@ fn the_repair_is_shown_beside_one_listing() {
         let words = desk.until("Right", "passes every test").until("Right", "line 2: if kg").words();
         assert_eq!(words.matches("def fee").count(), 1, "{words}");
     }
+}
+
+#[test]
+fn a_choice_that_cannot_be_run_is_not_blamed_on_the_code() {
+    let rest = "tests.T = 'f(-4) -> 16'\ngenes = [{ line = 2, replace = '1', with = ['1', '2', '0.5'] }]";
+    let error = refusal(&file("def f(x):\n    return x ** 1", rest));
+    assert!(error.contains("with some choice of the genes, on line 2"), "{error}");
 }

@@ -82,8 +82,12 @@ impl Need {
                     let bit = |mask: u32| mask >> condition & 1 == 1;
                     return Self::bare(condition, wanted, bit(seen.known).then_some(bit(seen.values)));
                 };
-                // A condition that is written twice reports its links twice.
-                match own().count().div_ceil(times_written(whole, condition)) {
+                // A condition that is written twice may report its links twice.
+                let links = match times_written(whole, condition) {
+                    1 => own().count(),
+                    _ => 1 + own().skip(1).take_while(|it| *it != first).count(),
+                };
+                match links {
                     1 => link(first),
                     links => group(true, own().take(links).map(link).collect()),
                 }

@@ -65,16 +65,18 @@ impl Original {
 impl Hunt<'_> {
     /// A verdict on each survivor. Every killing input has been run on both versions.
     pub fn killing_inputs(&self, survivors: &[&Mutant]) -> Result<Vec<Verdict>, Cancelled> {
-        let (mut verdicts, domain) = (vec![Verdict::Unknown; survivors.len()], self.inputs.domain());
+        let mut verdicts = vec![Verdict::Unknown; survivors.len()];
         let mut dice = Dice::for_purpose(self.seed, "killing inputs");
         let mut samples = |count| (0..count).map(|_| self.inputs.sample(&mut dice)).collect();
-        self.search(survivors, &mut verdicts, || samples(ROUNDS[0]), false)?;
+        let is_opaque = self.search(survivors, &mut verdicts, || samples(ROUNDS[0]), false)?;
+        // Iterators and functions all look alike, so of those the solver would prove too much.
+        let domain = self.inputs.domain().filter(|_| !is_opaque);
         match domain.as_ref().and_then(|domain| domain.every_input(ROUNDS[1])) {
             Some(all) => {
                 self.search(survivors, &mut verdicts, || all.iter().map(|it| texts(it)).collect(), true)?
             }
             None => self.search(survivors, &mut verdicts, || samples(ROUNDS[1]), false)?,
-        }
+        };
         let open = open(&verdicts);
         for (done, &at) in open.iter().enumerate() {
             self.progress.report(done, open.len())?;
@@ -88,28 +90,30 @@ impl Hunt<'_> {
     }
 
     /// Tries the inputs on the open survivors, the simplest first. `are_all` says that there are no others.
+    /// Returns whether the original gave an iterator or a function for any.
     fn search(
         &self,
         survivors: &[&Mutant],
         verdicts: &mut [Verdict],
         inputs: impl FnOnce() -> Vec<Input>,
         are_all: bool,
-    ) -> Result<(), Cancelled> {
+    ) -> Result<bool, Cancelled> {
         let open = open(verdicts);
         if open.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
         let mut inputs = inputs();
         inputs.sort_by_cached_key(|input| (input.concat().replace('-', "--").len(), input.clone()));
         inputs.dedup();
         let wanted = inputs.len();
         let (inputs, baselines): (Vec<Input>, Vec<Baseline>) = self.baselines(inputs)?.into_iter().unzip();
+        let is_opaque = baselines.iter().any(|baseline| baseline.is_opaque);
         let mut bench = Bench::new(self.original, &baselines, Detail::Outcomes);
         for &at in &open {
             self.progress.check()?;
             bench.spent = 0;
             let verdict = bench.with(survivors[at], |bench, subject| {
-                let mut is_proof = are_all && inputs.len() == wanted;
+                let mut is_proof = are_all && inputs.len() == wanted && !is_opaque;
                 for (test, input) in inputs.iter().enumerate() {
                     if bench.spent > STEPS_PER_ROUND / (open.len() * self.sharers) as u64 {
                         return Verdict::Unknown;
@@ -125,11 +129,10 @@ impl Hunt<'_> {
             });
             verdicts[at] = verdict.unwrap_or(Verdict::Unknown);
         }
-        Ok(())
+        Ok(is_opaque)
     }
 
-    /// The inputs on which the original has an outcome to compare. One that makes it raise is a poorer
-    /// test, so comes last.
+    /// The inputs on which the original ends. One that makes it raise is a poorer test, so comes last.
     fn baselines(&self, inputs: Vec<Input>) -> Result<Vec<(Input, Baseline)>, Cancelled> {
         let (program, steps) =
             (Program::new(&self.original.module), STEPS_PER_INPUT.min(self.original.max_steps));
@@ -140,7 +143,7 @@ impl Hunt<'_> {
             let baseline = self.original.baseline(&program, &call, steps);
             spent += baseline.as_ref().map_or(steps, |baseline| baseline.steps) + 8 * call.len() as u64;
             found.extend(
-                baseline.ok().filter(|it| it.has_ended && !it.is_opaque).map(|baseline| (input, baseline)),
+                baseline.ok().filter(|baseline| baseline.has_ended).map(|baseline| (input, baseline)),
             );
             if spent > STEPS_PER_ROUND / self.sharers as u64 {
                 break;

@@ -2,6 +2,7 @@
 
 use crate::base::words::{chain, shorten};
 use crate::lesson::Value;
+use crate::lesson::figure::CodeLine;
 use crate::lesson::forms::{Form, Text};
 use crate::topics::shared::code::diff;
 use crate::topics::shared::places::Placed;
@@ -55,12 +56,15 @@ impl Form for PatchText {
         }
         let lines = diff(&self.code, answer).lines;
         let marked = |sign: &'static str| lines.iter().filter(move |line| line.mark.text == sign);
-        let new =
-            marked("+").map(|line| format!("line {}: {}", line.number, shorten(line.code.text.trim(), 100)));
+        let new = |label: &str| {
+            let tell =
+                |line: &CodeLine| format!("{label} {}: {}", line.number, shorten(line.code.text.trim(), 100));
+            chain(marked("+").map(tell), "; ")
+        };
         match (marked("+").count(), marked("−").count()) {
             (0, 0) => "no change".into(),
             (0, _) => format!("without line {}", chain(marked("−").map(|line| line.number), ", ")),
-            _ => chain(new, "; "),
+            (added, removed) => new(if added == removed { "line" } else { "new line" }),
         }
     }
 }

@@ -83,6 +83,10 @@ fn search_genes(
 ) -> Result<Search, Fault> {
     let census = match patches.0.census(held_out, &code.runner(reading)) {
         Err(Trouble::OverBudget) => None,
+        Err(Trouble::Code(refusal)) => {
+            let cause = format!("with some choice of the genes, on line {}, {}", refusal.line, refusal.cause);
+            return Err(Fault::new(cause, "take that choice out").at(key!["genes"]));
+        }
         result => result.map_err(|trouble| troubled(trouble, "tests"))?,
     };
     // As in GenProg, the search starts from copies of the buggy program.
