@@ -200,6 +200,13 @@ fn the_model_of_a_broken_check_is_replayed_for_every_sort_of_loop() {
         ("t = 0", "for i in range(n):", "pass", "i < 3", "not-preserved"),
         ("t = 0", "for i in range(2000000000):", "continue", "i != 1999999999", "not-preserved"),
         ("t = 0", "for i, x in enumerate(reversed(a)):", "t += x", "t <= 4 * turns", "not-preserved"),
+        (
+            "t = len(a)",
+            "for x in reversed(a):",
+            "a.pop()",
+            "turns < 2 and len(a) == t - turns",
+            "not-preserved",
+        ),
         ("t = 0", "for x in 1, 2:", "t = None if x == 2 else t", "t is not None", "not-preserved"),
         ("t = 0; b = a", "for x in b:", "a[0] = 7", "7 not in b", "not-preserved"),
         ("t = 0; m = ([0], 1)", "for i in range(n):", "t = m[0][0]; m[0][0] += 1", "t < 9", "not-preserved"),

@@ -19,8 +19,15 @@ def _visit(line):
     return _visits[line]
 def _arrive():
     crash()
-def _rest(items, turns, after_turn):
-    for item in (items if isinstance(items, range) else list(items))[turns:]:
+def _skip(items, turns):
+    if isinstance(items, range):
+        return items[turns:]
+    items = iter(items)
+    for _ in range(turns):
+        next(items, None)
+    return items
+def _watch(items, after_turn):
+    for item in items:
         yield item
         after_turn()
         after_turn = bool
@@ -90,18 +97,22 @@ impl Contract {
             let start: usize = code.split_inclusive('\n').take(line - 1).map(str::len).sum();
             let (keyword, expression) = (code[start..].trim_start(), &code[span.clone()]);
             let (indent, is_for) = (&code[start..code.len() - keyword.len()], keyword.starts_with("for"));
-            let [visit, turns, items, tests] =
-                ["visit", "turns", "items", "tests"].map(|name| format!("_{name}_{line}"));
-            let mut before = vec![format!("{visit} = _visit({line}); {turns} = {tests} = 0")];
+            let [visit, items, tests] = ["visit", "items", "tests"].map(|name| format!("_{name}_{line}"));
+            let mut before = vec![format!("{visit} = _visit({line}); {tests} = 0")];
             before.extend(is_for.then(|| format!("{items} = ({expression})")));
             let mut count = 0;
             for own in visits.iter().filter(|own| own.start.line == line) {
                 count += 1;
-                let [locals, globals] = machine.leap(own, &self.module.globals, model);
+                let [mut statements, globals] = machine.leap(own, &self.module.globals, model);
                 let taken = machine.shown(&own.start, own.start.arguments.last()?, model)?;
                 helpers += &format!("def _leap_{line}_{count}(): pass; {}\n", globals.join("; "));
-                let statements = format!("_leap_{line}_{count}(); {turns} = {taken}; {}", locals.join("; "));
-                before.push(format!("if {visit} == {count}: {statements}"));
+                statements.push(format!("_leap_{line}_{count}()"));
+                if is_for {
+                    // `reversed` counts from the length on entry, and the others go by the list as it is now.
+                    let at = if expression.contains("reversed(") { 0 } else { statements.len() };
+                    statements.insert(at, format!("{items} = _skip({items}, {taken})"));
+                }
+                before.push(format!("if {visit} == {count}: {}", statements.join("; ")));
             }
             let mut arrival = |count: usize, at| {
                 format!("{visit} == {count} and {} and _arrive()", machine.likeness(at, model))
@@ -113,7 +124,7 @@ impl Contract {
                 _ => {}
             }
             let header = match is_for {
-                true => format!(" _rest({items}, {turns}, lambda: {after_turn})"),
+                true => format!(" _watch({items}, lambda: {after_turn})"),
                 false => format!("(({tests} := {tests} + 1) == 2 and {after_turn} or ({expression}))"),
             };
             let before: String = before.iter().map(|statement| format!("{indent}{statement}\n")).collect();

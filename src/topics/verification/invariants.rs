@@ -217,7 +217,7 @@ impl Verified {
             let row = |(wording, (id, passes)): (&Wording, &(String, bool))| Row::new([wording.name.into(), tick(*passes).after(id)]);
             let checks = (gap.is_none() && !answers.is_empty()).then(|| Figure::new("Checks", Table::bare(CHECKS.iter().zip(&answers).map(row))));
             Step::new(format!("The invariant of line {line}"))
-                .lead("The first check that fails gives the finding.")
+                .lead("Of entry, preservation and exit, the first to fail gives the finding.")
                 .say(finding)
                 .figures([self.subject.figure_at(line)].into_iter().chain(checks))
         });

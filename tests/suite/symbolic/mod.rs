@@ -273,7 +273,7 @@ fn a_tour_of_statements_passes_a_loop_header_on_each_turn() {
 
 #[test]
 fn the_interpreter_confirms_every_broken_invariant_check() {
-    let mut confirmed = 0;
+    let (mut confirmed, mut unconfirmed) = (0, String::new());
     for seed in seeds(120) {
         let mut dice = Dice::new(seed + 4_000_000);
         let (code, domain) = programs::random(&mut dice);
@@ -289,10 +289,12 @@ fn the_interpreter_confirms_every_broken_invariant_check() {
                 Outcome::Unknown => {
                     let answer =
                         proof.terms.solve(check.formula, &mut Budget::part(50, &Progress::default()));
-                    assert!(!matches!(answer, Answer::Satisfiable(_)), "seed {seed}\n{code}");
+                    if matches!(answer, Answer::Satisfiable(_)) {
+                        unconfirmed += &format!("seed {seed}\n{code}\n");
+                    }
                 }
             }
         }
     }
-    assert!(confirmed > 40, "{confirmed}");
+    assert!(confirmed > 40 && unconfirmed.is_empty(), "{confirmed}\n{unconfirmed}");
 }
