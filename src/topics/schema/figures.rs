@@ -69,14 +69,18 @@ impl Schemata {
     /// An instance with its fixed genes lit, or another string with the genes that rule it out.
     pub fn lit(&self, pattern: &Pattern, genome: &[u32]) -> Cell {
         let is_instance = pattern.schema.matches(genome);
-        Cell::joined(genome.iter().zip(&pattern.schema.0).map(|(&gene, fixed)| {
-            let role = match fixed {
-                Some(_) if is_instance => Role::Good,
-                None if is_instance => Role::Plain,
-                Some(fixed) if *fixed != gene => Role::Bad,
-                _ => Role::Muted,
-            };
-            (self.spell(&[gene]), role)
+        let role = |(&gene, fixed): (&u32, &Option<u32>)| match fixed {
+            Some(_) if is_instance => Role::Good,
+            None if is_instance => Role::Plain,
+            Some(fixed) if *fixed != gene => Role::Bad,
+            _ => Role::Muted,
+        };
+        let roles: Vec<Role> = genome.iter().zip(&pattern.schema.0).map(role).collect();
+        // A piece for each stretch of one role, since one for each gene is costly in a large population.
+        let mut start = 0;
+        Cell::joined(roles.chunk_by(PartialEq::eq).map(|stretch| {
+            start += stretch.len();
+            (self.spell(&genome[start - stretch.len()..start]), stretch[0])
         }))
     }
 }
