@@ -7,7 +7,7 @@ mod statements;
 use super::form::{Field, Style};
 use super::shared::code::programs::Program;
 use super::shared::code::{Code, CodeKeys, inputs, tests_table, troubled};
-use super::shared::mcdc::{self, MOST_TABLE_ROWS, Study, variant_knob};
+use super::shared::mcdc::{self, Study, variant_knob};
 use super::shared::{are_distinct, numbered_lines};
 use super::variant::Difficulty;
 use super::{Loaded, Problem, Reading, Topic};
@@ -20,7 +20,7 @@ use crate::notation::call::{Expected, WrittenTest};
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::testing::coverage::{Coverage, Trace};
-use crate::testing::logic::{MAX_CONDITIONS, Variant};
+use crate::testing::logic::{MAX_CONDITIONS, MAX_CONDITIONS_FOR_SUITES, Variant};
 use crate::testing::suite::{self, Ending, Runner, Test};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -54,6 +54,8 @@ pub const TOPIC: Topic = Topic {
 const MOST_TRACED: usize = 12;
 /// Later tests and decisions have no steps of their own.
 const MOST_EXPLAINED: usize = 20;
+/// The weighted rows that the truth tables of one program may have together.
+const MOST_TABLE_ROWS: usize = 100_000;
 
 #[derive(Deserialize, JsonSchema)]
 struct Keys {
@@ -80,7 +82,7 @@ fn load(reading: &Reading) -> Loaded {
         reading.progress.report(index, coverage.decisions.len())?;
         margin.entry(site.line).or_default().extend(site.label.is_none().then(|| name.clone()));
         let has_table = site.conditions.len() <= MAX_CONDITIONS && rows < MOST_TABLE_ROWS;
-        rows += if has_table { 1 << site.conditions.len() } else { 0 };
+        rows += if has_table { weighted_rows(site.conditions.len()) } else { 0 };
         studies.push(coverage.logic(index, variant).map(|logic| {
             let labels = coverage
                 .cases(index, &logic)
@@ -94,6 +96,12 @@ fn load(reading: &Reading) -> Loaded {
         }));
     }
     Ok(Box::new(Covered { code, coverage, variant, studies, margin }))
+}
+
+/// A truth table's rows, weighted where the search for the fewest tests costs more than the table.
+fn weighted_rows(conditions: usize) -> usize {
+    let rows = 1 << conditions;
+    if conditions <= MAX_CONDITIONS_FOR_SUITES { rows.max(rows * rows / 32) } else { rows }
 }
 
 /// Whether the test or decision at this index is only counted in the totals. The file may ask for it by name.

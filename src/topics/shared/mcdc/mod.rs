@@ -25,8 +25,6 @@ use std::sync::OnceLock;
 
 /// A condition with more pairs than this can be asked about, but they are not all listed.
 const MOST_PAIRS: usize = 40_000;
-/// The rows that the truth tables of one program may have together.
-pub const MOST_TABLE_ROWS: usize = 100_000;
 
 pub struct Study {
     /// The decision's name in code, which its result ids carry. Empty where it stands alone.
@@ -200,7 +198,7 @@ pub fn omit_suites(sheet: &mut Sheet) {
 fn omit_tables(sheet: &mut Sheet) {
     sheet.omit(format!(
         "Pairs and tests to add are left out for a decision of over {MAX_CONDITIONS} conditions, and once the \
-         truth tables come to {MOST_TABLE_ROWS} rows."
+         earlier truth tables have grown too large."
     ));
 }
 
