@@ -86,11 +86,10 @@ impl<N: Scalar> Selection<N> {
         normalise(self.weights(fitness, goal))
     }
 
-    /// How many individuals overselection favours: ⌈top·μ⌉.
+    /// How many individuals overselection favours: ⌈top·μ⌉. To favour none is to favour all alike.
     pub fn favoured(&self, population: usize) -> usize {
-        (1..population)
-            .find(|&group| N::count(group) / N::count(population) >= self.top)
-            .unwrap_or(population)
+        let is_enough = |&group: &usize| N::count(group) / N::count(population) >= self.top;
+        (0..population).find(is_enough).filter(|&group| group > 0).unwrap_or(population)
     }
 
     /// The weight of each rank, the worst first.

@@ -23,7 +23,8 @@ pub fn arity(allele: u32) -> Option<usize> {
     (allele & IS_NODE != 0).then_some(allele as usize & MAX_ARITY)
 }
 
-fn branches<G: Gene>(gene: G) -> usize {
+/// How many children a node has.
+pub fn branches<G: Gene>(gene: G) -> usize {
     gene.allele() & MAX_ARITY
 }
 
@@ -61,6 +62,13 @@ pub struct Primitives {
 }
 
 impl Primitives {
+    /// From the arity of each label in turn, with no limit on a tree's size.
+    pub fn of(arities: impl Iterator<Item = usize>) -> Self {
+        let nodes = arities.enumerate().map(|(label, arity)| node(label, arity));
+        let (terminals, functions) = nodes.partition(|&node| branches(node) == 0);
+        Self { functions, terminals, most_nodes: usize::MAX }
+    }
+
     /// Koza's "full" method, or his "grow" method, in which a branch may end early.
     pub fn random(&self, depth: usize, is_full: bool, dice: &mut Dice) -> Genome {
         let is_leaf = depth == 0 || self.functions.is_empty() || (!is_full && dice.chance(0.3));

@@ -88,21 +88,31 @@ pub fn greedy_additional(matrix: &BitMatrix) -> Vec<usize> {
 /// The additional strategy, one choice at a time.
 pub struct Greedy<'a> {
     matrix: &'a BitMatrix,
+    counts: Vec<usize>,
     covered: Vec<u64>,
+    /// What was covered at the last fresh start. No remaining test hits anything else.
+    reachable: Vec<u64>,
     is_taken: Vec<bool>,
-    /// Upper bounds on the gains, which only fall, so that most need no recount.
-    bounds: BinaryHeap<(usize, Reverse<usize>)>,
+    /// Upper bounds on the gains, which only fall, so that most need no recount. A fresh start has to
+    /// put back only those that were recounted.
+    untouched: Bounds,
+    recounted: Bounds,
     pub fresh_starts: usize,
 }
 
+type Bounds = BinaryHeap<(usize, Reverse<usize>)>;
+
 impl<'a> Greedy<'a> {
     pub fn new(matrix: &'a BitMatrix) -> Self {
-        let bounds = (0..matrix.rows()).map(|test| (usize::MAX, Reverse(test))).collect();
+        let counts: Vec<usize> = (0..matrix.rows()).map(|test| matrix.count(test)).collect();
         Self {
             matrix,
             covered: vec![0; matrix.stride()],
+            reachable: vec![],
             is_taken: vec![false; matrix.rows()],
-            bounds,
+            untouched: counts.iter().enumerate().map(|(test, &count)| (count, Reverse(test))).collect(),
+            recounted: Bounds::new(),
+            counts,
             fresh_starts: 0,
         }
     }
@@ -113,21 +123,30 @@ impl<'a> Greedy<'a> {
 
     /// The first remaining test with the highest gain, and that gain.
     pub fn best(&mut self) -> Option<(usize, usize)> {
+        if self.covered == self.reachable {
+            self.start_afresh();
+        }
         loop {
-            let (bound, Reverse(test)) = self.bounds.pop()?;
+            let is_untouched = self.untouched.peek() > self.recounted.peek();
+            let (bound, Reverse(test)) =
+                if is_untouched { self.untouched.pop() } else { self.recounted.pop() }?;
             if self.is_taken[test] {
                 continue;
             }
             let gain = self.gain(test);
-            self.bounds.push((gain, Reverse(test)));
-            if gain == 0 && bound == 0 && self.covered.iter().any(|&word| word != 0) {
-                self.covered.fill(0);
-                self.bounds = self.bounds.iter().map(|&(_, test)| (usize::MAX, test)).collect();
-                self.fresh_starts += 1;
+            self.recounted.push((gain, Reverse(test)));
+            if bound == 0 && self.covered.iter().any(|&word| word != 0) {
+                self.start_afresh();
             } else if gain == bound {
                 return Some((test, gain));
             }
         }
+    }
+
+    fn start_afresh(&mut self) {
+        self.reachable = std::mem::replace(&mut self.covered, vec![0; self.matrix.stride()]);
+        self.untouched.extend(self.recounted.drain().map(|(_, test)| (self.counts[test.0], test)));
+        self.fresh_starts += 1;
     }
 
     pub fn take(&mut self, test: usize) {

@@ -6,7 +6,7 @@ use super::shared::{MOST_SHOWN, are_distinct, distinct_names};
 use super::variant::Difficulty;
 use super::{Loaded, Problem, Reading, Topic};
 use crate::base::dice::Dice;
-use crate::base::ratio::{self, Ratio};
+use crate::base::ratio;
 use crate::base::words::{count, join};
 use crate::key;
 use crate::lesson::figure::Figure;
@@ -15,9 +15,7 @@ use crate::lesson::{Sheet, Step};
 use crate::notation::document::schema_of;
 use crate::notation::edit::{self, Edit};
 use crate::notation::fault::{Fault, KeyPath};
-use crate::notation::names::Names;
 use crate::notation::shape::Exact;
-use crate::search::Goal;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -49,10 +47,7 @@ struct Keys {
 }
 
 struct Replacement {
-    names: Names,
-    fitness: Vec<Ratio>,
-    parents: usize,
-    goal: Goal,
+    pool: Pool,
     policies: Policies,
 }
 
@@ -68,69 +63,58 @@ fn load(reading: &Reading) -> Loaded {
         return Err(Fault::new(cause, format!("give at most {MOST_INDIVIDUALS} in all")).at(key!["parents"]));
     }
     let everyone = || keys.parents.iter().chain(&keys.offspring);
+    let names =
+        distinct_names(everyone().map(|(name, _)| name)).map_err(|fault| fault.at(key!["offspring"]))?;
+    let fitness = everyone().map(|(_, fitness)| fitness.0.clone()).collect();
     Ok(Box::new(Replacement {
-        names: distinct_names(everyone().map(|(name, _)| name))
-            .map_err(|fault| fault.at(key!["offspring"]))?,
-        fitness: everyone().map(|(_, fitness)| fitness.0.clone()).collect(),
-        parents: keys.parents.len(),
-        goal: pool.goal.unwrap_or_default(),
         policies: Policies::read(&pool, keys.parents.len())?,
+        pool: Pool::new(&names, fitness, keys.parents.len(), pool.goal.unwrap_or_default()),
     }))
 }
 
 impl Replacement {
-    fn pool(&self) -> Pool<'_> {
-        Pool {
-            names: &self.names,
-            fitness: self.fitness.clone(),
-            sources: vec![],
-            parents: self.parents,
-            goal: self.goal,
-        }
-    }
-
     fn path(&self, member: usize) -> KeyPath {
-        key![if member < self.parents { "parents" } else { "offspring" }, self.names[member]]
+        key![if member < self.pool.parents { "parents" } else { "offspring" }, self.pool.names[member]]
     }
 }
 
 impl Problem for Replacement {
     fn teach(&self, sheet: &mut Sheet) {
-        let (pool, offspring) = (self.pool(), self.names.len() - self.parents);
+        let pool = &self.pool;
         sheet.open(|| {
             let lead = format!(
                 "A population of {0} has made {1}. The next generation has room for only {0}, and a {2} \
                  fitness is better. Who survives depends on the replacement policy.",
-                self.parents,
-                count(offspring, "offspring"),
-                self.goal.better()
+                pool.parents,
+                count(pool.names.len() - pool.parents, "offspring"),
+                pool.goal.better()
             );
             Step::new("The problem").lead(lead).figure(Figure::new("Parents and offspring", pool.table()))
         });
-        self.policies.teach(sheet, &pool);
+        self.policies.teach(sheet, pool);
         sheet.knobs(|| {
-            let steps = ratio::grid(&self.fitness);
+            let shown = &pool.fitness[..pool.fitness.len().min(MOST_SHOWN)];
+            let steps = ratio::grid(shown);
             let fitness = |member| {
                 Knob::number(
-                    format!("Fitness of {}", self.names[member]),
+                    format!("Fitness of {}", pool.names[member]),
                     self.path(member),
-                    &self.fitness[member],
+                    &pool.fitness[member],
                     steps,
                 )
             };
-            let goal = Knob::choice("Goal", key!["goal"], &["max", "min"], self.goal.name());
-            std::iter::once(goal)
-                .chain((0..self.names.len().min(MOST_SHOWN)).map(fitness))
-                .collect::<Vec<_>>()
+            let goal = Knob::choice("Goal", key!["goal"], &["max", "min"], pool.goal.name());
+            std::iter::once(goal).chain((0..shown.len()).map(fitness)).collect::<Vec<_>>()
         });
     }
 
     fn is_instructive(&self) -> bool {
-        are_distinct(&self.fitness) && self.policies.distinct_outcomes(&self.pool()) >= self.parents.min(4)
+        are_distinct(&self.pool.fitness)
+            && self.policies.distinct_outcomes(&self.pool) >= self.pool.parents.min(4)
     }
 
     fn vary(&self, dice: &mut Dice, _: &str) -> Vec<Edit> {
-        let values = super::shared::numbers_like(&self.fitness, dice);
+        let values = super::shared::numbers_like(&self.pool.fitness, dice);
         values
             .iter()
             .enumerate()

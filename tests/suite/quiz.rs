@@ -164,3 +164,15 @@ fn neither_position_nor_length_gives_a_bundled_answer_away() {
         assert!((0.18..0.32).contains(&score), "by position {by_position:?}, by length {by_length:?}");
     }
 }
+
+#[test]
+fn a_choice_that_looks_upwards_stays_last_in_any_case_or_in_korean() {
+    for last in ["None of The Above", "위의 것 모두"] {
+        let quiz = load(&QUIZ.replace("\"sus\"]", &format!("\"{last}\"]")));
+        for seed in 0..8 {
+            let lesson =
+                vary(&quiz, seed, &Progress::default()).unwrap().lesson(Depth::Steps, &Answers::new());
+            assert_eq!(lesson.results["part.B"].question.reader.as_ref().unwrap().offered()[3].1, last);
+        }
+    }
+}

@@ -144,3 +144,30 @@ fn probabilities_add_up_to_one_at_the_ends_of_every_setting() {
         assert!((total - 1.0).abs() < 1e-9, "{keys}: {total}");
     }
 }
+
+#[test]
+fn overselection_of_nobody_favours_nobody() {
+    let solved = results("kind = 'selection'\nfitness = { A = 1, B = 9 }\ntop = 0");
+    assert_eq!(solved["probability.B"], 0.5);
+}
+
+#[test]
+fn a_tournament_is_read_as_the_lesson_writes_it() {
+    let solved =
+        results("kind = 'selection'\nfitness = { A = 1, B = 3, C = 2 }\ntournaments = ['A v B', 'C vs. A']");
+    assert_eq!(solved["selected"], serde_json::json!(["B", "C"]));
+}
+
+#[test]
+fn draws_that_fall_short_of_the_count_are_pointed_out() {
+    let file = "kind = 'selection'\nfitness = { A = 1, B = 3 }\ndraws = [0.1, 0.5]\ncount = 4";
+    Desk::open(evotutor::tui::Mode::Present, file).shows("the luck of 2 picks, but");
+}
+
+#[test]
+fn a_mistake_is_named_in_a_large_population() {
+    let fitness: String = (1..=60).map(|number| format!("I{number} = {number}\n")).collect();
+    let marks =
+        mark(&load(&format!("kind = 'selection'\n[fitness]\n{fitness}")), &[("probability.I30", "30/60")]);
+    assert_eq!(marks[0].mistake, Some("divided-by-best"));
+}

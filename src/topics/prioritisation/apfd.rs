@@ -1,17 +1,15 @@
 //! The scores that are made from TF, the position of the first test to hit each column.
 
-use super::progression::Curve;
+use super::curve::Curve;
+use super::first_hits::{FROM_ZERO, TEST_NUMBER};
 use super::{Measure, Prioritisation, Target, Weights};
 use crate::base::ratio::{self, Ratio, share, whole};
 use crate::base::words::{self, count};
-use crate::lesson::figure::{Cell, Role, Row, Table};
+use crate::lesson::figure::{Cell, Role, Row};
 use crate::lesson::forms::Number;
 use crate::lesson::{OTHER_CONVENTION, Sheet, Step};
 use crate::testing::prioritisation::FirstHits;
-use crate::topics::shared::first_rows;
-use crate::topics::shared::matrices::{dot, shown_columns, shown_names};
-
-const FROM_ZERO: &str = "That counts positions from 0. The first test is position 1.";
+use crate::topics::shared::matrices::shown_columns;
 
 impl Prioritisation {
     pub(super) fn ask_position_scores(
@@ -84,7 +82,7 @@ impl Prioritisation {
         });
         sheet.explain(&id, || {
             Step::new(format!("Mean first position of {}", curve.name))
-                .figure(self.order_figure(target, curve, self.first_hits(target, curve, &id)))
+                .figures(self.order_figure(target, curve, || self.first_hits(target, curve, &id)))
                 .formula(format!("{} {}", formula(), ratio::equals(&mean)))
                 .say("Lower is better here: it is how long a statement waits to be covered.")
         });
@@ -104,11 +102,15 @@ impl Prioritisation {
         } else {
             "APFD = p − ΣTF/(n·m) + p/(2n), where p is the share of faults found at all."
         };
-        // Taken from APFD′, so that a slip in the progression follows through.
-        let apfd = sheet.ask(&id, Number::Share, &curve.mean - &half_step, |q| {
+        let from_sum = |sum: Ratio| &found - sum / whole(tests * faults) + &half_step;
+        // Taken from the student's TF where that has a slip, and else from APFD′, so that either follows through.
+        let slipped =
+            self.ask_fault_positions(sheet, target, curve).filter(|sum| *sum != whole(hits.position_sum()));
+        let model = slipped.map_or_else(|| &curve.mean - &half_step, from_sum);
+        let apfd = sheet.ask(&id, Number::Share, model, |q| {
             q.label(format!("APFD of {}", curve.name))
                 .prompt(format!("What is the APFD of {}?", curve.name))
-                .uses([Measure::ApfdPrime.id(&curve.name)])
+                .uses([Measure::ApfdPrime.id(&curve.name), curve.fault_positions_id()])
                 .hint("For each fault, find TF: the position of the first test that finds it.")
                 .hint(law)
                 .hint(formula())
@@ -135,11 +137,12 @@ impl Prioritisation {
                     "The last term is over twice the number of tests, not of faults.",
                 )
                 .mistake("off-by-one", hits.apfd() + &half_step * whole(2), FROM_ZERO)
+                .mistake("test-number", from_sum(whole(self.test_numbers(curve).sum::<usize>())), TEST_NUMBER)
         });
         sheet.explain(&id, || {
             Step::new(format!("APFD of {}", curve.name))
                 .lead("APFD is made from TF, the position at which each fault is first found.")
-                .figure(self.order_figure(target, curve, self.first_hits(target, curve, &id)))
+                .figures(self.order_figure(target, curve, || self.first_hits(target, curve, &id)))
                 .say(law)
                 .formula(format!("{} {}", formula(), ratio::equals(&apfd)))
                 .say(format!(
@@ -210,7 +213,7 @@ impl Prioritisation {
                     "APFDc weighs each fault by its severity, and measures the wait in cost instead of in \
                      tests.",
                 )
-                .figure(self.order_figure(target, curve, table))
+                .figures(self.order_figure(target, curve, || table))
                 .formula(format!("{} {}", formula(), ratio::equals(&apfdc)))
                 .say(
                     "A fault earns its severity times the cost still to come, halfway through the test \
@@ -218,37 +221,6 @@ impl Prioritisation {
                 )
         });
         apfdc
-    }
-
-    /// The matrix in the order of running, with each first hit lit once the result is known.
-    fn first_hits(&self, target: &Target, curve: &Curve, id: &str) -> Table {
-        let (matrix, positions) = (&target.matrix, &curve.hits.positions);
-        let row = |(index, &test): (usize, &usize)| {
-            let cell = |column: usize| match positions[column] == Some(index + 1) {
-                true => Cell::new("◆", Role::New).until(id, "●"),
-                false => dot(matrix.cells.get(test, column)),
-            };
-            Row::new(
-                [Cell::new(index + 1, Role::Muted), Cell::from(&self.tests[test])]
-                    .into_iter()
-                    .chain(shown_columns(matrix).map(cell)),
-            )
-        };
-        let first = |column: usize| {
-            Cell::new(positions[column].map_or("–".into(), |first| first.to_string()), Role::New).after(id)
-        };
-        let footer = vec![Row::new(
-            [Cell::default(), Cell::new("TF", Role::Heading)]
-                .into_iter()
-                .chain(shown_columns(matrix).map(first)),
-        )];
-        Table {
-            footer,
-            ..Table::new(
-                ["", ""].into_iter().chain(shown_names(matrix)),
-                first_rows(curve.order.iter().enumerate().map(row)),
-            )
-        }
     }
 }
 

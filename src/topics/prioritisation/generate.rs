@@ -1,6 +1,6 @@
 //! Making up problems in which the order matters.
 
-use super::progression::Curve;
+use super::curve::Curve;
 use super::summary::leaders;
 use super::{Prioritisation, Target};
 use crate::base::dice::Dice;

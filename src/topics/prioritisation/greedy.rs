@@ -1,6 +1,6 @@
 //! Orders built by rule: the two greedy strategies, and the best that any order can do.
 
-use super::progression::{Curve, chart};
+use super::curve::{Curve, chart};
 use super::{MOST_NARRATED, Prioritisation, Target};
 use crate::base::ratio;
 use crate::base::words::{self, count};

@@ -10,6 +10,7 @@ use crate::notation::matrix::{Matrix, WrittenMatrix};
 use crate::notation::names::Names;
 use crate::notation::shape::{Exact, Never, Sequence, Shape, Word};
 use crate::search::problem::Space;
+use crate::search::variation::Operator;
 use crate::search::{Genome, Goal};
 use crate::topics::shared::distinct_names;
 use crate::topics::shared::matrices::read_order;
@@ -47,6 +48,10 @@ pub struct Keys {
     fitness: Option<Measure>,
 }
 
+/// The most orders with the offspring, and the most tests that they may hold in all.
+const MOST_ORDERS: usize = 200;
+const MOST_POSITIONS: usize = 50_000;
+
 type Offspring = Shape<Shape<Never, VariationKeys>, VariationKeys>;
 
 pub fn load(reading: &Reading) -> Loaded {
@@ -59,6 +64,7 @@ pub fn load(reading: &Reading) -> Loaded {
         return Err(Fault::new("there are offspring but no parents", "add the parents under [orders]")
             .at(key!["offspring"]));
     }
+    check_size(matrix.rows.len(), names.len()).map_err(|fault| fault.at(key!["orders"]))?;
     let mut orders = vec![];
     for (name, written) in &keys.orders {
         orders.push(Order {
@@ -95,6 +101,16 @@ pub fn load(reading: &Reading) -> Loaded {
         orders,
         fitness,
     }))
+}
+
+fn check_size(tests: usize, orders: usize) -> Result<(), Fault> {
+    if orders <= MOST_ORDERS && tests * orders.max(1) <= MOST_POSITIONS {
+        return Ok(());
+    }
+    Err(Fault::new(
+        format!("there are {} and {}", words::count(tests, "test"), words::count(orders, "order")),
+        format!("give at most {MOST_ORDERS} orders, with tests × orders at most {MOST_POSITIONS}"),
+    ))
 }
 
 /// The scores that the file has the inputs for, the usual fitness first.
@@ -135,10 +151,31 @@ fn targets(keys: &Keys, reading: &Reading) -> Result<Vec<Target>, Fault> {
 
 /// With faults alone, a test that finds nothing may show only in the orders.
 fn all_tests(faults: &Matrix, keys: &Keys) -> Names {
-    let named = Names::new(keys.orders.values().next().map(Sequence::items).unwrap_or_default());
+    let named = Names::new(
+        keys.orders.values().next().map(|order| tests_in(order, &faults.rows)).unwrap_or_default(),
+    );
     let has_all = faults.rows.iter().all(|test| named.find(test).is_some());
     let silent = named.iter().filter(|name| has_all && faults.rows.find(name).is_none());
     Names::new(faults.rows.iter().chain(silent).collect::<indexmap::IndexSet<_>>())
+}
+
+/// The tests of an order, known or not, without the marks round and between them.
+fn tests_in(order: &Sequence, known: &Names) -> Vec<String> {
+    let items = match (order, &order.items()[..]) {
+        (Shape::Word(_), [only]) if known.find(only).is_none() => {
+            only.split(['-', '–', '—', '>']).map(Into::into).collect()
+        }
+        (Shape::Word(_), items) => items.to_vec(),
+        (_, items) => return items.into(),
+    };
+    let name = |item: String| match known.find(&item) {
+        Some(_) => Some(item),
+        None => {
+            let bare = item.trim_matches(|c: char| !c.is_alphanumeric() && c != '_');
+            (!["", "and", "then"].contains(&bare)).then(|| bare.into())
+        }
+    };
+    items.into_iter().filter_map(name).collect()
 }
 
 fn weights(keys: &Keys, targets: &[Target]) -> Result<Option<Weights>, Fault> {
@@ -218,7 +255,7 @@ impl Breeder<'_> {
         for (index, written) in keys.parents.iter().enumerate() {
             parents.push(self.parent(written).map_err(|fault| fault.at(key!["parents", index]))?);
         }
-        let wanted = 1 + usize::from(keys.operator.is_some_and(|operator| operator.is_crossover()));
+        let wanted = keys.operator.map_or(1, Operator::parents);
         if parents.is_empty() || (keys.operator.is_some() && parents.len() != wanted) {
             let cause = format!(
                 "{} takes {}",

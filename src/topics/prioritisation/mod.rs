@@ -1,12 +1,15 @@
 //! `prioritisation`: scoring orders of tests, breeding new ones and building good ones.
 
 mod apfd;
+mod curve;
+mod first_hits;
 mod generate;
 mod greedy;
 mod load;
 mod offspring;
 mod progression;
 mod summary;
+mod trace;
 
 use super::form::{Field, Style};
 use super::shared::operators::Application;
@@ -25,7 +28,7 @@ use crate::notation::edit::Edit;
 use crate::notation::matrix::Matrix;
 use crate::notation::names::Names;
 use crate::search::Goal;
-use progression::Curve;
+use curve::Curve;
 
 pub const TOPIC: Topic = Topic {
     kind: "prioritisation",
@@ -41,6 +44,9 @@ pub const TOPIC: Topic = Topic {
         Field::new("Fault matrix (or leave empty)", "faults", Style::Block, "T1: F1\nT3: F2, F3"),
         Field::new("Orders, one a line", "orders", Style::Lines("P"), "P1 = T1 T2 T3\nP2 = T3 T2 T1"),
         Field::new("Offspring, if any", "offspring", Style::Lines("O"), "O1 = T2 T1 T3"),
+        Field::new("All the faults, if some are never found", "fault_names", Style::Text, "F1 F2 F3 F4"),
+        Field::new("Costs of tests, for APFDc", "costs", Style::List("T"), "T1 = 2, T2 = 1, T3 = 4"),
+        Field::new("Severities of faults, for APFDc", "severities", Style::List("F"), "F1 = 3, F2 = 1"),
     ],
     keys: &[schema_of::<load::Keys>, schema_of::<PoolKeys>],
     load: load::load,
@@ -49,6 +55,7 @@ pub const TOPIC: Topic = Topic {
 
 /// Orders of more tests than this are not worked through position by position.
 const MOST_NARRATED: usize = 20;
+const MOST_CELLS_DRAWN: usize = 50_000;
 
 crate::named_choices! {
     /// The result that ranks parents and offspring.
@@ -189,9 +196,9 @@ impl Problem for Prioritisation {
 }
 
 impl Prioritisation {
-    fn pool(&self, fitness: Vec<Ratio>) -> Pool<'_> {
+    fn pool(&self, fitness: Vec<Ratio>) -> Pool {
         let sources = self.names.iter().map(|name| self.fitness.id(name)).collect();
-        Pool { names: &self.names, fitness, sources, parents: self.parents, goal: self.goal }
+        Pool::new(&self.names, fitness, self.parents, self.goal).given_by(sources)
     }
 
     fn spell(&self, order: &[usize]) -> String {
@@ -203,10 +210,14 @@ impl Prioritisation {
         (index >= self.parents).then(|| format!("order.{}", self.names[index]))
     }
 
-    /// A figure that shows an order, and so waits for it.
-    fn order_figure(&self, target: &Target, curve: &Curve, table: Table) -> Figure {
-        let figure = Figure::new(format!("{} in the order {}", target.terms.heading, curve.name), table);
-        self.order_id(curve.index).iter().fold(figure, |figure, id| figure.after(id))
+    /// A figure that shows an order, and so waits for it. Of many large ones, only the first are drawn.
+    fn order_figure(&self, target: &Target, curve: &Curve, table: impl FnOnce() -> Table) -> Option<Figure> {
+        let cells = self.tests.len().min(MOST_SHOWN) * (matrices::shown_columns(&target.matrix).len() + 3);
+        (curve.index * cells <= MOST_CELLS_DRAWN).then(|| {
+            let figure =
+                Figure::new(format!("{} in the order {}", target.terms.heading, curve.name), table());
+            self.order_id(curve.index).iter().fold(figure, |figure, id| figure.after(id))
+        })
     }
 
     fn opening(&self) -> Step {

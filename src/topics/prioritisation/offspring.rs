@@ -136,7 +136,7 @@ impl Prioritisation {
                 .filter(|[a, b]| (a != b) == is_crossover);
             if let Some(pair) = pairs.find(|&[a, b]| variation.child([&parents[a], &parents[b]], 0) == child)
             {
-                let parents = pair[..=usize::from(is_crossover)]
+                let parents = pair[..variation.operator.parents()]
                     .iter()
                     .map(|&parent| (self.names[parent].clone(), parents[parent].clone()))
                     .collect();

@@ -1,6 +1,6 @@
 //! Comparing the orders, and what to remember.
 
-use super::progression::{Curve, chart};
+use super::curve::{Curve, chart};
 use super::{Prioritisation, Target};
 use crate::base::ratio::{self, Ratio};
 use crate::base::words::{self, agree, capitalise};

@@ -94,7 +94,9 @@ impl Problem for Quiz {
 
 /// Puts a part's choices in another order, unless one of them is like "all of the above".
 fn shuffle(part: usize, choices: &Names, dice: &mut Dice) -> Option<Edit> {
-    if choices.len() < 2 || choices.iter().any(|choice| choice.contains("the above")) {
+    let looks_upwards =
+        |choice: &str| choice.to_lowercase().contains("the above") || choice.contains("위의 ");
+    if choices.len() < 2 || choices.iter().any(looks_upwards) {
         return None;
     }
     let mut shuffled: Array = choices.pick(&dice.permutation(choices.len())).collect();

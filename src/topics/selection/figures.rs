@@ -1,6 +1,7 @@
 //! The population as a table and as a wheel.
 
-use super::chances::{Basis, Chances};
+use super::basis::Basis;
+use super::chances::Chances;
 use super::{Choosing, Luck};
 use crate::base::ratio::{self, Ratio, decimal};
 use crate::base::words::chain;
@@ -33,8 +34,9 @@ impl Choosing {
     }
 
     pub fn population(&self) -> Figure {
-        let bars =
-            self.everyone().map(|member| gauge(&self.fitness[member], &self.fitness, Role::Series(member)));
+        let ends: Vec<Ratio> =
+            self.fitness.iter().min().into_iter().chain(self.fitness.iter().max()).cloned().collect();
+        let bars = self.everyone().map(|member| gauge(&self.fitness[member], &ends, Role::Series(member)));
         self.bare_table("Population", None, [("fitness", bars.collect())])
     }
 
@@ -55,7 +57,7 @@ impl Choosing {
             gauge(&chances.probabilities[member], &[], Role::Series(member))
                 .after(&self.id("probability", member))
         };
-        ("probability", self.everyone().map(cell).collect())
+        ("probability", chances.cells.get_or_init(|| self.everyone().map(cell).collect()).clone())
     }
 
     /// What the rest of the wheel holds, after the slices given, is left blank.

@@ -3,6 +3,7 @@
 use super::{Choosing, Luck};
 use crate::base::dice::Dice;
 use crate::base::ratio::{self, Ratio, share, whole};
+use crate::base::words::join;
 use crate::key;
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
@@ -154,7 +155,14 @@ fn read_draws(written: &[Exact]) -> Result<Vec<Ratio>, Fault> {
 fn read_tournaments(written: &[Sequence], names: &Names) -> Result<Vec<Vec<usize>>, Fault> {
     check_length("tournaments", written.len())?;
     let read = |(index, members): (usize, &Sequence)| {
-        let cause = match members.among(names) {
+        // The lesson itself writes a tournament as `A v B`.
+        let is_member =
+            |item: &String| !["v", "vs", "vs."].contains(&item.as_str()) || names.find(item).is_some();
+        let bare = || {
+            let text = join(members.items().into_iter().filter(is_member), " ");
+            names.read(&text)
+        };
+        let cause = match members.among(names).or_else(|_| bare()) {
             Ok(members) if (1..=MOST).contains(&members.len()) => return Ok(members),
             Ok(members) => format!("tournament {} has {} members", index + 1, members.len()),
             Err(name) => format!("`{name}` has no fitness"),

@@ -1,9 +1,11 @@
 //! `selection`: each individual's chance of becoming a parent, and who is chosen.
 
+mod basis;
 mod chances;
 mod figures;
 mod generate;
 mod load;
+mod mistakes;
 mod parents;
 mod rules;
 mod trials;
@@ -137,6 +139,18 @@ impl Choosing {
 impl Problem for Choosing {
     fn teach(&self, sheet: &mut Sheet) {
         self.unused.into_iter().for_each(|note| sheet.omit(note));
+        let picks = match &self.luck {
+            Luck::Draws(draws) => draws.len(),
+            Luck::FirstPointer(_) => self.count,
+            Luck::Tournaments(tournaments) => tournaments.len(),
+        };
+        if picks != self.count {
+            sheet.omit(format!(
+                "The file gives the luck of {}, but `count` is {}. The expected counts go by `count`.",
+                count(picks, "pick"),
+                self.count
+            ));
+        }
         sheet.open(|| {
             let lead = format!(
                 "Select {} from a population of {} by {}. A {} fitness is better.",

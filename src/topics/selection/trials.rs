@@ -1,8 +1,9 @@
 //! The GA's own selection, run many times: how counts scatter, and how fast the best takes over.
 
 use super::Choosing;
+use super::rules::percent;
 use crate::base::dice::Dice;
-use crate::base::ratio::{self, Ratio, exact, share, whole};
+use crate::base::ratio::{self, Ratio, exact, share};
 use crate::lesson::figure::{Axis, Cell, Chart, Figure, Point, Role, Row, Series, Stroke, Table, Ticks};
 use crate::lesson::{Sheet, Step};
 use crate::search::selection::{Method, Selection};
@@ -77,12 +78,7 @@ impl Choosing {
                 .map(|base| (format!("c={}", exact(&base)), Selection { base: Some(base), ..rule.clone() }))
                 .collect(),
             (Method::Overselection, _) => around(&rule.share, [4, 6, 8])
-                .map(|share| {
-                    (
-                        format!("{}%", ratio::decimal(&(&share * whole(100)))),
-                        Selection { share, ..rule.clone() },
-                    )
-                })
+                .map(|share| (percent(&share), Selection { share, ..rule.clone() }))
                 .collect(),
             (method, _) => {
                 let name = if self.is_proportional() { method.name() } else { "ranking" };

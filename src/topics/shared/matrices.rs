@@ -42,14 +42,16 @@ pub fn table(matrix: &Matrix) -> Table {
     Table::new(header, first_rows(matrix.rows.iter().enumerate().map(row)))
 }
 
+pub fn running_totals(counts: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+    counts.scan(0, |total, count| {
+        *total += count;
+        Some(*total)
+    })
+}
+
 /// The running total of the counts, as shares of `columns`.
 pub fn running_shares(counts: impl Iterator<Item = usize>, columns: usize) -> Vec<Ratio> {
-    let mut total = 0;
-    let running = counts.map(|count| {
-        total += count;
-        share(total, columns)
-    });
-    running.collect()
+    running_totals(counts).map(|total| share(total, columns)).collect()
 }
 
 pub fn progression_chart(tests: usize, series: Vec<Series>) -> Chart {

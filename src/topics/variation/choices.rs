@@ -1,11 +1,11 @@
 //! An operator's random choices as keys of a file, and as knobs.
 
-use crate::base::words::{self, capitalise};
+use crate::base::words::capitalise;
 use crate::key;
 use crate::lesson::knob::{Control, Knob};
 use crate::notation::edit::{self, Edit};
 use crate::search::variation::{Fill, Operator, Variation};
-use crate::topics::shared::operators::{Namer, trees};
+use crate::topics::shared::operators::{Namer, mask, new_genes, trees};
 use toml_edit::Value;
 
 /// A list has a knob for each of its first items.
@@ -21,15 +21,11 @@ pub struct Choice {
 fn places(variation: &Variation) -> (&'static str, Vec<usize>) {
     let numbers = variation.positions.iter().map(|at| at + 1);
     match variation.operator {
-        Operator::TreeOnePoint | Operator::TreeUniform => ("nodes", numbers.step_by(2).collect()),
+        operator if operator.needs_common_region() => ("nodes", numbers.step_by(2).collect()),
         operator if operator.needs_trees() => ("nodes", numbers.collect()),
         operator if operator.cut_count() > 0 => ("cuts", variation.cuts.clone()),
         _ => ("positions", numbers.collect()),
     }
-}
-
-fn mask(variation: &Variation) -> String {
-    words::join(variation.mask.iter().map(|&bit| u8::from(bit)), "")
 }
 
 pub fn written(variation: &Variation, name: Namer) -> Vec<Choice> {
@@ -44,7 +40,7 @@ pub fn written(variation: &Variation, name: Namer) -> Vec<Choice> {
         value: edit::list(numbers.iter().map(|&number| number as i64)),
         meaning,
     });
-    let values: Vec<u32> = variation.values.iter().map(|&value| value as u32).collect();
+    let values = new_genes(variation);
     let other = match variation.operator {
         Operator::Uniform => Some(("mask", mask(variation).into(), "1 takes parent 1's gene")),
         Operator::Order => Some(("fill", variation.fill.name().into(), "\"left-to-right\" or \"wrap\"")),

@@ -70,11 +70,7 @@ fn symbols(operator: Operator, dice: &mut Dice, difficulty: Difficulty) -> Strin
     let length = difficulty.pick(7, 8, 9);
     let is_binary = operator == Operator::BitFlip || dice.chance(0.5);
     let space = match operator {
-        _ if operator.needs_trees() => {
-            let nodes = LABELS.iter().enumerate().map(|(label, (_, arity))| tree::node(label, *arity));
-            let (terminals, functions) = nodes.partition(|&node| tree::arity(node) == Some(0));
-            Space::Trees(Primitives { functions, terminals, most_nodes: usize::MAX })
-        }
+        _ if operator.needs_trees() => Space::Trees(Primitives::of(LABELS.iter().map(|(_, arity)| *arity))),
         _ if operator.fits(&Space::Permutation(length)) => Space::Permutation(length),
         _ => Space::Choices(vec![if is_binary && operator != Operator::Reset { 2 } else { 10 }; length]),
     };

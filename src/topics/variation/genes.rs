@@ -3,7 +3,7 @@
 use super::stages::{Stage, stages};
 use super::{
     CHILDREN, IDS, MOST_WORKED, PARENTS, bracketed, choices, closing, heading, opening, question, ruler,
-    sides,
+    sibling, sides,
 };
 use crate::base::dice::Dice;
 use crate::base::words;
@@ -20,7 +20,7 @@ use crate::search::problem::Space;
 use crate::search::variation::{Fill, Operator, Origin, Variation, alleles, number_cycles};
 use crate::topics::Problem;
 use crate::topics::shared::matrices::permutation_flaw;
-use crate::topics::shared::operators::{self, Application, VariationKeys, gene_cells, strip};
+use crate::topics::shared::operators::{self, Application, VariationKeys, gene_cells, indices, strip};
 use crate::topics::shared::{are_distinct, distinct_names};
 use indexmap::IndexSet;
 
@@ -32,7 +32,7 @@ pub struct Strings {
 
 impl Strings {
     pub fn read(operator: Operator, keys: &VariationKeys, dice: &mut Dice) -> Result<Self, Fault> {
-        let genes = super::read_genes(operator, &keys.parents)?;
+        let genes = super::parents::read(operator, &keys.parents)?;
         let (title, length) = (operators::title(operator), genes[0].len());
         let refuse = |cause: String, remedy: &str| Err(Fault::new(cause, remedy).at(key!["parents"]));
         let stranger = genes.iter().flatten().find(|gene| !["0", "1"].contains(&gene.as_str()));
@@ -51,7 +51,9 @@ impl Strings {
             _ => {}
         }
         let names = distinct_names(&alphabet).map_err(|fault| fault.at(key!["parents"]))?;
-        let find = |_, gene: &str| alphabet.get_index_of(gene).map(|allele| allele as u32);
+        let find = |_, gene: &str| {
+            alphabet.get_index_of(gene).or_else(|| names.find(gene)).map(|allele| allele as u32)
+        };
         let parent = |(genes, label): (&Vec<String>, &str)| {
             (label.to_lowercase(), genes.iter().filter_map(|gene| find(0, gene)).collect())
         };
@@ -61,7 +63,7 @@ impl Strings {
             false => Space::Choices(vec![names.len(); length]),
         };
         let application = Application { variation: Variation::new(operator), parents };
-        let mut own = Self { application, names, space };
+        let mut own = Self { application, names: names.clone(), space };
         if operator.needs_permutations()
             && let Some((side, flaw)) =
                 sides(operator).find_map(|side| Some((side, own.flaw(own.parent(side))?)))
@@ -69,7 +71,7 @@ impl Strings {
             let cause = format!("{title} needs two orders of the same genes, and parent {} {flaw}", side + 1);
             return refuse(cause, "put every gene once in each, or use one-point, two-point or uniform");
         }
-        own.application.variation = keys.drawn([own.parent(0), own.parent(1)], &own.space, &find, dice)?;
+        own.application.variation = keys.drawn(own.application.pair(), &own.space, &find, dice)?;
         Ok(own)
     }
 
@@ -77,9 +79,8 @@ impl Strings {
         self.application.variation.operator
     }
 
-    /// A mutation's parent is its own mate.
     fn parent(&self, side: usize) -> &[u32] {
-        &self.application.parents[side % self.application.parents.len()].1
+        self.application.parent(side)
     }
 
     fn name(&self) -> impl Fn(usize, u32) -> String {
@@ -91,7 +92,7 @@ impl Strings {
     }
 
     fn flaw(&self, genes: &[u32]) -> Option<String> {
-        permutation_flaw(&genes.iter().map(|&allele| allele as usize).collect::<Vec<_>>(), &self.names)
+        permutation_flaw(&indices(genes), &self.names)
     }
 
     fn are_permutations(&self) -> bool {
@@ -114,7 +115,6 @@ impl Strings {
     /// The child as far as the last of these stages has built it.
     fn stage(&self, side: usize, so_far: &[Stage]) -> Step {
         let (now, mut strips) = (&so_far[so_far.len() - 1], self.strips(&[]));
-
         let cells = gene_cells(&self.application.child(side == 1), &self.name()).into_iter().enumerate();
         let is_filled = |at: &usize| so_far.iter().any(|stage| stage.filled.contains(at));
         strips.strips.push(strip(
@@ -138,17 +138,6 @@ impl Strings {
         Step::new(format!("Building child {}", side + 1))
             .figure(Figure::new(heading(self.operator()), strips))
             .say(&now.sentence)
-    }
-
-    /// Where genes keep their positions, child 2 has whatever child 1 left behind.
-    fn complement(&self, first_child: &[usize]) -> Vec<usize> {
-        let model = self.application.answer(true);
-        let other = |(at, &gene): (usize, &usize)| match [0, 1].map(|side| self.parent(side)[at] as usize) {
-            [first, second] if gene == first => second,
-            [first, second] if gene == second => first,
-            _ => model[at],
-        };
-        first_child.iter().enumerate().map(other).collect()
     }
 
     /// The children of cycle crossover under the rules that other books give.
@@ -175,17 +164,12 @@ impl Strings {
 
     fn ask_child(&self, sheet: &mut Sheet, side: usize, first_child: Option<Vec<usize>>) -> Vec<usize> {
         let (id, operator, name) = (IDS[side], self.operator(), self.name());
-        let keeps_positions = !matches!(operator, Operator::Order | Operator::Pmx);
-        let first_child = first_child.filter(|_| keeps_positions);
-        let model = first_child
-            .as_ref()
-            .map_or_else(|| self.application.answer(side == 1), |first| self.complement(first));
+        let model = sibling::model(&self.application, first_child);
         let is_permuted = self.are_permutations() && operator.fits(&Space::Permutation(model.len()));
         let child = sheet.ask(id, Order::separated(&self.names, " "), model, |q| {
-            let q = question(q, operator, side).uses(first_child.map(|_| IDS[0]));
             let others = (operator == Operator::Cycle).then(|| self.other_cycles(side));
             self.application
-                .tutor(q, side == 1, &name, is_permuted.then_some(&self.names))
+                .tutor(question(q, operator, side), side == 1, &name, is_permuted.then_some(&self.names))
                 .each(others.into_iter().flatten(), |q, (child, why)| q.mistake(OTHER_CONVENTION, child, why))
         });
         sheet.usually_ask(id);
@@ -248,7 +232,7 @@ impl Problem for Strings {
 
     fn is_instructive(&self) -> bool {
         let Variation { operator, cuts, positions, .. } = &self.application.variation;
-        let (parents, own) = ([self.parent(0), self.parent(1)], &self.application.variation);
+        let (parents, own) = (self.application.pair(), &self.application.variation);
         let children = sides(*operator).map(|side| own.child(parents, side));
         let differs =
             |other: Variation| (0..2).all(|side| other.child(parents, side) != own.child(parents, side));
@@ -294,6 +278,9 @@ impl Problem for Strings {
             variation.forget_choices();
             variation.draw(&parents[0], &parents[1], &self.space, dice);
             edits.extend(choices::pinned(&variation, &self.name()));
+        } else if self.operator().cut_count() > 0 && !edits.is_empty() {
+            // The cuts may have been bars in the old parents.
+            edits.extend(choices::pinned(&self.application.variation, &self.name()));
         }
         edits
     }

@@ -4,7 +4,10 @@ mod choices;
 mod generate;
 mod genes;
 mod numbers;
+mod parents;
+mod sibling;
 mod stages;
+mod sums;
 mod trees;
 
 use super::form::{Field, Style};
@@ -18,7 +21,6 @@ use crate::lesson::{Ask, Step};
 use crate::notation::document::schema_of;
 use crate::notation::edit;
 use crate::notation::fault::Fault;
-use crate::notation::shape::Sequence;
 use crate::search::variation::Operator;
 use toml_edit::Value;
 
@@ -64,18 +66,21 @@ fn places(text: &str) -> Result<Value, Fault> {
 }
 
 fn load(reading: &Reading) -> Loaded {
-    let keys: VariationKeys = reading.document.read_part()?;
+    let mut keys: VariationKeys = reading.document.read_part()?;
     let operator = keys.operator.ok_or_else(|| {
         Fault::new("the key `operator` is missing", format!("add one of {}", Operator::NAMES.join(", ")))
     })?;
-    if keys.parents.len() != sides(operator).len() {
+    if keys.parents.len() != operator.parents() {
         let cause = format!(
             "{} takes {}, not {}",
             operators::title(operator),
-            words::count(sides(operator).len(), "parent"),
+            words::count(operator.parents(), "parent"),
             keys.parents.len()
         );
         return Err(Fault::new(cause, "list each in `parents`, in quotes").at(key!["parents"]));
+    }
+    if keys.cuts.is_none() && operator.cut_count() > 0 {
+        keys.cuts = parents::marked_cuts(&keys.parents);
     }
     let dice = &mut Dice::for_purpose(reading.seed, "variation");
     Ok(match operator {
@@ -85,35 +90,9 @@ fn load(reading: &Reading) -> Loaded {
     })
 }
 
-/// The genes of parents that are not trees, which must be equally many.
-fn read_genes(operator: Operator, parents: &[Sequence]) -> Result<Vec<Vec<String>>, Fault> {
-    let genes: Vec<Vec<String>> = parents.iter().map(Sequence::genes).collect();
-    for (side, own) in genes.iter().enumerate() {
-        let (cause, remedy) = match own.len() {
-            _ if own.first().is_some_and(|gene| gene.starts_with('(')) => (
-                format!("{} does not work on trees", operators::title(operator)),
-                format!("use {}", words::or(Operator::ALL.iter().filter(|other| other.needs_trees()))),
-            ),
-            length if length == 0 || own.iter().any(String::is_empty) => {
-                ("a parent or a gene is empty".into(), "write genes as in \"01101\" or \"A B C\"".into())
-            }
-            length if length > MOST_GENES => {
-                (format!("a parent has {length} genes"), format!("give at most {MOST_GENES}"))
-            }
-            length if length != genes[0].len() => (
-                format!("the parents have {} and {length} genes", genes[0].len()),
-                "make them equally long".into(),
-            ),
-            _ => continue,
-        };
-        return Err(Fault::new(cause, remedy).at(key!["parents", side]));
-    }
-    Ok(genes)
-}
-
 /// One for each parent, and so for each child.
 fn sides(operator: Operator) -> std::ops::Range<usize> {
-    0..1 + usize::from(operator.is_crossover())
+    0..operator.parents()
 }
 
 fn heading(operator: Operator) -> String {
@@ -141,7 +120,7 @@ fn opening(operator: Operator, choices: &str, figure: Figure) -> Step {
 }
 
 fn question<A: Clone + PartialEq>(q: Ask<A>, operator: Operator, side: usize) -> Ask<A> {
-    q.label(CHILDREN[side]).prompt(match side {
+    q.label(CHILDREN[side]).uses(&IDS[..side]).prompt(match side {
         0 if operator.is_crossover() => "What is child 1, which starts from parent 1?",
         0 => "What is the child?",
         _ => "What is child 2, for which the parents change roles?",

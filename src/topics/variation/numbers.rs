@@ -1,5 +1,6 @@
 //! Arithmetic crossover and creep mutation, in exact numbers.
 
+use super::sums::Sums;
 use super::{
     CHILDREN, IDS, MOST_WORKED, PARENTS, choices, closing, heading, opening, question, ruler, sides,
 };
@@ -8,13 +9,12 @@ use crate::base::ratio::{self, Ratio, exact, operand, whole};
 use crate::base::words::{self, and};
 use crate::key;
 use crate::lesson::figure::{Cell, Figure, Role, Strips};
-use crate::lesson::forms::{Form, Number, Numbers};
+use crate::lesson::forms::{Number, Numbers};
 use crate::lesson::knob::Knob;
-use crate::lesson::{Ask, Sheet, Step, Value};
+use crate::lesson::{Ask, Sheet, Step};
 use crate::notation::edit::{self, Edit};
 use crate::notation::fault::Fault;
 use crate::notation::number::{self, Comma};
-use crate::notation::shape::Sequence;
 use crate::search::problem::{Range, Space};
 use crate::search::variation::{Operator, Variation, blend};
 use crate::topics::Problem;
@@ -29,41 +29,7 @@ pub struct Vectors {
     weight: Ratio,
     /// What creep adds at each of its positions.
     amounts: Vec<Ratio>,
-}
-
-/// Numbers that are reported as genes, which are text. Sums need no rounding.
-struct Genes(Numbers);
-
-impl Form for Genes {
-    type Answer = Vec<Ratio>;
-
-    fn wanted(&self) -> String {
-        self.0.wanted()
-    }
-
-    fn read(&self, text: &str) -> Result<Vec<Ratio>, String> {
-        self.0.read(text)
-    }
-
-    fn write(&self, answer: &Vec<Ratio>) -> String {
-        self.0.write(answer)
-    }
-
-    fn value(&self, answer: &Vec<Ratio>) -> Value {
-        Value::Sequence(Value::texts(answer.iter().map(exact)))
-    }
-
-    fn spoil(&self, answer: &Vec<Ratio>) -> Option<Vec<Ratio>> {
-        self.0.spoil(answer)
-    }
-
-    fn agrees(&self, text: &str, given: &Vec<Ratio>, target: &Vec<Ratio>) -> bool {
-        self.0.agrees(text, given, target)
-    }
-
-    fn locate(&self, text: &str, given: &Vec<Ratio>, right: &Vec<Ratio>) -> String {
-        self.0.locate(text, given, right)
-    }
+    children: Vec<Vec<Ratio>>,
 }
 
 fn list(numbers: &[Ratio]) -> toml_edit::Value {
@@ -80,13 +46,16 @@ impl Vectors {
             };
             texts.iter().map(read).collect::<Result<Vec<Ratio>, Fault>>()
         };
-        let genes = super::read_genes(operator, &keys.parents)?;
+        let genes = super::parents::read(operator, &keys.parents)?;
         let parents = genes.iter().map(|genes| numbers(genes, "parents")).collect::<Result<Vec<_>, _>>()?;
         let length = parents[0].len();
         let (mut shared, blank) = (keys.clone(), vec![0; length]);
         let amounts = shared.values.take_if(|_| operator == Operator::Creep);
-        let amounts =
-            amounts.as_ref().map(Sequence::items).map(|texts| numbers(&texts, "values")).transpose()?;
+        let amounts = amounts
+            .as_ref()
+            .map(super::parents::numbers)
+            .map(|texts| numbers(&texts, "values"))
+            .transpose()?;
         let space = Space::Ranges(vec![Range { size: 1, strides: vec![] }; length]);
         let mut variation = shared.fixed(operator, [&blank, &blank], &space, &|_, _| None)?;
         if operator == Operator::Creep && variation.positions.is_empty() {
@@ -104,7 +73,9 @@ impl Vectors {
             .at(key!["values"]));
         }
         let weight = keys.weight.clone().map_or(ratio::share(1, 2), |weight| weight.0);
-        Ok(Self { variation, parents, weight, amounts })
+        let mut own = Self { variation, parents, weight, amounts, children: vec![] };
+        own.children = sides(operator).map(|side| own.breed(side)).collect();
+        Ok(own)
     }
 
     fn is_creep(&self) -> bool {
@@ -132,7 +103,7 @@ impl Vectors {
             .collect()
     }
 
-    fn child(&self, side: usize) -> Vec<Ratio> {
+    fn breed(&self, side: usize) -> Vec<Ratio> {
         match self.is_creep() {
             true => self.crept(0, |gene, amount| gene + amount),
             false => self.mixed(side, |own, other| blend(own, other, self.weight.clone())),
@@ -149,7 +120,7 @@ impl Vectors {
         }
     }
 
-    /// Each position that is calculated, and its calculation.
+    /// Each of the positions on show that is calculated, and its calculation.
     fn sums(&self, side: usize) -> Vec<(usize, String)> {
         let own = &self.parents[side];
         let creep = |(at, amount): (usize, &Ratio)| {
@@ -167,7 +138,11 @@ impl Vectors {
         let mean = |at: usize| {
             (at, format!("{w} × {} + {rest} × {}", operand(&own[at]), operand(&self.parents[1 - side][at])))
         };
-        if self.is_creep() { self.changes().map(creep).collect() } else { (0..own.len()).map(mean).collect() }
+        if self.is_creep() {
+            self.changes().take(MOST_GENES).map(creep).collect()
+        } else {
+            (0..own.len().min(MOST_GENES)).map(mean).collect()
+        }
     }
 
     /// The parents and the first children, whose cells `dress` finishes from their side and position.
@@ -191,7 +166,7 @@ impl Vectors {
             }
         };
         let child = |side: usize| {
-            let cells = cells(&self.child(side), &role).into_iter().enumerate();
+            let cells = cells(&self.children[side], &role).into_iter().enumerate();
             strip(CHILDREN[side], cells.map(|(at, cell)| dress(side, at, cell)).collect())
         };
         let strips =
@@ -229,29 +204,28 @@ impl Vectors {
                     "That counts positions from 0. Here the first is position 1.",
                 );
         }
-        q.uses((side == 1).then_some(IDS[0]))
-            .mistake(
-                "parents-exchanged",
-                self.child(1 - side),
-                "That is the other child: the weight w is on the wrong parent.",
-            )
-            .mistake(
-                "weight-ignored",
-                self.mixed(side, |own, other| (own + other) / whole(2)),
-                "That is the plain mean. The parents count w and 1 − w.",
-            )
-            .mistake(
-                "same-weight",
-                self.mixed(side, |own, other| (own + other) * &self.weight),
-                "That gives both parents the weight w. The other one has 1 − w.",
-            )
+        q.mistake(
+            "parents-exchanged",
+            self.children[1 - side].clone(),
+            "That is the other child: the weight w is on the wrong parent.",
+        )
+        .mistake(
+            "weight-ignored",
+            self.mixed(side, |own, other| (own + other) / whole(2)),
+            "That is the plain mean. The parents count w and 1 − w.",
+        )
+        .mistake(
+            "same-weight",
+            self.mixed(side, |own, other| (own + other) * &self.weight),
+            "That gives both parents the weight w. The other one has 1 − w.",
+        )
     }
 
     fn explain(&self, sheet: &mut Sheet, side: usize) {
         if !sheet.narrates() {
             return;
         }
-        let (sums, child) = (self.sums(side), self.child(side));
+        let (sums, child) = (self.sums(side), &self.children[side]);
         for (done, (now, sum)) in sums.iter().enumerate().filter(|_| sums.len() <= MOST_WORKED) {
             let dress = |own: usize, at: usize, cell: Cell| match sums[done + 1..]
                 .iter()
@@ -282,11 +256,16 @@ impl Vectors {
 
     fn knobs(&self) -> Vec<Knob> {
         let (length, name) = (self.parents[0].len(), |_, _| String::new());
+        let weight = (!self.is_creep()).then(|| Knob::number("Weight w", key!["weight"], &self.weight, 20));
+        // Each of the other knobs carries a copy of a whole list.
+        if length > MOST_GENES {
+            return weight.into_iter().collect();
+        }
         let mut pins = choices::pinned(&self.variation, &name);
         pins.extend(self.is_creep().then(|| Edit::set(key!["values"], list(&self.amounts))));
         let steps = ratio::grid(&[self.parents.concat(), self.amounts.clone()].concat());
         let mut knobs = choices::knobs(&self.variation, &name, &[], length);
-        knobs.extend((!self.is_creep()).then(|| Knob::number("Weight w", key!["weight"], &self.weight, 20)));
+        knobs.extend(weight);
         knobs.extend(self.changes().take(MOST_WORKED).enumerate().map(|(index, (at, amount))| {
             Knob::number(format!("Amount at position {}", at + 1), key!["values", index], amount, steps)
         }));
@@ -310,9 +289,9 @@ impl Problem for Vectors {
         let (operator, form) = (self.variation.operator, Numbers(Number::Any, self.parents[0].len()));
         sheet.open(|| opening(operator, &self.choices(), self.figure(0, |_, _, cell| cell)));
         if self.is_creep() {
-            sheet.ask(IDS[0], Genes(form), self.child(0), |q| self.tutor(q, 0));
+            sheet.ask(IDS[0], Sums(form), self.children[0].clone(), |q| self.tutor(q, 0));
         } else {
-            let first = sheet.ask(IDS[0], form, self.child(0), |q| self.tutor(q, 0));
+            let first = sheet.ask(IDS[0], form, self.children[0].clone(), |q| self.tutor(q, 0));
             // The children share out the parents' sum, so a slip in one carries into the other.
             let second =
                 self.mixed(0, |own, other| own + other).into_iter().zip(first).map(|(sum, gene)| sum - gene);
@@ -331,7 +310,7 @@ impl Problem for Vectors {
             true => self.changes().all(|(at, amount)| !amount.is_zero() && !self.parents[0][at].is_zero()),
             false => {
                 self.parents[0].iter().zip(&self.parents[1]).all(|(a, b)| a != b)
-                    && are_distinct([self.child(0), self.child(1)])
+                    && are_distinct(&self.children)
             }
         }
     }

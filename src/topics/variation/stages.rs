@@ -24,9 +24,8 @@ struct Builder<'a> {
 }
 
 pub fn stages(application: &Application, side: usize, names: &Names) -> Vec<Stage> {
-    let (variation, parents, child) =
-        (&application.variation, &application.parents, application.child(side == 1));
-    let (own, mate) = (&parents[side].1, &parents[parents.len() - 1 - side].1);
+    let (variation, child) = (&application.variation, application.child(side == 1));
+    let (own, mate) = (application.parent(side), application.parent(1 - side));
     let builder = Builder { variation, names, side, own, mate, child: alleles(&child) };
     let origin = [Origin::First, Origin::Second][side];
     let (kept, others): (Vec<usize>, _) = (0..child.len()).partition(|&at| child[at].origin == origin);

@@ -210,7 +210,7 @@ fn places(operator: Operator, nodes: &[usize], [first, second]: [&[u32]; 2]) -> 
             "name each once",
         ));
     }
-    if matches!(operator, Operator::TreeOnePoint | Operator::TreeUniform) {
+    if operator.needs_common_region() {
         let region = tree::common_region(first, second);
         let outside = || {
             Fault::new(

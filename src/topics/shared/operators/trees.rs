@@ -8,7 +8,7 @@ const MAX_NODES: usize = 500;
 
 /// With printed signs as a keyboard has them.
 pub fn plain(text: &str) -> String {
-    text.replace('×', "*").replace('−', "-")
+    text.replace(['×', '·', '∗'], "*").replace(['−', '–', '—'], "-").replace('÷', "/")
 }
 
 /// The nodes in pre-order. `label` numbers a label that has so many children, or says why it cannot.
@@ -16,7 +16,7 @@ pub fn read(
     text: &str,
     label: &mut dyn FnMut(&str, usize) -> Result<usize, String>,
 ) -> Result<Genome, String> {
-    let spaced = plain(text).replace('(', " ( ").replace(')', " ) ");
+    let spaced = plain(text).replace(", ", " ").replace('(', " ( ").replace(')', " ) ");
     let (mut tokens, mut nodes, mut open) =
         (spaced.split_whitespace(), Vec::<(&str, usize)>::new(), Vec::<usize>::new());
     while let Some(token) = tokens.next() {
@@ -60,7 +60,5 @@ pub fn read(
 }
 
 pub fn write(nodes: &[u32], name: super::Namer) -> String {
-    words::bracketed(
-        nodes.iter().enumerate().map(|(at, &node)| (name(at, node), tree::arity(node).unwrap_or(0))),
-    )
+    words::bracketed(nodes.iter().enumerate().map(|(at, &node)| (name(at, node), tree::branches(node))))
 }
