@@ -1,6 +1,6 @@
 //! Conditions as people write them: in Python, in logic, in C, or pasted from a slide.
 
-use super::said;
+use super::{LONGEST_BY_HAND, said};
 use crate::lesson::Value;
 use crate::lesson::forms::Form;
 use crate::python::Module;
@@ -111,6 +111,6 @@ impl Form for Condition {
     }
 
     fn spoil(&self, answer: &String) -> Option<String> {
-        Some(format!("not ({answer})"))
+        (answer.len() <= LONGEST_BY_HAND).then(|| format!("not ({answer})"))
     }
 }

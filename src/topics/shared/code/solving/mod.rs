@@ -30,6 +30,8 @@ const MOST_UNROLL: usize = 1000;
 const MOST_PARAMETERS: usize = 64;
 /// A sentence holds no more of a formula than this.
 const LONGEST_SAID: usize = 140;
+/// Nobody writes a longer formula by hand, so no wrong answers are tried out against one.
+const LONGEST_BY_HAND: usize = 400;
 pub const TOO_LONG: &str = "(too long to show)";
 
 #[derive(Deserialize, JsonSchema)]
@@ -148,8 +150,9 @@ impl Subject {
         formulas: &'q Formulas,
         (right, model): (Term, String),
         examples: Vec<&'q [Argument]>,
-        misreadings: Vec<Misreading>,
+        mut misreadings: Vec<Misreading>,
     ) -> Ask<'q, String> {
+        misreadings.retain(|_| model.len() <= LONGEST_BY_HAND);
         let ask = ask.each(&misreadings, |ask, (id, text, _)| ask.example(id, Some(text.clone())));
         ask.accept(move |given| {
             let likeness = |other: Formula<'_>| formulas.compare([Formula::Text(given), other], &examples);
