@@ -120,6 +120,12 @@ pub fn mentions(text: &str, phrase: &str, is_whole: bool) -> bool {
     })
 }
 
+/// Whether it is the keyword, in any letter case and with spaces, hyphens or underscores in it.
+pub fn is_spelling_of(written: &str, keyword: &str) -> bool {
+    let plain = |c: char| if c.is_whitespace() || "_–".contains(c) { '-' } else { c.to_ascii_lowercase() };
+    written.trim().chars().map(plain).eq(keyword.chars().map(plain))
+}
+
 /// The known word that `written` is most likely a slip for.
 pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = shorten(written, 100).to_lowercase();

@@ -34,9 +34,6 @@ impl<'a> Document<'a> {
                 line if line.contains(['“', '”', '‘', '’']) => {
                     "replace the curly quotes with straight ones"
                 }
-                line if line.contains('\u{a0}') => {
-                    "replace the non-breaking spaces on this line with plain ones"
-                }
                 _ if error.message().contains("escape") => {
                     "put text that has backslashes in single quotes: '…' or '''…'''"
                 }

@@ -8,6 +8,6 @@ pub mod fault;
 pub mod matrix;
 pub mod names;
 pub mod number;
+mod pasted;
 pub mod shape;
 pub mod source;
-mod spaces;

@@ -8,6 +8,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 const MAX_LENGTH: usize = 2000;
 const MAX_NESTING: usize = 50;
 const MAX_BITS: u64 = 20_000;
+const MINUS: &[&str] = &["-", "−", "–"];
 
 /// What a comma between digits means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -112,7 +113,7 @@ impl Parser<'_> {
         loop {
             total = match () {
                 () if self.eat(&["+"]) => calculated(total.value + self.product()?.value)?,
-                () if self.eat(&["-", "−"]) => calculated(total.value - self.product()?.value)?,
+                () if self.eat(MINUS) => calculated(total.value - self.product()?.value)?,
                 () => return Ok(total),
             };
         }
@@ -139,7 +140,7 @@ impl Parser<'_> {
         if self.nesting > MAX_NESTING {
             return Err("is nested too deeply");
         }
-        let numeral = if self.eat(&["-", "−"]) {
+        let numeral = if self.eat(MINUS) {
             self.signed().map(|numeral| Numeral { value: -numeral.value, ..numeral })
         } else {
             self.eat(&["+"]);

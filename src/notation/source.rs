@@ -1,7 +1,7 @@
 //! The text of an exercise, and the files that it may name.
 
 use super::fault::Fault;
-use super::spaces;
+use super::pasted::made_plain;
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -22,18 +22,21 @@ pub struct Source {
 impl Source {
     /// TOML that has no file of its own. Files that it names are looked for in the working folder.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        let text = spaces::made_plain(normalise(text.into()));
+        let text = made_plain(normalise(text.into()));
         Self { name: name.into(), text: text.into(), path: None, enclosed: None }
     }
 
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        let (text, is_toml) = (read_file(path)?, path.extension().is_some_and(|ending| ending == "toml"));
-        Ok(Self {
-            name: path.display().to_string(),
-            text: if is_toml { spaces::made_plain(text) } else { text }.into(),
-            path: Some(path.into()),
-            enclosed: None,
-        })
+        Ok(Self::at(path, made_plain(read_file(path)?)))
+    }
+
+    /// A file that is not TOML, such as a class list.
+    pub fn read_data(path: &Path) -> Result<Self, Fault> {
+        Ok(Self::at(path, read_file(path)?))
+    }
+
+    fn at(path: &Path, text: String) -> Self {
+        Self { name: path.display().to_string(), text: text.into(), path: Some(path.into()), enclosed: None }
     }
 
     pub fn from_reader(name: &str, reader: impl Read) -> Result<Self, Fault> {
@@ -53,7 +56,7 @@ impl Source {
     }
 
     pub fn with_text(&self, text: &str) -> Self {
-        Self { text: spaces::made_plain(normalise(text.into())).into(), ..self.clone() }
+        Self { text: made_plain(normalise(text.into())).into(), ..self.clone() }
     }
 
     pub fn moved_to(&self, path: &Path) -> Self {
@@ -102,20 +105,13 @@ pub fn write_atomically(path: &Path, text: &str, overwrite: bool) -> std::io::Re
 }
 
 /// Composed characters and plain line ends.
-pub fn normalise(text: String) -> String {
-    let text = if text.contains('\r') { with_plain_line_ends(text) } else { text };
+pub fn normalise(mut text: String) -> String {
+    for line_end in ["\r\n", "\r"] {
+        if text.contains('\r') {
+            text = text.replace(line_end, "\n");
+        }
+    }
     if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() }
-}
-
-/// In place, as a spreadsheet's export can be hundreds of megabytes.
-fn with_plain_line_ends(text: String) -> String {
-    let (mut bytes, mut previous) = (text.into_bytes(), 0);
-    bytes.retain_mut(|byte| {
-        let ends_a_pair = std::mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
-        *byte = if *byte == b'\r' { b'\n' } else { *byte };
-        !ends_a_pair
-    });
-    String::from_utf8(bytes).unwrap_or_default()
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -136,21 +132,17 @@ pub fn read_text(name: &str, reader: impl Read) -> Result<String, Fault> {
             "use a smaller file",
         ));
     }
-    // A large file is nearly always UTF-8, which needs no second copy.
-    let bytes = match String::from_utf8(bytes) {
-        Ok(mut text) => {
-            text.drain(..if text.starts_with('\u{feff}') { 3 } else { 0 });
-            return Ok(normalise(text));
-        }
-        Err(error) => error.into_bytes(),
-    };
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(normalise(text.into_owned())),
-        _ => Err(Fault::new(
-            format!("the encoding of {name} is not UTF-8 or UTF-16"),
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed || text.contains('\0') {
+        return Err(Fault::new(
+            format!("the encoding of {name} is not UTF-8, or UTF-16 with a byte order mark"),
             "save the file again as UTF-8",
-        )),
+        ));
     }
+    let text = text.into_owned();
+    // A spreadsheet's export can be hundreds of megabytes.
+    drop(bytes);
+    Ok(normalise(text))
 }
 
 pub fn unreadable(name: &str, error: &std::io::Error) -> Fault {

@@ -110,7 +110,7 @@ trait Problem: Send + Sync {
 }
 
 pub fn topic(kind: &str) -> Result<&'static Topic, Fault> {
-    TOPICS.iter().find(|topic| topic.kind.eq_ignore_ascii_case(kind.trim())).ok_or_else(|| {
+    TOPICS.iter().find(|topic| words::is_spelling_of(kind, topic.kind)).ok_or_else(|| {
         Fault::new(
             format!("there is no kind `{kind}`"),
             words::suggest(kind, TOPICS.iter().map(|topic| topic.kind)),

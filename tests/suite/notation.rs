@@ -24,6 +24,7 @@ fn a_matrix_reads_the_same_however_it_is_pasted() {
         "\"test\",\"S1\",\"S2\",\"S3\"\n\"T1\",\"1\",\"1\",\"0\"\n\"T2\",0,1,0\n\"T3\",0,0,1\n",
         "T1\u{a0}● ● ○\nT2 ○ ● ○\nT3 ○ ○ ●\n",
         "1 1 0\n0 1 0\n0 0 1\n",
+        "```csv\n,S1,S2,S3\nT1,１,１,０\nT2,0,1,0\nT3,0,0,1\n```\n",
         "test,S1,S2,S3\nT1,1e0,1.00E+00,0.00E+00\nT2,0e0,1.000e+00,0\nT3,0,0,1\n",
         "• T1: {S1, S2}\n• T2: {S2}\n• T3: {S3}\n",
     ] {
@@ -42,9 +43,9 @@ fn a_message_has_the_file_the_line_the_cause_and_the_remedy() {
         ("kind = 'decision'\ndecision = 'a and (b or'".into(), 2, "never closed"),
         ("kind = 'decision'\ndecision = 'a b'".into(), 2, "no operator between"),
         ("kind = 'decision'\ndecision = 'a or b'\ntests.T = 'TFT'".into(), 3, "each of a and b"),
-        ("kind = 'decision'\ndecision = “a”".into(), 2, "curly quotes"),
+        ("kind = 'decision'\ndecision = “a".into(), 2, "curly quotes"),
         (MATRIX.replace("0  0  1  1  0", "0  0  1  1"), 6, "row T3 has 4 cells"),
-        (MATRIX.replace("T1  1  1", "T1  1  2"), 4, "the cell `2`"),
+        (MATRIX.replace("T1  1  1", "T1  1  2"), 4, "the cell `2` under S2"),
         (format!("{MATRIX}orders.P = 'T1 T2 T2 T4'"), 9, "repeats T2 and leaves out T3"),
         (format!("{MATRIX}orders.P = 'S1 S2 S3 S4 S5'"), 9, "tests are its rows"),
         (
@@ -121,4 +122,43 @@ fn one_number_for_a_list_is_unreadable() {
     let marks = mark(&exercise, &[("progression.P", "0.38")]);
     assert_eq!(marks["progression.P"].verdict, evotutor::lesson::Verdict::Unreadable);
     assert!(marks["progression.P"].feedback.contains("Give 4 shares"));
+}
+
+#[test]
+fn toml_from_a_slide_reads_like_typed_toml() {
+    let typed = "kind = \"coverage\"\ncode = \"\"\"\ndef f(s, n):\n    return s * n\n\"\"\"\n\
+                 title = 'It’s here'\ntests = { T1 = \"f('a', 2) -> 'aa'\", T2 = \"f('“,”', 1)\" }";
+    let slide = "kind\u{3000}= “coverage”\ncode = “””\ndef f(s, n):\n    return s * n\n“””\n\
+                 title = ‘It’s here’\ntests = { T1 = “f('a', 2) -> 'aa'”, T2 = “f('“,”', 1)” }";
+    assert_eq!(source(slide).text().trim(), source(typed).text().trim());
+    assert_eq!(results(slide)["passes.T1"], json!(true));
+    assert!(refusal("kind = “decision\ndecision = “a”").contains("curly quotes"));
+    let numbers = |minus| format!("kind = 'replacement'\nparents.P = {minus}3\noffspring.O = '{minus}1'");
+    assert_eq!(results(&numbers("–")), results(&numbers("-")));
+}
+
+#[test]
+fn choices_are_read_in_any_letter_case() {
+    let decision = |variant| format!("kind = 'Decision'\ndecision = 'a and (b or c)'\nmcdc = '{variant}'");
+    assert_eq!(results(&decision("Unique Cause")), results(&decision("unique-cause")));
+    assert!(refusal(&decision("uniq-cause")).contains("did you mean `unique-cause`?"));
+    let goal = |goal| format!("kind = 'replacement'\ngoal = '{goal}'\nparents.P = 3\noffspring.O = 1");
+    assert_eq!(results(&goal("MIN"))["next.pool"], json!(["O"]));
+}
+
+#[test]
+fn a_matrix_with_its_tests_in_the_columns_is_refused() {
+    let file = |matrix| format!("kind = 'prioritisation'\ncoverage = {matrix}");
+    for matrix in [
+        "'''\n   T1 T2\nS1 1 0\nS2 1 1'''",
+        "'''\nline,test_a,test_b\n3,1,0\n4,1,1'''",
+        "{ S1 = ['TC1'], S2 = ['TC1', 'TC2'] }",
+    ] {
+        assert!(refusal(&file(matrix)).contains("in the columns"), "{matrix}");
+    }
+    for matrix in
+        ["{ A = ['T1'], B = ['T2'] }\nstatements = 'T1 T2'", "{ a = ['test_a.py:1'], b = ['test_a.py:2'] }"]
+    {
+        assert_eq!(results(&file(matrix))["optimum"], json!(0.75), "{matrix}");
+    }
 }

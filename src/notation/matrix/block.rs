@@ -35,7 +35,10 @@ struct Row<'a> {
 }
 
 pub fn read(text: &str, prefix: &str) -> Result<Matrix, Misread> {
-    let is_ruling = |line: &str| line.chars().all(|c| c.is_whitespace() || "|+-:=,;\"".contains(c));
+    let is_ruling = |line: &str| {
+        line.trim_start().starts_with("```")
+            || line.chars().all(|c| c.is_whitespace() || "|+-:=,;\"".contains(c))
+    };
     let lines: Vec<(usize, &str)> = (1..).zip(text.lines()).filter(|(_, line)| !is_ruling(line)).collect();
     if let Some(sets) = as_sets(&lines) {
         return Matrix::from_sets(sets).map_err(|fault| (1, fault));
@@ -99,11 +102,11 @@ fn mark(cell: &str) -> Mark {
         "0" => Mark::No,
         "" => Mark::Blank,
         _ => match cell.to_lowercase().trim_end_matches('\u{fe0f}') {
-            "1.0" | "1.00" | "1,0" | "1,00" | "true" | "yes" | "y" | "t" | "✓" | "✔" | "✅" | "√" => {
+            "１" | "1.0" | "1.00" | "1,0" | "1,00" | "true" | "yes" | "y" | "t" | "✓" | "✔" | "✅" | "√" => {
                 Mark::Yes
             }
-            "0.0" | "0.00" | "0,0" | "0,00" | "false" | "no" | "n" | "f" | "-" | "–" | "." | "·" | "✗"
-            | "✘" | "❌" => Mark::No,
+            "０" | "0.0" | "0.00" | "0,0" | "0,00" | "false" | "no" | "n" | "f" | "-" | "–" | "." | "·"
+            | "✗" | "✘" | "❌" => Mark::No,
             "x" | "×" => Mark::Cross,
             "o" | "○" => Mark::Ring,
             "●" | "•" => Mark::Disc,
@@ -231,9 +234,11 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
         }
         if let Some(at) = row.marks[skipped..].iter().position(|&mark| mark == Mark::Other) {
             let cell = shorten(&split(row.text)[at + skipped], 30);
+            let column = columns.get(at).map(|column| format!(" under {column}"));
             return refuse(
-                format!("row {name} has the cell `{cell}`"),
-                "write each cell as 1 or 0, or as ✓ against a blank",
+                format!("row {name} has the cell `{cell}`{}", column.unwrap_or_default()),
+                "write each cell as 1 or 0, or as ✓ against a blank. Put the tests' names first, and \
+                 remove any other text or totals",
             );
         }
         if filled > columns.len() || (given < columns.len() && (has_no || separator.is_none())) {

@@ -8,6 +8,7 @@ use super::names::Names;
 use super::shape::{Never, Sequence, Shape};
 use super::source::Source;
 use crate::base::bits::BitMatrix;
+use crate::base::words;
 use crate::key;
 use indexmap::{IndexMap, IndexSet};
 use unicode_width::UnicodeWidthStr;
@@ -39,7 +40,7 @@ impl Matrix {
                 Self::from_sets(sets.iter().map(|(row, set)| (row.clone(), set.items())).collect())?
             }
             Shape::Word(word) if names_a_file(&word.text) => {
-                Self::from_file(word.text.trim(), &source.read_beside(word.text.trim())?, prefix)?
+                Self::from_block_in(word.text.trim(), &source.read_beside(word.text.trim())?, prefix)?
             }
             Shape::Word(word) => {
                 block::read(&word.text, prefix).map_err(|(line, fault)| fault.on_line(line))?
@@ -48,16 +49,32 @@ impl Matrix {
         };
         match declared {
             Some(declared) => matrix.with_columns(Names::new(declared.items()))?.checked(),
-            None => matrix.checked(),
+            None => matrix.checked()?.upright(),
         }
     }
 
     /// From the text of the CSV or TSV file that has this name.
     pub fn from_file(name: &str, text: &str, prefix: &str) -> Result<Self, Fault> {
+        Self::from_block_in(name, text, prefix)?.checked()?.upright()
+    }
+
+    fn from_block_in(name: &str, text: &str, prefix: &str) -> Result<Self, Fault> {
         let in_file = |(line, fault): (usize, Fault)| {
             Fault::new(format!("{name}, line {line}: {}", fault.cause), fault.remedy)
         };
-        block::read(text, prefix).map_err(in_file)?.checked()
+        block::read(text, prefix).map_err(in_file)
+    }
+
+    /// Read the wrong way round, a matrix would give answers that look sound.
+    fn upright(self) -> Result<Self, Fault> {
+        if !self.columns.iter().all(names_a_test) || self.rows.iter().any(names_a_test) {
+            return Ok(self);
+        }
+        let columns = words::chain(self.columns.iter().take(3), ", ");
+        Err(Fault::new(
+            format!("the matrix seems to have its tests ({columns}) in the columns"),
+            "transpose it, so that each test has a row. If those are not tests, name the rows T1, T2 and so on",
+        ))
     }
 
     fn checked(self) -> Result<Self, Fault> {
@@ -180,6 +197,14 @@ fn packed_text(set: &Sequence) -> Option<&str> {
 fn numbered(name: &str) -> Option<(String, u64)> {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     stem.chars().all(char::is_alphabetic).then_some((stem.to_lowercase(), name[stem.len()..].parse().ok()?))
+}
+
+/// `T1`, `TC 2`, `test_login` or `cart.py::test_empty`, but not a line such as `test_cart.py:12`.
+fn names_a_test(name: &str) -> bool {
+    let name = name.rsplit("::").next().unwrap_or(name).to_lowercase();
+    let stem = numbered(&name.replace([' ', '-', '_'], "")).map(|(stem, _)| stem);
+    matches!(stem.as_deref(), Some("t" | "tc" | "test" | "testcase" | "테스트"))
+        || (name.starts_with("test_") && !name.contains(':'))
 }
 
 fn names_a_file(text: &str) -> bool {

@@ -72,7 +72,11 @@ pub fn choice<C: Copy + std::fmt::Display, L, T>(written: &Shape<L, T>, all: &[C
     let unknown = || {
         Fault::new(format!("unknown choice `{word}`"), words::suggest(word, names.iter().map(String::as_str)))
     };
-    names.iter().position(|name| name == word).map(|index| all[index]).ok_or_else(unknown)
+    names
+        .iter()
+        .position(|name| words::is_spelling_of(word, name))
+        .map(|index| all[index])
+        .ok_or_else(unknown)
 }
 
 /// A table of strings as lines of TOML, its entries numbered after `prefix`.
