@@ -8,10 +8,11 @@ use crate::base::difficulty::Difficulty;
 use crate::base::words;
 use crate::notation::document::Document;
 use crate::notation::fault::{Fault, InputError};
-use crate::notation::source::Source;
-use include_dir::{Dir, include_dir};
+use crate::notation::source::{Source, unreadable};
+use include_dir::{Dir, File, include_dir};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/exercises");
 
@@ -54,18 +55,25 @@ impl Entry {
 
 /// In teaching order: a folder's number places it, and its name is its heading.
 pub fn bundled() -> Vec<Entry> {
-    let mut files: Vec<_> = BUNDLED.dirs().flat_map(Dir::files).collect();
-    files.sort_by_cached_key(|file| teaching_order(file.path()));
-    let entry = |file: &include_dir::File| {
-        let (id, folder) =
-            (unnumbered(file.path().file_stem()?.to_str()?), unnumbered(file.path().parent()?.to_str()?));
-        Some(Entry::new(
-            &id,
-            &words::capitalise(&folder.replace('-', " ")),
-            Source::new(&id, file.contents_utf8()?),
-        ))
-    };
-    files.into_iter().filter_map(entry).collect()
+    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        let mut files: Vec<_> = bundled_files().collect();
+        files.sort_by_cached_key(|(_, file)| teaching_order(file.path()));
+        let entry = |(id, file): (String, &File)| {
+            let heading = words::capitalise(&unnumbered(file.path().parent()?.to_str()?).replace('-', " "));
+            Some(Entry::new(&id, &heading, Source::new(&id, file.contents_utf8()?)))
+        };
+        files.into_iter().filter_map(entry).collect()
+    });
+    ENTRIES.clone()
+}
+
+/// Each with its id.
+fn bundled_files() -> impl Iterator<Item = (String, &'static File<'static>)> {
+    BUNDLED.dirs().flat_map(Dir::files).map(|file| (id_of(file), file))
+}
+
+fn id_of(file: &File) -> String {
+    unnumbered(&file.path().file_stem().unwrap_or_default().to_string_lossy())
 }
 
 fn unnumbered(name: &str) -> String {
@@ -91,21 +99,11 @@ pub fn find(name: &Path) -> Result<Source, Fault> {
         return Source::read(name);
     }
     let name = name.to_string_lossy();
-    // Reading the whole catalogue would take longer than most solutions.
-    let is_named = |file: &&include_dir::File| {
-        file.path().file_stem().and_then(|stem| stem.to_str()).is_some_and(|stem| unnumbered(stem) == name)
-    };
-    if let Some(text) =
-        BUNDLED.dirs().flat_map(Dir::files).find(is_named).and_then(|file| file.contents_utf8())
-    {
-        return Ok(Source::new(name, text));
-    }
-    let exercises = bundled().into_iter().map(|entry| entry.source);
-    let bundled: Vec<Source> =
-        exercises.chain(lectures().into_iter().map(|lecture| lecture.source)).collect();
-    bundled.iter().find(|source| source.name() == name).cloned().ok_or_else(|| {
-        let nearest = words::nearest(&name, bundled.iter().map(Source::name));
-        let remedy = nearest
+    let files = || bundled_files().chain(playlist::lecture_files());
+    let text = files().find(|(id, _)| words::is_spelling_of(&name, id));
+    text.and_then(|(id, file)| Some(Source::new(id, file.contents_utf8()?))).ok_or_else(|| {
+        let ids: Vec<String> = files().map(|(id, _)| id).collect();
+        let remedy = words::nearest(&name, ids.iter().map(String::as_str))
             .map_or("check the path, or see `evotutor list`".into(), |id| format!("did you mean `{id}`?"));
         Fault::new(format!("there is no file or bundled exercise `{name}`"), remedy)
     })
@@ -145,9 +143,7 @@ fn files(path: &Path) -> Result<Vec<Entry>, Fault> {
 }
 
 fn walk(folder: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<(), Fault> {
-    let unreadable = |error| {
-        Fault::new(format!("cannot read {}: {error}", folder.display()), "check the folder's permissions")
-    };
+    let unreadable = |error| unreadable(&folder.to_string_lossy(), &error);
     let mut paths: Vec<PathBuf> =
         folder.read_dir().map_err(unreadable)?.flatten().map(|item| item.path()).collect();
     paths.retain(|path| !path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')));

@@ -1,12 +1,12 @@
 //! Playlists: exercises in the order of a lecture, under the headings of its outline.
 
-use super::{Entry, bundled, files, gather, teaching_order, unnumbered};
+use super::{Entry, bundled, files, gather, id_of, teaching_order};
 use crate::base::words;
 use crate::key;
 use crate::notation::document::Document;
 use crate::notation::fault::{Fault, InputError};
 use crate::notation::source::Source;
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use serde::Deserialize;
 use std::path::Path;
 
@@ -34,21 +34,22 @@ struct Section {
 
 /// The bundled playlists in the order of the course. A source's name is its id, `lecture-…`.
 pub fn lectures() -> Vec<Playlist> {
-    let mut files: Vec<_> = LECTURES.files().collect();
-    files.sort_by_cached_key(|file| teaching_order(file.path()));
-    let read = |file: &include_dir::File| {
-        let id = format!("lecture-{}", unnumbered(file.path().file_stem()?.to_str()?));
-        Playlist::read(&Source::new(id, file.contents_utf8()?))?.ok()
-    };
+    let mut files: Vec<_> = lecture_files().collect();
+    files.sort_by_cached_key(|(_, file)| teaching_order(file.path()));
+    let read = |(id, file): (String, &File)| Playlist::read(&Source::new(id, file.contents_utf8()?))?.ok();
     files.into_iter().filter_map(read).collect()
+}
+
+/// Each with its id.
+pub(super) fn lecture_files() -> impl Iterator<Item = (String, &'static File<'static>)> {
+    LECTURES.files().map(|file| (format!("lecture-{}", id_of(file)), file))
 }
 
 /// What the names stand for, each exercise once. Files are looked for in `folder`.
 pub fn select(names: &[String], folder: &Path) -> Result<Vec<Entry>, InputError> {
     let (bundled, mut entries) = (bundled(), vec![]);
     for name in names {
-        let is_playlist =
-            folder.join(name).is_file() || lectures().iter().any(|own| own.source.name() == name);
+        let is_playlist = folder.join(name).is_file() || lecture_files().any(|(id, _)| id == *name);
         let found =
             if is_playlist { gather(&[folder.join(name)])? } else { named(name, Some(folder), &bundled)? };
         add_new(&mut entries, found);

@@ -9,6 +9,7 @@ mod grade;
 mod import;
 mod lint;
 mod list;
+mod manual;
 mod new;
 mod output;
 mod papers;
@@ -19,7 +20,7 @@ use crate::catalogue;
 use crate::notation::fault::{Fault, InputError};
 use crate::topics::{self, Exercise};
 use crate::tui::{self, Appearance, Mode, Start};
-use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 use std::io::{BufWriter, ErrorKind, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -128,13 +129,8 @@ pub fn run() -> ExitCode {
         Some(Command::List(options)) => options.run(),
         Some(Command::New(options)) => options.run(),
         Some(Command::Lint(options)) => options.run(),
-        Some(Command::Completions { shell }) => write_out(|out| {
-            // The generator panics if it cannot write, as into a closed pipe.
-            let mut script = vec![];
-            clap_complete::generate(shell, &mut Arguments::command(), "evotutor", &mut script);
-            out.write_all(&script)
-        }),
-        Some(Command::Manual) => write_out(|out| clap_mangen::Man::new(Arguments::command()).render(out)),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Manual) => manual::page(),
         Some(Command::Schema) => print_json(&topics::schema()),
     };
     outcome.unwrap_or_else(|error| {

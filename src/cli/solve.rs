@@ -1,17 +1,18 @@
 //! `evotutor solve`
 
-use super::{Format, Outcome, load, print, print_json};
-use crate::base::words::printable;
+use super::output::unwritable;
+use super::{Format, Outcome, load, print, print_json, tell};
 use crate::export::{json, text};
 use crate::lesson::{Answers, Attachment, Depth};
 use crate::notation::fault::Fault;
 use crate::notation::source::write_atomically;
 use crate::tui::Appearance;
-use std::io::Write;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// A file, the id of a bundled exercise, or - for standard input
     exercise: PathBuf,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -51,20 +52,12 @@ fn save(attachments: &[Attachment], folder: &Path, overwrite: bool) -> Result<()
     }
     let paths: Vec<PathBuf> = attachments.iter().map(|attachment| folder.join(&attachment.name)).collect();
     if let Some(taken) = paths.iter().find(|path| !overwrite && path.symlink_metadata().is_ok()) {
-        let remedy = "choose another folder, or add --force to replace it";
-        return Err(Fault::new(format!("{} already exists", taken.display()), remedy));
+        return Err(unwritable(taken, &ErrorKind::AlreadyExists.into()));
     }
+    std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
     for (attachment, path) in attachments.iter().zip(&paths) {
-        let written = std::fs::create_dir_all(folder)
-            .and_then(|()| write_atomically(path, &attachment.text, overwrite));
-        written.map_err(|error| {
-            Fault::new(
-                format!("cannot write {}: {error}", path.display()),
-                "name a folder that you can write to",
-            )
-        })?;
-        // The file is saved whether or not anyone is listening.
-        let _ = writeln!(std::io::stderr(), "{}", printable(&format!("saved {}", path.display())));
+        write_atomically(path, &attachment.text, overwrite).map_err(|error| unwritable(path, &error))?;
+        tell(&format!("saved {}", path.display()));
     }
     Ok(())
 }
