@@ -10,7 +10,7 @@ use super::{Depth, Lesson, Sheet};
 use crate::base::words;
 use indexmap::IndexMap;
 use serde::Serialize;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// What was typed for each result id.
 pub type Answers = IndexMap<String, String>;
@@ -78,12 +78,12 @@ pub fn mark(teach: &dyn Fn(&mut Sheet), answers: &Answers, free: FreeChoices) ->
     let needs_more =
         answers.len() > 1 && judgements.values().any(|judgement| !matches!(judgement, Judgement::Right(_)));
     let later = |rounded, wrong| if needs_more { work(rounded, wrong).judgements } else { HashMap::new() };
-    let passes = Passes {
-        lesson: &lesson,
-        free,
-        valid: [judgements, later(true, false)],
-        own: [later(true, true), later(false, true)],
-    };
+    let (valid, own) = ([judgements, later(true, false)], [later(true, true), later(false, true)]);
+    let not_right = || lesson.results.keys().map(String::as_str).filter(|id| !is_right(&valid, id));
+    let awaited =
+        not_right().filter(|id| free == FreeChoices::Awaited && lesson.results[*id].question.is_free);
+    let slips = not_right().filter(|id| valid[0].contains_key(*id) && !is_right(&own, id));
+    let passes = Passes { lesson: &lesson, awaited: awaited.collect(), slips: slips.collect(), valid, own };
     lesson.results.keys().filter_map(|id| Some((id.clone(), passes.mark(id)?))).collect()
 }
 
@@ -117,7 +117,10 @@ pub fn summarise(lesson: &Lesson, marks: &IndexMap<String, Mark>) -> String {
 
 struct Passes<'a> {
     lesson: &'a Lesson,
-    free: FreeChoices,
+    /// The free choices that the student has still to make.
+    awaited: HashSet<&'a str>,
+    /// The answers that no pass finds right.
+    slips: HashSet<&'a str>,
     valid: [HashMap<String, Judgement>; 2],
     own: [HashMap<String, Judgement>; 2],
 }
@@ -137,11 +140,12 @@ impl Passes<'_> {
         if let (Judgement::Unreadable(why), None, false) = (first, slip, is_right(&self.own, id)) {
             return mark(Verdict::Unreadable, why.clone());
         }
-        let sources = self.lesson.sources(id);
-        let is_awaited =
-            |source: &&str| self.lesson.results[*source].question.is_free && !is_right(&self.valid, source);
-        let awaited: Vec<&str> = sources.iter().copied().filter(is_awaited).collect();
-        if self.free == FreeChoices::Awaited && !awaited.is_empty() {
+        let sources_among = |ids: &HashSet<&str>| match ids.is_empty() {
+            true => vec![],
+            false => self.lesson.sources(id).into_iter().filter(|source| ids.contains(source)).collect(),
+        };
+        let awaited = sources_among(&self.awaited);
+        if !awaited.is_empty() {
             return mark(
                 Verdict::Pending,
                 format!("This depends on your own choice for {}. Give that first.", labels(awaited)),
@@ -153,12 +157,7 @@ impl Passes<'_> {
             return mark(Verdict::Correct, format!("Correct. {remark}").trim_end().into());
         }
         if is_right(&self.own, id) {
-            let is_slip = |source: &&str| {
-                self.valid[0].contains_key(*source)
-                    && !is_right(&self.valid, source)
-                    && !is_right(&self.own, source)
-            };
-            let slips: Vec<&str> = sources.into_iter().filter(is_slip).collect();
+            let slips = sources_among(&self.slips);
             let origin = if slips.is_empty() { "an earlier answer".into() } else { labels(slips) };
             return mark(
                 Verdict::FollowThrough,

@@ -4,6 +4,7 @@
 //! [`Route`], and [`Known`] hides whatever the reader has not reached.
 
 pub mod animation;
+mod chart;
 mod choices;
 pub mod figure;
 pub mod forms;
@@ -105,7 +106,7 @@ impl Lesson {
     /// The id as the lesson spells it.
     pub fn resolve(&self, written: &str) -> Option<&str> {
         let squash = |id: &str| id.to_lowercase().replace(' ', "");
-        let exact = self.results.get_key_value(written).map(|(id, _)| id);
-        exact.or_else(|| self.results.keys().find(|id| squash(id) == squash(written))).map(String::as_str)
+        let (exact, squashed) = (self.results.get_key_value(written).map(|(id, _)| id), squash(written));
+        exact.or_else(|| self.results.keys().find(|id| squash(id) == squashed)).map(String::as_str)
     }
 }

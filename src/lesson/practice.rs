@@ -4,7 +4,7 @@ use super::{Answers, Known, Lesson, Mark, Part, Prose, Route, Stop, Verdict, Vie
 use crate::base::ratio::{Ratio, share, whole};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Saved as it is with the student's place, so the names of its fields are a file format.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -172,7 +172,7 @@ impl Practice {
     /// Arrives at a stop. A reader who jumps ahead is given the earlier results that it needs.
     pub fn arrive(&mut self, lesson: &Lesson, route: &Route, at: usize) {
         let Some(question) = &route.stops[at].question else { return };
-        let sources = lesson.sources(question);
+        let sources: HashSet<&str> = lesson.sources(question).into_iter().collect();
         route.stops[..at]
             .iter()
             .filter_map(|stop| stop.asks())
@@ -264,7 +264,7 @@ impl Practice {
     }
 
     fn waits_for_a_later_answer(&self, lesson: &Lesson, id: &str) -> bool {
-        let sources = lesson.sources(id);
-        lesson.asked().any(|asked| !self.is_settled(asked) && sources.contains(&asked))
+        let sources: HashSet<&str> = lesson.sources(id).into_iter().collect();
+        lesson.asked().any(|asked| !self.is_settled(asked) && sources.contains(asked))
     }
 }
