@@ -88,9 +88,22 @@ impl Canvas<'_> {
 
     /// A list in a panel's inside, scrolled to its chosen line. Each line may stand for an item.
     pub fn list(&mut self, lines: Vec<(Line, Option<usize>)>, chosen: usize, panel: Rect, inner: Rect) {
-        let (height, total) = (usize::from(inner.height), lines.len());
+        self.long_list(lines.len(), |_, index| lines[index].clone(), chosen, panel, inner);
+    }
+
+    /// The same, making only the lines that are in sight.
+    pub fn long_list<'l>(
+        &mut self,
+        total: usize,
+        line: impl Fn(&Self, usize) -> (Line<'l>, Option<usize>),
+        chosen: usize,
+        panel: Rect,
+        inner: Rect,
+    ) {
+        let height = usize::from(inner.height);
         let top = chosen.saturating_sub(height / 2).min(total.saturating_sub(height));
-        for (row, (line, item)) in inner.rows().zip(lines.into_iter().skip(top)) {
+        for (row, index) in inner.rows().zip(top..total) {
+            let (line, item) = line(self, index);
             self.put(line, row);
             self.zones.extend(item.map(|item| (row, Target::Item(item))));
         }

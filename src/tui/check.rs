@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
+use std::collections::HashSet;
 use unicode_width::UnicodeWidthStr;
 
 /// From this width on, the problem is shown beside the figures.
@@ -29,12 +30,11 @@ pub struct Check {
 
 /// Every whole result, and the single positions that the exercise asks for.
 fn listed(lesson: &Lesson) -> Vec<&str> {
-    let is_listed = |id: &str| {
-        !lesson.results[id].question.is_detail
-            || (lesson.parts.iter().any(|part| !part.label.is_empty())
-                && lesson.asked().any(|asked| asked == id))
-    };
-    lesson.results.keys().map(String::as_str).filter(|id| is_listed(id)).collect()
+    let has_parts = lesson.parts.iter().any(|part| !part.label.is_empty());
+    let asked: HashSet<&str> = lesson.asked().filter(|_| has_parts).collect();
+    let listed =
+        lesson.results.iter().filter(|(id, entry)| !entry.question.is_detail || asked.contains(id.as_str()));
+    listed.map(|(id, _)| id.as_str()).collect()
 }
 
 impl Check {
@@ -131,14 +131,15 @@ impl Check {
         let (id, ids) = (self.chosen(lesson), listed(lesson));
         let notes = self.notes(canvas, lesson, id, usize::from(body.width).saturating_sub(4));
         let panel = split_bottom(body, (notes.len() as u16).clamp(7, (body.height / 2).max(7))).0;
-        let (panel, below) = split_top(body, panel.height.min(ids.len() as u16 + 2));
+        let (panel, below) = split_top(body, panel.height.min(ids.len().min(999) as u16 + 2));
         let inner = canvas.panel(panel, "Type in any of your figures, in any order", true);
         let first_slip =
             self.marks.iter().find(|(_, mark)| mark.verdict == Verdict::Wrong).map(|(id, _)| id.as_str());
         let labels =
             ids.iter().map(|id| lesson.results[*id].question.label.width()).max().unwrap_or(0).min(40);
         let room = usize::from(inner.width).saturating_sub(labels + 4 + 16);
-        let row = |(index, other): (usize, &&str)| {
+        let row = |canvas: &Canvas, index: usize| {
+            let other = &ids[index];
             let (is_chosen, mark) = (*other == id, self.marks.get(*other));
             let label = span(
                 fit(&lesson.results[*other].question.label, labels + 2),
@@ -165,8 +166,7 @@ impl Check {
                 Some(index),
             )
         };
-        let rows = ids.iter().enumerate().map(row).collect();
-        canvas.list(rows, self.chosen, panel, inner);
+        canvas.long_list(ids.len(), row, self.chosen, panel, inner);
         if let Some((row, _)) =
             canvas.zones.iter().rfind(|(_, target)| *target == Target::Item(self.chosen)).copied()
         {

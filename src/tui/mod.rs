@@ -18,6 +18,7 @@ mod session;
 mod terminal;
 mod text;
 mod theme;
+mod watch;
 
 pub use app::App;
 pub use terminal::run;

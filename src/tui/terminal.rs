@@ -1,8 +1,8 @@
 //! The real terminal: taking it over, waiting for something to happen, and always giving it back.
 
+use super::watch::{Changed, watch};
 use super::{App, Appearance, Start};
 use crate::base::work::Progress;
-use crate::notation::document::Document;
 use crate::notation::fault::{Fault, InputError};
 use crate::notation::source::Source;
 use crate::progress::Store;
@@ -12,12 +12,10 @@ use crossterm::event::{
 };
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use crossterm::{cursor, execute};
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::RecommendedWatcher;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal};
-use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
@@ -26,8 +24,7 @@ const BURST_GAP: Duration = Duration::from_millis(if cfg!(windows) { 3 } else { 
 
 enum Wake {
     Input(Vec<Event>),
-    FileChanged,
-    DataChanged,
+    Changed(Changed),
     Stop,
 }
 
@@ -74,10 +71,14 @@ pub fn run(start: Start, appearance: &Appearance, mut store: Store) -> Result<()
 fn serve(app: &mut App, sender: &Sender<Wake>, receiver: &mpsc::Receiver<Wake>) -> io::Result<()> {
     let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
     read_input(sender.clone());
+    #[cfg(unix)]
+    listen_for_hang_up(sender.clone());
     let mut watched: Option<(Source, Option<RecommendedWatcher>)> = None;
     while !app.has_quit() {
         if app.open_source() != watched.as_ref().map(|(source, _)| source) {
-            watched = app.open_source().map(|source| (source.clone(), watch(source, sender.clone())));
+            let sender = sender.clone();
+            let wake = move |changed| drop(sender.send(Wake::Changed(changed)));
+            watched = app.open_source().map(|source| (source.clone(), watch(source, wake)));
         }
         terminal.draw(|frame| app.draw(frame))?;
         let wake = match app.next_wake() {
@@ -86,8 +87,8 @@ fn serve(app: &mut App, sender: &Sender<Wake>, receiver: &mpsc::Receiver<Wake>) 
         };
         match wake {
             Ok(Wake::Input(events)) => app.handle(events),
-            Ok(Wake::FileChanged) => app.file_changed(),
-            Ok(Wake::DataChanged) => app.data_changed(),
+            Ok(Wake::Changed(Changed::Exercise)) => app.file_changed(),
+            Ok(Wake::Changed(Changed::Data)) => app.data_changed(),
             Ok(Wake::Stop) | Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => {}
         }
@@ -116,40 +117,24 @@ fn read_input(sender: Sender<Wake>) {
     });
 }
 
-/// Watches the exercise's file and those that it names. Editors often save by renaming a new file
-/// over the old one, so it is their folders that are watched.
-fn watch(source: &Source, sender: Sender<Wake>) -> Option<RecommendedWatcher> {
-    let own = source.path()?.canonicalize().ok()?;
-    let values = Document::parse(source.text()).ok()?.flatten().into_iter().map(|(_, value, _)| value);
-    let named = values.filter(|value| value.contains('.') && !value.contains('\n'));
-    let named = named.filter_map(|name| source.folder().join(name.trim()).canonicalize().ok());
-    let files: Vec<PathBuf> = named.filter(|path| path.is_file()).chain([own.clone()]).collect();
-    let folders: HashSet<PathBuf> =
-        files.iter().filter_map(|file| file.parent().map(Path::to_path_buf)).collect();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let changed = event.into_iter().filter(|event| !event.kind.is_access()).flat_map(|event| event.paths);
-        for path in changed.filter(|path| files.iter().any(|file| file.file_name() == path.file_name())) {
-            let _ = sender.send(if path.file_name() == own.file_name() {
-                Wake::FileChanged
-            } else {
-                Wake::DataChanged
-            });
-        }
-    })
-    .ok()?;
-    folders
-        .iter()
-        .try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))
-        .ok()
-        .map(|()| watcher)
-}
-
 #[cfg(unix)]
 fn listen_for_signals(sender: Sender<Wake>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT])?;
     std::thread::spawn(move || signals.forever().try_for_each(|_| sender.send(Wake::Stop)).is_ok());
     Ok(())
+}
+
+/// A terminal can close without a signal, and crossterm then tries to read it for ever.
+#[cfg(unix)]
+fn listen_for_hang_up(sender: Sender<Wake>) {
+    use rustix::event::{PollFd, PollFlags, poll};
+    std::thread::spawn(move || {
+        let screen = io::stdout();
+        let mut watched = [PollFd::new(&screen, PollFlags::HUP)];
+        let _ = rustix::io::retry_on_intr(|| poll(&mut watched, None));
+        watched[0].revents().contains(PollFlags::HUP) && sender.send(Wake::Stop).is_ok()
+    });
 }
 
 impl Takeover {

@@ -198,3 +198,19 @@ fn a_reset_asks_first() {
         assert_eq!(stored(terminal.data.path()).history().answers(), left);
     }
 }
+
+/// The shell ignores the signal, and so does not pass it on.
+#[test]
+fn it_ends_when_its_terminal_closes_without_a_signal() {
+    let pair = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+    let (data, mut command) = (tempfile::tempdir().unwrap(), CommandBuilder::new("sh"));
+    command.args(["-c", "trap '' HUP; \"$0\" --theme dark; exit 7", PROGRAM]);
+    command.env("EVOTUTOR_DATA_DIR", data.path());
+    let mut shell = pair.slave.spawn_command(command).unwrap();
+    let mut screen = std::io::BufReader::new(pair.master.try_clone_reader().unwrap());
+    screen.read_exact(&mut [0; 500]).unwrap();
+    drop((screen, pair));
+    let (sender, ended) = channel();
+    std::thread::spawn(move || sender.send(shell.wait().unwrap().exit_code()));
+    assert_eq!(ended.recv_timeout(Duration::from_secs(30)), Ok(7));
+}

@@ -1,27 +1,20 @@
-//! Changing the open exercise: knobs, the editor, variants, undo, saving and reloading.
+//! Changing the open exercise: knobs, the editor, variants and undo.
 //!
 //! Each of them makes a new text of the file. If that does not load, the last good lesson stays.
 
-use super::{App, load};
+use super::App;
 use crate::base::work::Progress;
 use crate::lesson::knob::Control;
-use crate::lesson::{Answers, FreeChoices};
 use crate::notation::edit;
-use crate::notation::fault::{Fault, InputError};
+use crate::notation::fault::InputError;
 use crate::notation::number::{self, Comma};
-use crate::notation::source::{Source, write_atomically};
+use crate::notation::source::Source;
 use crate::topics::Exercise;
 use crate::topics::variant::{fresh_seed, vary};
-use crate::tui::command::{Change, Command, MenuItem};
+use crate::tui::command::{Change, Command};
 use crate::tui::keys::Action;
 use crate::tui::overlays::{Editor, Prompt, Tuner, WhatIf};
 use crate::tui::session::{Session, Worked};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-/// An editor may write a file in several goes.
-const SETTLING_TIME: Duration = Duration::from_millis(80);
 
 impl App {
     pub(super) fn edit_action(&mut self, action: Action) {
@@ -42,15 +35,7 @@ impl App {
                     Command::Submit(Change::File(text))
                 })))
             }
-            Action::SaveAs => {
-                let save =
-                    |name: String| Command::Save { path: PathBuf::from(name.trim()), overwrite: false };
-                self.overlays.push(Box::new(Prompt::new(
-                    "Save as",
-                    &unused_name(source).to_string_lossy(),
-                    save,
-                )));
-            }
+            Action::SaveAs => self.name_file(),
             Action::Convention => match knobs
                 .iter()
                 .filter(|knob| knob.is_convention)
@@ -125,20 +110,22 @@ impl App {
         }
     }
 
-    fn refuse(&mut self, error: &InputError) {
+    pub(super) fn refuse(&mut self, error: &InputError) {
         if !self.overlays.last_mut().is_some_and(|overlay| overlay.refuse(error)) {
             self.complain(error);
         }
     }
 
     /// Shows `source` at the same step, and then does `after`. If it does not load, nothing changes.
-    fn rebuild(&mut self, source: Source, after: impl FnOnce(&mut Self) + 'static) {
+    pub(super) fn rebuild(&mut self, source: Source, after: impl FnOnce(&mut Self) + 'static) {
         let Some((answers, free)) = self.session.as_ref().map(|session| session.answers(false)) else {
             return;
         };
         self.spawn(
             "Recomputing",
-            move |progress| load(source, &answers, free, progress),
+            move |progress| {
+                Exercise::load(source, progress).map(|exercise| Worked::new(exercise, &answers, free))
+            },
             |app, worked| match (worked, &mut app.session) {
                 (Ok(worked), Some(session)) => {
                     session.rebuilt(worked);
@@ -175,13 +162,7 @@ impl App {
     fn vary(&mut self) {
         let Some(exercise) = self.session.as_ref().map(|session| session.exercise.clone()) else { return };
         let before = exercise.source.clone();
-        let work = move |progress: &Progress| {
-            Ok(Worked::new(
-                Arc::new(vary(&exercise, fresh_seed(), progress)?),
-                &Answers::new(),
-                FreeChoices::FromFile,
-            ))
-        };
+        let work = move |progress: &Progress| vary(&exercise, fresh_seed(), progress).map(Worked::unanswered);
         self.spawn("Making a variant", work, |app, worked: Result<Worked, InputError>| {
             match (worked, &mut app.session) {
                 (Ok(worked), Some(session)) => {
@@ -194,86 +175,4 @@ impl App {
             }
         });
     }
-
-    pub(super) fn save(&mut self, path: &Path, overwrite: bool) {
-        let Some(source) = self.session.as_ref().map(|session| session.exercise.source.clone()) else {
-            return;
-        };
-        let path = if path.extension().is_none() { path.with_extension("toml") } else { path.into() };
-        if path.exists() && !overwrite {
-            return self.ask_to_replace(&path.clone(), Command::Save { path, overwrite: true });
-        }
-        let work = move |progress: &Progress| {
-            // A matrix in a file of its own would not be found from another folder.
-            let exercise = Exercise::load(source.moved_to(&path), progress)?;
-            let unwritable = |error| {
-                Fault::new(format!("cannot write {}: {error}", path.display()), "choose another place")
-            };
-            write_atomically(&path, source.text(), overwrite).map_err(unwritable)?;
-            Ok(exercise)
-        };
-        self.spawn("Saving", work, |app, saved: Result<Exercise, InputError>| {
-            match (saved, &mut app.session) {
-                (Ok(exercise), Some(session)) => {
-                    let notice = format!("Saved as {}.", exercise.source.name());
-                    (session.kept, session.on_disk) =
-                        (Some(exercise.source.clone()), Some(exercise.source.clone()));
-                    session.exercise = Arc::new(exercise);
-                    app.overlays.clear();
-                    app.say(notice);
-                }
-                (Err(error), _) => app.refuse(&error),
-                (_, None) => {}
-            }
-        });
-    }
-
-    pub(super) fn ask_to_replace(&mut self, path: &Path, replace: Command) {
-        let replace = MenuItem::new(format!("Replace {}", path.display()), replace);
-        let items = vec![MenuItem::new("Choose another name", Command::Nothing), replace];
-        self.execute(Command::Menu("That file exists", items));
-    }
-
-    /// A file that the exercise names, such as its matrix, has changed.
-    pub fn data_changed(&mut self) {
-        self.has_new_data = true;
-        self.file_changed();
-    }
-
-    pub fn file_changed(&mut self) {
-        self.reload_at = Some(Instant::now() + SETTLING_TIME);
-    }
-
-    /// What was on screen goes onto the undo stack, so edits made in the app are not lost.
-    pub(super) fn reload(&mut self) {
-        let has_new_data = std::mem::take(&mut self.has_new_data);
-        let Some(session) = &mut self.session else { return };
-        let before = session.exercise.source.clone();
-        let read = before.path().map(Source::read).transpose();
-        let is_new = |source: &Source| {
-            session.on_disk.replace(source.clone()).is_none_or(|seen| seen.text() != source.text())
-        };
-        match read.map(|source| source.filter(is_new)) {
-            Ok(None) if has_new_data => self.rebuild(before, |app| app.say("Reloaded the exercise's data.")),
-            Ok(None) => {}
-            Ok(Some(source)) => self.rebuild(source.clone(), move |app| {
-                app.say(format!("Reloaded {}.", source.name()));
-                app.session.iter_mut().for_each(|session| session.kept = Some(source.clone()));
-                app.remember(before);
-            }),
-            Err(fault) => self.complain(&fault.into()),
-        }
-    }
-}
-
-/// A name beside the exercise that no file has yet.
-fn unused_name(source: &Source) -> PathBuf {
-    let stem = Path::new(source.name())
-        .file_stem()
-        .map_or("exercise".into(), |stem| stem.to_string_lossy().replace(' ', "-"));
-    let folder = source.path().and_then(Path::parent).unwrap_or(Path::new(""));
-    let name = |number: usize| {
-        folder.join(if number == 1 { format!("{stem}.toml") } else { format!("{stem}-{number}.toml") })
-    };
-    (1..1000).map(name).find(|path| !path.exists()).unwrap_or_else(|| name(1))
 }

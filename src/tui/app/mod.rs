@@ -1,12 +1,13 @@
 //! The app: which screen has the keys, and carrying out what screens ask for.
 
 mod chrome;
+mod converting;
 mod editing;
 mod events;
+mod files;
 mod jobs;
 mod opening;
 mod study;
-mod taking;
 
 use super::canvas::Target;
 use super::check::Check;
@@ -18,18 +19,14 @@ use super::overlays::{Glossary, Help, Menu, Overlay};
 use super::own_problem::OwnProblem;
 use super::session::{Session, Stage, Worked};
 use super::{Mode, Start, Theme};
-use crate::base::work::Progress;
 use crate::catalogue::{self, Entry};
-use crate::lesson::{Answers, FreeChoices};
 use crate::notation::fault::InputError;
 use crate::notation::source::Source;
 use crate::progress::{Store, revise};
-use crate::topics::Exercise;
 use crossterm::event::Event;
 use jobs::Job;
 use ratatui::layout::Rect;
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Instant;
 
 pub struct App {
@@ -66,15 +63,6 @@ pub struct App {
 struct Notice {
     text: String,
     is_complaint: bool,
-}
-
-fn load(
-    source: Source,
-    answers: &Answers,
-    free: FreeChoices,
-    progress: &Progress,
-) -> Result<Worked, InputError> {
-    Ok(Worked::new(Arc::new(Exercise::load(source, progress)?), answers, free))
 }
 
 impl App {

@@ -1,10 +1,9 @@
 //! The ways in which an exercise comes onto the screen.
 
-use super::{App, load};
+use super::App;
 use crate::base::work::Progress;
 use crate::catalogue::Entry;
-use crate::lesson::{Answers, FreeChoices};
-use crate::notation::fault::InputError;
+use crate::lesson::FreeChoices;
 use crate::notation::source::Source;
 use crate::progress::Origin;
 use crate::topics::variant::{Difficulty, fresh_seed, generate};
@@ -12,11 +11,6 @@ use crate::topics::{Exercise, Topic};
 use crate::tui::Mode;
 use crate::tui::check::Check;
 use crate::tui::session::{Session, Worked};
-use std::sync::Arc;
-
-fn fresh(source: Source, progress: &Progress) -> Result<Worked, InputError> {
-    load(source, &Answers::new(), FreeChoices::FromFile, progress)
-}
 
 impl App {
     /// Takes the place of any exercise that is open.
@@ -31,7 +25,7 @@ impl App {
     /// A fault in a file that the command line names is the command's failure, however late in the playlist.
     pub(super) fn start_with(&mut self, mode: Mode, playlist: Vec<Entry>) {
         let work = move |progress: &Progress| {
-            let worked = fresh(playlist[0].source.clone(), progress)?;
+            let worked = Worked::load(playlist[0].source.clone(), progress)?;
             let mut files = playlist[1..].iter().filter(|entry| entry.source.path().is_some());
             files.try_for_each(|entry| Exercise::load(entry.source.clone(), progress).map(drop))?;
             Ok((worked, playlist))
@@ -45,7 +39,7 @@ impl App {
     pub(super) fn open(&mut self, mode: Mode, source: Source) {
         self.attempt(
             "Working the exercise",
-            |progress| fresh(source, progress),
+            |progress| Worked::load(source, progress),
             move |app, worked| {
                 app.enter(worked, mode);
             },
@@ -53,7 +47,8 @@ impl App {
     }
 
     pub(super) fn turn(&mut self, playlist: Vec<Entry>, index: usize, to_its_end: bool) {
-        let work = move |progress: &Progress| Ok((fresh(playlist[index].open()?, progress)?, playlist));
+        let work =
+            move |progress: &Progress| Ok((Worked::load(playlist[index].open()?, progress)?, playlist));
         self.attempt("Working the exercise", work, move |app, (worked, playlist)| {
             let session = app.enter(worked, Mode::Present);
             session.playlist = (playlist, index);
@@ -65,8 +60,7 @@ impl App {
 
     pub(super) fn generate(&mut self, topic: &'static Topic, difficulty: Difficulty) {
         let work = move |progress: &Progress| {
-            let exercise = generate(topic, fresh_seed(), difficulty, progress)?;
-            Ok(Worked::new(Arc::new(exercise), &Answers::new(), FreeChoices::FromFile))
+            generate(topic, fresh_seed(), difficulty, progress).map(Worked::unanswered)
         };
         self.attempt("Making a problem", work, |app, worked| {
             app.enter(worked, Mode::Practise).origin = Origin::generated(topic.kind)
@@ -77,7 +71,10 @@ impl App {
     pub(super) fn describe(&mut self, file: &str) {
         let source = Source::new("my-problem", file);
         let answers = self.form_figures.as_ref().map(|check| check.answers.clone()).unwrap_or_default();
-        let work = move |progress: &Progress| load(source, &answers, FreeChoices::Awaited, progress);
+        let work = move |progress: &Progress| {
+            Exercise::load(source, progress)
+                .map(|exercise| Worked::new(exercise, &answers, FreeChoices::Awaited))
+        };
         self.spawn("Working the problem", work, |app, worked| match worked {
             Ok(worked) => {
                 let figures = app.form_figures.take().unwrap_or_else(Check::new);

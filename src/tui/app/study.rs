@@ -2,8 +2,8 @@
 
 use super::App;
 use crate::base::work::Progress;
+use crate::lesson::FreeChoices;
 use crate::lesson::practice::Practice;
-use crate::lesson::{Answers, FreeChoices};
 use crate::notation::fault::{Fault, InputError};
 use crate::progress::exam::{Plan, Sitting};
 use crate::progress::{self, Record, revise};
@@ -13,14 +13,13 @@ use crate::tui::Mode;
 use crate::tui::command::{Command, MenuItem, Study};
 use crate::tui::exam::{Marks, Paper, Planner};
 use crate::tui::session::Worked;
-use std::sync::Arc;
 
 impl App {
     pub(super) fn study(&mut self, study: Study) {
         match study {
             Study::Begin(source) => self.attempt(
                 "Working the exercise",
-                move |progress| super::load(source, &Answers::new(), FreeChoices::FromFile, progress),
+                move |progress| Worked::load(source, progress),
                 |app, worked| app.enter(worked, Mode::Practise).resume(Practice::default()),
             ),
             Study::Continue => self.take_up(),
@@ -91,7 +90,7 @@ impl App {
         let Some(task) = self.revision.pop_front() else { return };
         let work = move |progress: &Progress| {
             let (exercise, origin) = task.set(fresh_seed(), progress)?;
-            Ok((Worked::new(Arc::new(exercise), &Answers::new(), FreeChoices::FromFile), origin))
+            Ok((Worked::unanswered(exercise), origin))
         };
         self.spawn("Making a variant", work, |app, set: Result<_, InputError>| match set {
             Ok((worked, origin)) => {
@@ -147,7 +146,7 @@ impl App {
         let work = move |progress: &Progress| {
             let exercise = Exercise::load(place.origin.source(&place.text), progress)?;
             place.practice.mark_again(|typed| exercise.mark(typed, FreeChoices::FromFile));
-            Ok((Worked::new(Arc::new(exercise), &place.practice.choices(), FreeChoices::FromFile), place))
+            Ok((Worked::new(exercise, &place.practice.choices(), FreeChoices::FromFile), place))
         };
         self.attempt("Working the exercise", work, |app, (worked, place)| {
             let session = app.enter(worked, Mode::Practise);

@@ -103,7 +103,7 @@ impl Home {
         let translated = self.found_by_translation();
         let is_found = |&index: &usize| {
             let Entry { id, kind, title, group, statement, .. } = &self.entries[index];
-            let about = topic(kind).map_or("", |topic| topic.about);
+            let about = topic(kind).ok().filter(|_| statement.is_empty()).map_or("", |topic| topic.about);
             translated.contains(&id.as_str())
                 || self.is_found_in(&format!("{group} {title} {statement} {id} {kind} {about}"))
         };

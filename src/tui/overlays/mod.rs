@@ -3,14 +3,16 @@
 mod glossary;
 mod help;
 mod menu;
+mod tuner;
 mod typing;
 mod what_if;
 
 pub use glossary::Glossary;
 pub use help::Help;
 pub use menu::Menu;
+pub use tuner::Tuner;
 pub use typing::{Editor, Prompt};
-pub use what_if::{Tuner, WhatIf};
+pub use what_if::WhatIf;
 
 use super::command::Screen;
 use crate::lesson::knob::Knob;

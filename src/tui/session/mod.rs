@@ -6,8 +6,11 @@ mod player;
 mod recording;
 mod results;
 mod stage;
+mod words;
+mod worked;
 
 pub use stage::Stage;
+pub use worked::Worked;
 
 use super::Mode;
 use super::canvas::{Canvas, Target};
@@ -19,11 +22,10 @@ use super::keys::{Action, Context};
 use crate::catalogue::Entry;
 use crate::lesson::knob::Knob;
 use crate::lesson::practice::Practice;
-use crate::lesson::{Answers, Depth, FreeChoices, Lesson, Mark, Route, Stop, Verdict, View, Visit};
+use crate::lesson::{Answers, FreeChoices, Lesson, Route, Stop, Verdict, View, Visit};
 use crate::notation::source::Source;
 use crate::progress::{Origin, Outcome, Record};
 use crate::topics::Exercise;
-use indexmap::IndexMap;
 use player::Player;
 use ratatui::layout::Rect;
 use std::sync::Arc;
@@ -60,21 +62,6 @@ pub struct Session {
     slides: Vec<usize>,
     /// Whether the next working is held back, with its question put to the room.
     is_asking_the_room: bool,
-}
-
-/// An exercise worked with a student's answers, off the drawing thread.
-pub struct Worked {
-    pub exercise: Arc<Exercise>,
-    pub lesson: Lesson,
-    pub marks: IndexMap<String, Mark>,
-}
-
-impl Worked {
-    /// The lesson goes on with those of the answers that are right.
-    pub fn new(exercise: Arc<Exercise>, answers: &Answers, free: FreeChoices) -> Self {
-        let marks = if answers.is_empty() { IndexMap::new() } else { exercise.mark(answers, free) };
-        Self { lesson: exercise.lesson(Depth::Steps, answers), exercise, marks }
-    }
 }
 
 impl Session {
