@@ -1,5 +1,6 @@
 //! The examples and links of the manual.
 
+use crate::command_line::run;
 use evotutor::base::work::Progress;
 use evotutor::notation::source::Source;
 use evotutor::topics::{TOPICS, lint::lint};
@@ -13,11 +14,43 @@ fn pages() -> Vec<(PathBuf, String)> {
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
+/// What follows each opening fence, and the block's text.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+#[test]
+fn every_command_runs() {
+    for (path, text) in pages() {
+        let folder = tempfile::tempdir().unwrap();
+        for (fence, block) in blocks(&text) {
+            if let Some((_, name)) = fence.split_once(' ') {
+                std::fs::write(folder.path().join(name), block).unwrap();
+            }
+            let block = block.replace("\\\n", "");
+            for line in block.lines().filter_map(|line| line.strip_prefix("evotutor ")) {
+                let command = line.split('#').next().unwrap();
+                let (command, output) = command.split_once(" > ").unwrap_or((command, "output"));
+                let arguments: Vec<&str> = command.split_whitespace().collect();
+                let (status, printed, error) =
+                    run(folder.path(), &[&["--data-dir=data"], &arguments[..]].concat(), "");
+                std::fs::write(folder.path().join(output.trim()), printed).unwrap();
+                // The import tests bring the projects that those commands read.
+                let lacks_a_project = path.ends_with("import.md") && !error.contains("--help");
+                assert!(
+                    status < 2 || error.contains("terminal") || lacks_a_project,
+                    "{path:?}: {line}\n{error}"
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn every_kind_has_a_page_and_every_example_lints_clean() {
     for (path, text) in pages() {
-        let blocks = text.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-        let examples: Vec<&str> = blocks.filter(|block| block.starts_with("kind = ")).collect();
+        let examples: Vec<&str> =
+            blocks(&text).map(|(_, block)| block).filter(|block| block.starts_with("kind = ")).collect();
         assert!(
             !examples.is_empty() || !path.parent().unwrap().ends_with("kinds"),
             "{path:?} has no example"
