@@ -12,6 +12,7 @@ mod exam;
 mod export;
 mod flow;
 mod fonte;
+mod fuzz;
 mod generation;
 mod glossary_screen;
 mod graph;
