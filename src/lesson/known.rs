@@ -9,6 +9,8 @@ pub struct Known {
     shown: HashSet<String>,
     /// Questions that are still to be answered.
     withheld: HashSet<String>,
+    /// Those of them that are given, or that a shown result is worked out from.
+    overtaken: HashSet<String>,
     /// The open question and what it is directly made from.
     wanted: HashSet<String>,
 }
@@ -25,22 +27,36 @@ impl Known {
         reached: impl IntoIterator<Item = &'a str>,
         asking: Option<&str>,
     ) -> Self {
-        let mut waiting: Vec<&str> = reached.into_iter().collect();
-        let reached: HashSet<&str> = waiting.iter().copied().collect();
-        let withheld: HashSet<String> =
-            lesson.asked().filter(|id| !reached.contains(id)).map(Into::into).collect();
-        waiting.extend(
-            lesson.results.iter().filter(|(_, entry)| entry.question.is_given).map(|(id, _)| id.as_str()),
-        );
-        let uses = |id: &str| lesson.results.get(id).into_iter().flat_map(|entry| &entry.question.uses);
-        let mut shown = HashSet::new();
+        let wanted = asking.into_iter().flat_map(|id| lesson.uses(id).chain([id])).map(Into::into).collect();
+        let mut known =
+            Self { withheld: lesson.asked().map(Into::into).collect(), wanted, ..Self::default() };
+        let givens = lesson.results.iter().filter(|(_, entry)| entry.question.is_given);
+        givens.for_each(|(id, _)| known.show(lesson, id));
+        reached.into_iter().for_each(|id| known.reach(lesson, id));
+        known
+    }
+
+    pub(super) fn reach(&mut self, lesson: &Lesson, id: &str) {
+        self.withheld.remove(id);
+        self.overtaken.remove(id);
+        self.show(lesson, id);
+    }
+
+    /// Whether everything that the shown results are worked out from is shown too.
+    pub(super) fn is_closed(&self) -> bool {
+        self.overtaken.is_empty()
+    }
+
+    fn show(&mut self, lesson: &Lesson, id: &str) {
+        let mut waiting = vec![id];
         while let Some(id) = waiting.pop() {
-            if !withheld.contains(id) && shown.insert(id.to_string()) {
-                waiting.extend(uses(id).map(String::as_str));
+            if self.withheld.contains(id) {
+                self.overtaken.insert(id.into());
+            } else if !self.shown.contains(id) {
+                self.shown.insert(id.into());
+                waiting.extend(lesson.uses(id));
             }
         }
-        let wanted = asking.into_iter().flat_map(|id| uses(id).cloned().chain([id.to_string()])).collect();
-        Self { is_everything: false, shown, withheld, wanted }
     }
 
     pub fn shows(&self, id: &str) -> bool {

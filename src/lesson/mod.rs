@@ -82,20 +82,26 @@ pub struct Entry {
 impl Lesson {
     /// Every result that `id` is worked out from, at any remove, in the order of the working.
     pub fn sources(&self, id: &str) -> Vec<&str> {
-        let (mut found, mut waiting) = (HashSet::new(), vec![id]);
+        self.new_sources(id, &mut HashSet::new())
+    }
+
+    /// The same, less those that an earlier call has `seen`.
+    fn new_sources(&self, id: &str, seen: &mut HashSet<usize>) -> Vec<&str> {
+        let (mut found, mut waiting) = (vec![], vec![id]);
         while let Some(next) = waiting.pop() {
-            let uses = self.results.get(next).into_iter().flat_map(|entry| &entry.question.uses);
-            let indexed = uses.filter_map(|used| self.results.get_full(used));
-            waiting
-                .extend(indexed.filter(|(index, ..)| found.insert(*index)).map(|(_, used, _)| used.as_str()));
+            let used = self.uses(next).filter_map(|used| self.results.get_full(used));
+            for (index, used, _) in used.filter(|(index, ..)| seen.insert(*index)) {
+                found.push((index, used.as_str()));
+                waiting.push(used);
+            }
         }
-        let mut indices: Vec<usize> = found.into_iter().collect();
-        indices.sort_unstable();
-        indices
-            .into_iter()
-            .filter_map(|index| self.results.get_index(index))
-            .map(|(id, _)| id.as_str())
-            .collect()
+        found.sort_unstable();
+        found.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// The results that `id` is directly worked out from.
+    fn uses(&self, id: &str) -> impl Iterator<Item = &str> {
+        self.results.get(id).into_iter().flat_map(|entry| &entry.question.uses).map(String::as_str)
     }
 
     /// The ids that are asked, in order.

@@ -46,7 +46,7 @@ impl Route {
     pub fn new(lesson: &Lesson) -> Self {
         let outside = |visit| Stop { visit, part: None, question: None };
         let mut stops: Vec<Stop> = (0..lesson.opening.len()).map(Visit::Opening).map(outside).collect();
-        let mut placed: HashSet<&str> = lesson.asked().collect();
+        let (asked, mut seen): (HashSet<&str>, _) = (lesson.asked().collect(), HashSet::new());
         for (index, part) in lesson.parts.iter().enumerate() {
             let mut add = |visit, question: Option<&String>| {
                 stops.push(Stop { visit, part: Some(index), question: question.cloned() })
@@ -55,7 +55,8 @@ impl Route {
                 add(Visit::Prompt(index), None);
             }
             for question in &part.asks {
-                let needed = lesson.sources(question).into_iter().filter(|id| placed.insert(id));
+                let needed =
+                    lesson.new_sources(question, &mut seen).into_iter().filter(|id| !asked.contains(id));
                 for id in needed.chain([question.as_str()]) {
                     let entry = &lesson.results[id];
                     (0..entry.working.len())
@@ -80,11 +81,12 @@ impl Route {
 
     /// The same for every stop in turn.
     pub fn present_all(&self, lesson: &Lesson) -> impl Iterator<Item = View> {
-        let mut known = Known::default();
-        (0..self.stops.len()).map(move |at| {
-            // Only a stop that gives a result, or follows a question, knows other things than the one before.
-            if at == 0 || self.stops[at].result().is_some() || self.stops[at - 1].asks().is_some() {
-                known = self.known_at(lesson, at);
+        let mut known = Known::new(lesson, [], None);
+        self.stops.iter().enumerate().map(move |(at, stop)| {
+            stop.result().into_iter().for_each(|id| known.reach(lesson, id));
+            // A question that builds on a later one shows that one too, but only at its own stop.
+            if stop.asks().is_some() && !known.is_closed() {
+                return self.present(lesson, at);
             }
             self.presented(lesson, at, &known)
         })
