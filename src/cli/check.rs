@@ -22,6 +22,7 @@ pub struct Options {
     /// A TOML file of id = answer
     #[arg(long, value_name = "FILE", requires = "exercise")]
     answers: Option<PathBuf>,
+    /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// Use this seed in place of the file's

@@ -25,6 +25,7 @@ pub struct Options {
     /// The default is one for each core. The results do not depend on it
     #[arg(long, value_parser = clap::value_parser!(u8).range(1..))]
     threads: Option<u8>,
+    /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }

@@ -28,12 +28,13 @@ pub struct Options {
 impl Options {
     pub fn run(self) -> Outcome {
         let path = if self.papers.is_dir() { self.papers.join(FILE_NAME) } else { self.papers.clone() };
-        let (record, answers) = (Record::read(&Source::read(&path)?)?, Source::read(&self.answers)?);
+        let (record, answers) =
+            (Record::read(&Source::read_data(&path)?)?, Source::read_data(&self.answers)?);
         self.folder.check()?;
         // The marks that a person has written there are read before the file is replaced.
         let reviewed = self.folder.path().join(review::FILE_NAME);
         let decisions = if reviewed.exists() {
-            review::read(&record, &Source::read(&reviewed)?)?
+            review::read(&record, &Source::read_data(&reviewed)?)?
         } else {
             Default::default()
         };

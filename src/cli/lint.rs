@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// Exercises, folders or playlists
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 }

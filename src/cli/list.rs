@@ -8,8 +8,10 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// Files, folders or playlists. The default is the bundled exercises
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }

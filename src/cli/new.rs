@@ -19,6 +19,7 @@ pub struct Options {
     /// The same seed gives the same exercise. The default is a new one each time
     #[arg(long)]
     seed: Option<u64>,
+    /// How demanding the problem is
     #[arg(long, default_value = "exam", value_parser = PossibleValuesParser::new(Difficulty::NAMES).try_map(|name| Difficulty::named(&name).ok_or("no such difficulty")))]
     difficulty: Difficulty,
     #[command(flatten)]

@@ -18,6 +18,7 @@ pub struct Options {
     /// The class list: CSV with a column `id`, `name` or both
     #[arg(long, value_name = "FILE")]
     class: PathBuf,
+    /// The form of the output
     #[arg(long, value_enum, default_value = "html")]
     format: Layout,
     #[command(flatten)]
@@ -27,7 +28,7 @@ pub struct Options {
 impl Options {
     pub fn run(self) -> Outcome {
         let plan = Plan::read(&Source::read(&self.paper)?)?;
-        let students = class::read(&Source::read(&self.class)?)?;
+        let students = class::read(&Source::read_data(&self.class)?)?;
         self.folder.check()?;
         let papers = with_bar(|watch| Papers::set(plan, students, self.format, watch));
         self.folder.write(&papers.files())?;

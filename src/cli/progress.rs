@@ -15,6 +15,7 @@ use std::path::Path;
 pub struct Options {
     #[command(subcommand)]
     command: Option<Command>,
+    /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }

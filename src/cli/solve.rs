@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 pub struct Options {
     /// A file, the id of a bundled exercise, or - for standard input
     exercise: PathBuf,
+    /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// Use this seed in place of the file's

@@ -2,6 +2,7 @@
 
 use super::fault::Fault;
 use super::pasted::made_plain;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -119,30 +120,34 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 pub fn read_file(path: &Path) -> Result<String, Fault> {
-    let name = path.display().to_string();
-    read_text(&name, std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?)
+    whole_text(&path.display().to_string(), open(path)?)
 }
 
-pub fn read_text(name: &str, reader: impl Read) -> Result<String, Fault> {
+pub fn read_text(name: &str, bytes: impl Read) -> Result<String, Fault> {
+    whole_text(name, decoded(bytes))
+}
+
+/// A file's text as a stream of UTF-8.
+pub fn open(path: &Path) -> Result<impl Read, Fault> {
+    std::fs::File::open(path).map(decoded).map_err(|error| unreadable(&path.display().to_string(), &error))
+}
+
+fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// All of a stream from [`open`].
+pub fn whole_text(name: &str, stream: impl Read) -> Result<String, Fault> {
     let mut bytes = vec![];
-    reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    stream.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(Fault::new(
-            format!("{name} is larger than {} MB", MAX_BYTES / 1_000_000),
-            "use a smaller file",
-        ));
+        let cause = format!("{name} is larger than {} MB", MAX_BYTES / 1_000_000);
+        return Err(Fault::new(cause, "use a smaller file"));
     }
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if is_malformed || text.contains('\0') {
-        return Err(Fault::new(
-            format!("the encoding of {name} is not UTF-8, or UTF-16 with a byte order mark"),
-            "save the file again as UTF-8",
-        ));
-    }
-    let text = text.into_owned();
-    // A spreadsheet's export can be hundreds of megabytes.
-    drop(bytes);
-    Ok(normalise(text))
+    String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).map(normalise).ok_or_else(|| {
+        let cause = format!("the encoding of {name} is not UTF-8, or UTF-16 with a byte order mark");
+        Fault::new(cause, "save the file again as UTF-8")
+    })
 }
 
 pub fn unreadable(name: &str, error: &std::io::Error) -> Fault {

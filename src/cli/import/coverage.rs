@@ -49,8 +49,15 @@ enum Kind {
 impl Run {
     pub fn read(&self, reports: &[PathBuf]) -> Result<Suite, Fault> {
         let (cases, files) = (junit::read(&self.junit)?, coverage::files(reports)?);
-        let bar = progress_bar("Reading coverage", files.len() as u64);
-        Suite::new(coverage::read(&files, self.with_test_code, &|| bar.inc(1))?, cases, &self.failing)
+        let bar = progress_bar(
+            "Reading coverage",
+            files.iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum(),
+        );
+        Suite::new(
+            coverage::read(&files, self.with_test_code, &|bytes| bar.inc(bytes))?,
+            cases,
+            &self.failing,
+        )
     }
 }
 

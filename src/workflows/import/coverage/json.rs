@@ -1,18 +1,19 @@
 //! The report of `coverage json --show-contexts`.
 //!
-//! It names a test again for every line that the test executes, so no tree is built of it:
-//! each name becomes a bit at once.
+//! It names a test again for every line that the test executes, so it can be far larger than
+//! memory should grow. It is read as a stream, and each name becomes a bit at once.
 
 use super::RERUN;
 use super::lines::{Lines, Tests, insert};
 use crate::base::bits::ones;
 use crate::notation::fault::Fault;
 use crate::notation::matrix::check_size;
-use crate::notation::source::normalise;
+use crate::notation::source::{normalise, unreadable};
 use indexmap::{IndexMap, IndexSet};
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::error::Category;
 use std::collections::BTreeMap;
+use std::io::{BufReader, Read};
 
 /// pytest-cov ends a context with the phase of the test.
 const PHASES: [&str; 3] = ["|run", "|setup", "|teardown"];
@@ -35,8 +36,8 @@ struct Measured {
     contexts: Option<Vec<(u32, Tests)>>,
 }
 
-pub fn read(name: &str, text: &str, lines: &mut Lines) -> Result<(), Fault> {
-    let (mut document, mut stream) = (Document::default(), serde_json::Deserializer::from_str(text));
+pub fn read(name: &str, reader: BufReader<impl Read>, lines: &mut Lines) -> Result<(), Fault> {
+    let (mut document, mut stream) = (Document::default(), serde_json::Deserializer::from_reader(reader));
     let not_a_report = |why: String| {
         Fault::new(
             format!("{name} is not a JSON report of coverage.py: {why}"),
@@ -49,7 +50,8 @@ pub fn read(name: &str, text: &str, lines: &mut Lines) -> Result<(), Fault> {
                 format!("{name} is truncated: it ends in the middle, on line {}", error.line()),
                 "write it again with `coverage json --show-contexts`",
             ),
-            _ => not_a_report(error.to_string()),
+            Category::Io => unreadable(name, &error.into()),
+            Category::Syntax | Category::Data => not_a_report(error.to_string()),
         }
     })?;
     if !document.has_files {

@@ -7,12 +7,13 @@ mod table;
 
 use crate::base::bits::BitMatrix;
 use crate::notation::fault::Fault;
-use crate::notation::source::{normalise, read_text, unreadable};
+use crate::notation::source::{normalise, open, unreadable, whole_text};
 use lines::Lines;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
+/// Enough to tell one format from another.
+const START_BYTES: u64 = 4096;
 const RERUN: &str =
     "rerun `pytest --cov=PACKAGE --cov-context=test`, and then `coverage json --show-contexts`";
 
@@ -53,41 +54,55 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Fault> {
     Ok(files)
 }
 
-/// Merges the reports, each known by how it starts. `done` is called after each file.
-pub fn read(files: &[PathBuf], with_test_code: bool, done: &dyn Fn()) -> Result<Report, Fault> {
+/// Tells how many bytes pass through it.
+struct Counted<'a, R>(R, &'a dyn Fn(u64));
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.read(buffer).inspect(|&bytes| self.1(bytes as u64))
+    }
+}
+
+/// Merges the reports, each known by how it starts. `advance` is told of the bytes as they are read.
+pub fn read(files: &[PathBuf], with_test_code: bool, advance: &dyn Fn(u64)) -> Result<Report, Fault> {
     let mut lines = Lines::default();
     for path in files {
         let name = path.display().to_string();
-        let failed = |error| unreadable(&name, &error);
         let refuse = |what: &str, remedy: &str| Err(Fault::new(format!("{name} is {what}"), remedy));
-        let mut reader = BufReader::new(File::open(path).map_err(failed)?);
-        if reader.fill_buf().map_err(failed)?.starts_with(b"SQLite format") {
-            return refuse(
-                "coverage.py's own database",
-                "run `coverage json --show-contexts`, and import coverage.json",
-            );
-        }
-        let text = read_text(&name, reader)?;
-        match text.trim_start().chars().next() {
-            None => return refuse("empty", "write the report again"),
-            Some('{') => json::read(&name, &text, &mut lines)?,
-            Some('<') => {
+        let (mut stream, mut start) = (Counted(open(path)?, advance), vec![]);
+        stream
+            .by_ref()
+            .take(START_BYTES)
+            .read_to_end(&mut start)
+            .map_err(|error| unreadable(&name, &error))?;
+        let reader = BufReader::with_capacity(1 << 16, start.chain(stream));
+        match start.trim_ascii_start() {
+            [] => return refuse("empty", "write the report again"),
+            [b'{', ..] => json::read(&name, reader, &mut lines)?,
+            [b'<', ..] => {
                 let remedy = format!("{RERUN}. A JUnit report goes after `--junit`");
                 return refuse("XML, which has no coverage by test", &remedy);
             }
-            _ if lcov::is_lcov(&text) => lcov::read(&name, &text, own_test(path, files.len()), &mut lines)?,
-            _ => match table::read(&name, &text, &mut lines)? {
-                Some(matrix) if files.len() == 1 => return Ok(matrix),
-                Some(_) => {
-                    return refuse(
-                        "a whole matrix, which cannot be merged with other reports",
-                        "import it alone",
-                    );
+            start if start.starts_with(b"SQLite format") => {
+                let remedy = "run `coverage json --show-contexts`, and import coverage.json";
+                return refuse("coverage.py's own database", remedy);
+            }
+            _ => match whole_text(&name, reader)? {
+                text if lcov::is_lcov(&text) => {
+                    lcov::read(&name, &text, own_test(path, files.len()), &mut lines)?
                 }
-                None => {}
+                text => match table::read(&name, &text, &mut lines)? {
+                    Some(matrix) if files.len() == 1 => return Ok(matrix),
+                    Some(_) => {
+                        return refuse(
+                            "a whole matrix, which cannot be merged with other reports",
+                            "import it alone",
+                        );
+                    }
+                    None => {}
+                },
             },
         }
-        done();
     }
     lines.finish(with_test_code)
 }
