@@ -1,6 +1,6 @@
 //! Exact numbers, and how they are written for people.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 pub type Ratio = num_rational::BigRational;
@@ -52,7 +52,8 @@ pub fn operand(value: &Ratio) -> String {
 /// `0.85`, or `0.833` where it has to be rounded.
 pub fn decimal(value: &Ratio) -> String {
     terminating(value).unwrap_or_else(|| {
-        let has_three_digits = |places: &i32| (value * power_of_ten(*places)).abs() >= whole(100);
+        let least = value.denom().magnitude() * 100_u8;
+        let has_three_digits = |places: &u32| shifted(value, *places) >= least;
         fixed(value, (3..400).find(has_three_digits).unwrap_or(3))
     })
 }
@@ -80,13 +81,18 @@ pub fn approximate(value: f64) -> String {
 
 fn terminating(value: &Ratio) -> Option<String> {
     let denominator = value.denom().to_u32()?;
-    (0..=6)
-        .find(|&places| 10_u32.pow(places).is_multiple_of(denominator))
-        .map(|places| fixed(value, places as i32))
+    (0..=6).find(|&places| 10_u32.pow(places).is_multiple_of(denominator)).map(|places| fixed(value, places))
 }
 
-fn fixed(value: &Ratio, places: i32) -> String {
-    let digits = (value * power_of_ten(places)).round().to_integer().abs().to_string();
+/// The numerator's size times a power of ten. Multiplying the fraction would reduce it, which is slow.
+fn shifted(value: &Ratio, places: u32) -> BigUint {
+    value.numer().magnitude() * BigUint::from(10_u8).pow(places)
+}
+
+/// Halves are rounded away from zero.
+fn fixed(value: &Ratio, places: u32) -> String {
+    let denominator = value.denom().magnitude();
+    let digits = ((shifted(value, places) * 2_u8 + denominator) / (denominator * 2_u8)).to_string();
     let padded = format!("{digits:0>width$}", width = places as usize + 1);
     let (units, fraction) = padded.split_at(padded.len() - places as usize);
     format!(

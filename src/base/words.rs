@@ -120,6 +120,15 @@ pub fn mentions(text: &str, phrase: &str, is_whole: bool) -> bool {
     })
 }
 
+/// Whether the text is a way to write the empty set.
+pub fn means_none(text: &str) -> bool {
+    let text = text.to_lowercase().replace(' ', "");
+    matches!(
+        text.as_str(),
+        "{}" | "[]" | "()" | "∅" | "ø" | "-" | "–" | "—" | "none" | "nothing" | "empty" | "없음"
+    )
+}
+
 /// Whether it is the keyword, in any letter case and with spaces, hyphens or underscores in it.
 pub fn is_spelling_of(written: &str, keyword: &str) -> bool {
     let plain = |c: char| if c.is_whitespace() || "_–".contains(c) { '-' } else { c.to_ascii_lowercase() };

@@ -169,9 +169,13 @@ impl<'a> Document<'a> {
                 .replace("u64", "a whole number, 0 or more")
                 .rsplit_once(", expected ")
             {
-                Some((found, wanted)) => {
-                    (found.into(), format!("write {}", wanted.replace("f64", "a number")))
-                }
+                Some((found, wanted)) => (
+                    found.into(),
+                    format!(
+                        "write {}",
+                        wanted.replace("f64", "a number").replace("a sequence", "a list in [brackets]")
+                    ),
+                ),
                 None => (message.into(), "correct this value; `evotutor new KIND` prints an example".into()),
             },
         };

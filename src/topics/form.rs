@@ -80,6 +80,11 @@ pub(super) fn numbers(text: &str) -> Result<Value, Fault> {
     Ok(edit::list(items.iter().flat_map(|item| item.split_whitespace()).map(edit::number)))
 }
 
+/// Reads a field as a list with an item on each line.
+pub(super) fn lines(text: &str) -> Result<Value, Fault> {
+    Ok(edit::list(text.lines().map(str::trim).filter(|line| !line.is_empty())))
+}
+
 /// Reads a field as a list of strings, such as genotypes.
 pub(super) fn strings(text: &str) -> Result<Value, Fault> {
     Ok(edit::list(text.replace([',', ';', '"'], " ").split_whitespace()))

@@ -162,3 +162,14 @@ fn a_matrix_with_its_tests_in_the_columns_is_refused() {
         assert_eq!(results(&file(matrix))["optimum"], json!(0.75), "{matrix}");
     }
 }
+
+#[test]
+fn a_dash_or_none_is_an_empty_set() {
+    let apfd =
+        |faults| results(&format!("kind = 'prioritisation'\nfaults = {faults}\norders.P = 'T3 T2 T1'"));
+    let clean = apfd("{ T1 = 'F1', T2 = [], T3 = [] }");
+    assert_eq!(clean["apfd.P"], json!(1.0 / 6.0));
+    for faults in ["{ T1 = 'F1', T2 = '-', T3 = 'None' }", "'''\nT1: F1\nT2: –\nT3: 없음'''"] {
+        assert_eq!(apfd(faults), clean, "{faults}");
+    }
+}

@@ -6,7 +6,7 @@ mod words;
 
 pub use names::{Choice, Members, Order};
 pub use numbers::{Number, Numbers, Real, Reals};
-pub use words::{Text, YesNo, means_none};
+pub use words::{Text, YesNo};
 
 use super::Value;
 

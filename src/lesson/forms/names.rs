@@ -1,7 +1,7 @@
 //! Answers that are made of known names. A name is its index.
 
-use super::{Form, first_difference, means_none, set_difference};
-use crate::base::words;
+use super::{Form, first_difference, set_difference};
+use crate::base::words::{self, means_none};
 use crate::lesson::Value;
 use crate::notation::names::Names;
 

@@ -10,12 +10,6 @@ pub struct YesNo;
 #[derive(Debug, Clone, Copy)]
 pub struct Text(pub &'static str);
 
-/// Whether the text is a way to write the empty set.
-pub fn means_none(text: &str) -> bool {
-    let text = text.to_lowercase().replace(' ', "");
-    matches!(text.as_str(), "{}" | "[]" | "()" | "∅" | "ø" | "-" | "none" | "nothing" | "empty" | "없음")
-}
-
 impl Form for YesNo {
     type Answer = bool;
 

@@ -127,7 +127,13 @@ impl Matrix {
         std::iter::once(line("", &|column| self.columns[column].clone())).chain(rows).collect()
     }
 
-    fn from_sets(sets: Vec<(String, Vec<String>)>) -> Result<Self, Fault> {
+    fn from_sets(mut sets: Vec<(String, Vec<String>)>) -> Result<Self, Fault> {
+        // `empty` may well be the name of a branch or a fault.
+        let is_dash_or_none = |word: &str| words::means_none(word) && !word.eq_ignore_ascii_case("empty");
+        for (_, set) in sets.iter_mut().filter(|(_, set)| matches!(&set[..], [only] if is_dash_or_none(only)))
+        {
+            set.clear();
+        }
         let mut spellings = IndexMap::new();
         for name in sets.iter().flat_map(|(_, set)| set) {
             spellings.entry(name.to_lowercase()).or_insert(name.as_str());

@@ -2,8 +2,8 @@
 
 use super::Fonte;
 use super::space::{SEARCH_SPACE, TOUCHED};
-use crate::base::words::{chain, count};
-use crate::lesson::forms::{Choice, Form, Order, means_none};
+use crate::base::words::{chain, count, means_none};
+use crate::lesson::forms::{Choice, Form, Order};
 use crate::lesson::{Ask, OTHER_CONVENTION, Sheet, Slip, Step, Value};
 use crate::notation::names::Names;
 use crate::testing::amount::Amount;

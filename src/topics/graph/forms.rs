@@ -1,9 +1,9 @@
 //! Answers that are sets of paths, or of other short sequences of names.
 
 use crate::base::ratio;
-use crate::base::words::{agree, chain, count, join, or, shorten};
+use crate::base::words::{agree, chain, count, join, means_none, or, shorten};
 use crate::lesson::Value;
-use crate::lesson::forms::{Form, means_none};
+use crate::lesson::forms::Form;
 use crate::notation::names::Names;
 use crate::testing::graph::Path;
 

@@ -1,7 +1,7 @@
 //! Answers that are points of a landscape: a set of them, or a path.
 
-use crate::base::words;
-use crate::lesson::forms::{Form, Members, first_difference, means_none, set_difference};
+use crate::base::words::{self, means_none};
+use crate::lesson::forms::{Form, Members, first_difference, set_difference};
 use crate::lesson::{Sheet, Value};
 use crate::search::landscape::Landscape;
 use crate::search::problem::Problem;

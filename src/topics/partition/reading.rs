@@ -1,7 +1,6 @@
 //! Whole numbers, and classes of them, as people write those.
 
-use crate::base::words::shorten;
-use crate::lesson::forms::means_none;
+use crate::base::words::{means_none, shorten};
 use crate::testing::partition::{Class, FARTHEST, NO_HIGH, NO_LOW};
 
 /// What follows a number, and the sign that would stand there in `20 <= x`.

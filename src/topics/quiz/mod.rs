@@ -25,7 +25,7 @@ pub const TOPIC: Topic = Topic {
         Field::new(
             "Choices, one to a line",
             "parts.0.choices",
-            Style::Custom(lines),
+            Style::Custom(super::form::lines),
             "elitism\ngenerational",
         ),
         Field::new("The right choice", "parts.0.accept", Style::Text, "generational"),
@@ -106,6 +106,3 @@ fn shuffle(part: usize, choices: &Names, dice: &mut Dice) -> Option<Edit> {
     Some(Edit::set(key!["parts", part, "choices"], shuffled))
 }
 
-fn lines(text: &str) -> Result<Value, Fault> {
-    Ok(edit::list(text.lines().map(str::trim).filter(|line| !line.is_empty())))
-}

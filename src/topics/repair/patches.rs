@@ -1,9 +1,9 @@
 //! Genotypes of a repair as text, as answers and as patched listings.
 
-use crate::base::words::{self, agree};
+use crate::base::words::{self, agree, means_none};
 use crate::lesson::Value;
 use crate::lesson::figure::{Cell, CodeLine, Figure, Listing, Role, Row, Table};
-use crate::lesson::forms::{Form, Number, means_none, set_difference};
+use crate::lesson::forms::{Form, Number, set_difference};
 use crate::search::Genome;
 use crate::search::problem::Problem;
 use crate::testing::repair::{Gene, RepairProblem, needs_space};

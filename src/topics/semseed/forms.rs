@@ -1,9 +1,9 @@
 //! Answers that are pieces of Python, and the fields of the Check form.
 
 use crate::base::ratio;
-use crate::base::words::{join, shorten};
+use crate::base::words::{join, means_none, shorten};
 use crate::lesson::Value;
-use crate::lesson::forms::{Form, first_difference, means_none};
+use crate::lesson::forms::{Form, first_difference};
 use crate::notation::call::split_outside_brackets;
 use crate::notation::edit;
 use crate::notation::fault::Fault;

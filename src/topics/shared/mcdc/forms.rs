@@ -1,9 +1,9 @@
 //! Answers that are test vectors, or pairs of them.
 
 use super::{Study, read_vectors};
-use crate::base::words;
+use crate::base::words::{self, means_none};
 use crate::lesson::Value;
-use crate::lesson::forms::{Form, means_none, set_difference};
+use crate::lesson::forms::{Form, set_difference};
 use crate::notation::names::Names;
 use crate::testing::logic::{Pair, Vector};
 
