@@ -105,4 +105,3 @@ fn shuffle(part: usize, choices: &Names, dice: &mut Dice) -> Option<Edit> {
     shuffled.set_trailing("\n");
     Some(Edit::set(key!["parts", part, "choices"], shuffled))
 }
-

@@ -48,7 +48,7 @@ pub const TOPIC: Topic = Topic {
         Field::new(
             "Your population or start, a line each",
             "algorithm.initial",
-            Style::Custom(individuals),
+            Style::Custom(super::form::lines),
             "193562\n121214\n123456\n405960",
         ),
         Field::new("Password: the secret", "problem.secret", Style::Text, "893714"),
@@ -64,10 +64,6 @@ pub const TOPIC: Topic = Topic {
     load,
     draft,
 };
-
-fn individuals(text: &str) -> Result<toml_edit::Value, Fault> {
-    Ok(crate::notation::edit::list(text.lines().map(str::trim).filter(|line| !line.is_empty())))
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct Keys {

@@ -30,7 +30,12 @@ pub const TOPIC: Topic = Topic {
     about: "One operator on strings, permutations, numbers or trees, gene by gene",
     fields: &[
         Field::new("Operator", "operator", Style::Choice(Operator::NAMES), "one-point"),
-        Field::new("Parents, one on each line", "parents", Style::Custom(super::form::lines), "10110100\n01011110"),
+        Field::new(
+            "Parents, one on each line",
+            "parents",
+            Style::Custom(super::form::lines),
+            "10110100\n01011110",
+        ),
         Field::new("Cuts, each after a position", "cuts", Style::Custom(places), "3"),
         Field::new("Positions that mutate", "positions", Style::Custom(places), ""),
         Field::new("Nodes of a tree, in pre-order", "nodes", Style::Custom(places), ""),
@@ -50,7 +55,6 @@ const IDS: [&str; 2] = ["child.1", "child.2"];
 /// A longer genotype is not built up step by step.
 const MOST_WORKED: usize = 20;
 const MOST_GENES: usize = 10_000;
-
 
 fn places(text: &str) -> Result<Value, Fault> {
     let place = |word: &str| {
