@@ -32,6 +32,12 @@ impl NumericFunction {
         lower::formula(parameters, expression).map(|function| Self(Arc::new(function)))
     }
 
+    /// How many steps a call takes. Only loops, calls and large values take any.
+    pub fn steps(&self, arguments: impl Iterator<Item = Number>) -> u64 {
+        let _ = self.call(arguments);
+        MAX_STEPS - meter::steps_left()
+    }
+
     /// A finite number, or what the expression does instead.
     pub fn call(&self, arguments: impl Iterator<Item = Number>) -> Result<f64, String> {
         let mut machine = Machine::new(vec![]);

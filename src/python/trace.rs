@@ -61,6 +61,8 @@ impl Evaluation {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Comparison {
     pub condition: usize,
+    /// Its place in the chain, from 0.
+    pub link: usize,
     pub left: Term,
     pub operator: CmpOp,
     pub right: Term,

@@ -28,7 +28,11 @@ fn every_command_runs() {
                 std::fs::write(folder.path().join(name), block).unwrap();
             }
             let block = block.replace("\\\n", "");
-            for line in block.lines().filter_map(|line| line.strip_prefix("evotutor ")) {
+            for line in block.lines() {
+                if let ["cp", from, to, ..] = line.split_whitespace().collect::<Vec<_>>()[..] {
+                    std::fs::copy(folder.path().join(from), folder.path().join(to)).unwrap();
+                }
+                let Some(line) = line.strip_prefix("evotutor ") else { continue };
                 let command = line.split('#').next().unwrap();
                 let (command, output) = command.split_once(" > ").unwrap_or((command, "output"));
                 let arguments: Vec<&str> = command.split_whitespace().collect();
@@ -36,7 +40,7 @@ fn every_command_runs() {
                     run(folder.path(), &[&["--data-dir=data"], &arguments[..]].concat(), "");
                 std::fs::write(folder.path().join(output.trim()), printed).unwrap();
                 // The import tests bring the projects that those commands read.
-                let lacks_a_project = path.ends_with("import.md") && !error.contains("--help");
+                let lacks_a_project = text.contains("evotutor import") && !error.contains("--help");
                 assert!(
                     status < 2 || error.contains("terminal") || lacks_a_project,
                     "{path:?}: {line}\n{error}"
@@ -70,11 +74,18 @@ fn every_kind_has_a_page_and_every_example_lints_clean() {
 }
 
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_its_heading() {
     for (path, text) in pages() {
-        for link in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
-            let is_local = !link.is_empty() && !link.contains([':', ' ']);
-            assert!(!is_local || path.with_file_name(link).exists(), "{path:?} links to {link}");
+        for link in text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let is_the_heading = |line: &str| {
+                let words = line.trim_start_matches(['#', ' ']).to_lowercase().replace([',', '`', ':'], "");
+                line.starts_with('#') && words.replace(' ', "-") == heading
+            };
+            let page = std::fs::read_to_string(target);
+            let is_there = page.is_ok_and(|page| heading.is_empty() || page.lines().any(is_the_heading));
+            assert!(is_there || link.contains([':', ' ']), "{path:?} links to {link}");
         }
     }
 }

@@ -142,7 +142,7 @@ fn every_link_of_a_chain_counts_even_where_they_look_alike() {
     };
     assert_eq!(scored("a < b < c", &calls), json!([[0, 2], [0, 4], [0, 1]]));
     assert_eq!(scored("a < b and b < c", &calls), json!([[0, 2], [0, 4], [0, 1]]));
-    assert_eq!(scored("a < b < c or c > 9 or a < b < c", &calls[1..]), json!([[0, 4], [0, 1]]));
+    assert_eq!(scored("a < b < c or c > 9 or a < b < c", &calls), json!([[0, 2], [0, 4], [0, 1]]));
 }
 
 #[test]

@@ -235,6 +235,10 @@ fn a_run_that_would_take_too_long_is_refused_before_it_starts() {
     for (problem, algorithm) in [
         (long, "'ga'\npopulation = 400\ngenerations = 10000"),
         (long, "'tabu'\ngenerations = 100000"),
+        (
+            "type = 'function'\nfunction = 'sum(i * x for i in range(50000))'\nvariables.x = [0, 9]",
+            "'ga'\ngenerations = 9999",
+        ),
         (KNAPSACK, "'ga'\npopulation = 100000\ngenerations = 100000"),
         (KNAPSACK, "'ga'\npopulation = 5000\nselection = { size = 5000, with_replacement = false }"),
         (KNAPSACK, "'ga'\npopulation = 100\ngenerations = 400000\n[rivals.b]\n[rivals.c]"),

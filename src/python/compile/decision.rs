@@ -150,7 +150,7 @@ fn note(record: &mut Evaluation, bit: u32, truth: bool) {
 /// Evaluates a chain of comparisons and notes each link, those that Python skips too.
 fn measure(m: &mut Machine, condition: usize, first: &Operand, links: &[(CmpOp, Operand)]) -> Fallible<bool> {
     let (mut left, mut all_hold) = (first.get(m)?, true);
-    for (operator, right) in links {
+    for (place, (operator, right)) in links.iter().enumerate() {
         let link = |m: &mut Machine| -> Fallible<(Value, bool)> {
             let right = right.get(m)?;
             compare(m, &left, *operator, &right).map(|holds| (right, holds))
@@ -158,6 +158,7 @@ fn measure(m: &mut Machine, condition: usize, first: &Operand, links: &[(CmpOp, 
         let Some((right, holds)) = (if all_hold { Some(link(m)?) } else { m.probe(link) }) else { break };
         m.compared.push(Comparison {
             condition,
+            link: place,
             left: (&left).into(),
             operator: *operator,
             right: (&right).into(),

@@ -20,6 +20,8 @@ pub struct Formula {
     function: Function,
     goal: Goal,
     space: Space,
+    /// The effort of an evaluation, beyond that of a plain formula.
+    looping: usize,
 }
 
 impl Variable {
@@ -60,7 +62,17 @@ impl Formula {
                 strides: if variable.steps_per_unit.is_some() { strides.collect() } else { vec![1] },
             }
         };
-        Self { space: Space::Ranges(variables.iter().map(range).collect()), variables, function, goal }
+        Self {
+            space: Space::Ranges(variables.iter().map(range).collect()),
+            variables,
+            function,
+            goal,
+            looping: 0,
+        }
+    }
+
+    pub fn with_loops(self, effort: usize) -> Self {
+        Self { looping: effort, ..self }
     }
 }
 
@@ -74,7 +86,7 @@ impl Problem for Formula {
     }
 
     fn effort(&self) -> usize {
-        400 + 20 * self.variables.len()
+        400 + 20 * self.variables.len() + self.looping
     }
 
     fn fitness(&self, genome: &[u32]) -> Result<f64, String> {

@@ -47,52 +47,36 @@ pub trait Amount: Signed + PartialOrd + Clone {
 impl Need {
     /// A `for` has no `logic`.
     pub fn of(logic: Option<&Logic>, wanted: bool, seen: Evaluation, comparisons: &[Comparison]) -> Self {
-        match logic {
-            Some(whole) => Self::of_part(whole, whole, wanted, seen, comparisons),
-            None => Self::bare(0, wanted, Some(seen.outcome)),
-        }
-    }
-
-    fn bare(condition: usize, wanted: bool, value: Option<bool>) -> Self {
-        Self::One(Demand { condition, wanted, is_met: value.map(|value| value == wanted), compared: None })
-    }
-
-    fn of_part(
-        part: &Logic,
-        whole: &Logic,
-        wanted: bool,
-        seen: Evaluation,
-        comparisons: &[Comparison],
-    ) -> Self {
+        let Some(part) = logic else { return Self::bare(0, wanted, Some(seen.outcome)) };
+        let inner = |part, wanted| Self::of(Some(part), wanted, seen, comparisons);
         let group = |is_and: bool, parts| if is_and == wanted { Self::All(parts) } else { Self::Any(parts) };
         match part {
-            Logic::Not(inner) => Self::of_part(inner, whole, !wanted, seen, comparisons),
-            Logic::And(parts) | Logic::Or(parts) => group(
-                matches!(part, Logic::And(_)),
-                parts.iter().map(|part| Self::of_part(part, whole, wanted, seen, comparisons)).collect(),
-            ),
+            Logic::Not(part) => inner(part, !wanted),
+            Logic::And(parts) | Logic::Or(parts) => {
+                group(matches!(part, Logic::And(_)), parts.iter().map(|part| inner(part, wanted)).collect())
+            }
             &Logic::Condition(condition) => {
                 let link = |it: &Comparison| {
                     let operator = if wanted { it.operator } else { it.operator.negate() };
                     let compared = Some((it.left.clone(), operator, it.right.clone()));
                     Self::One(Demand { condition, wanted, is_met: Some(it.holds == wanted), compared })
                 };
-                let own = || comparisons.iter().filter(|it| it.condition == condition);
-                let Some(first) = own().next() else {
-                    let bit = |mask: u32| mask >> condition & 1 == 1;
-                    return Self::bare(condition, wanted, bit(seen.known).then_some(bit(seen.values)));
-                };
-                // A condition that is written twice may report its links twice.
-                let links = match times_written(whole, condition) {
-                    1 => own().count(),
-                    _ => 1 + own().skip(1).take_while(|it| *it != first).count(),
-                };
-                match links {
-                    1 => link(first),
-                    links => group(true, own().take(links).map(link).collect()),
+                // A condition that is written twice reports its links twice.
+                let own = comparisons.iter().filter(|it| it.condition == condition).enumerate();
+                let mut links =
+                    own.take_while(|(place, it)| it.link == *place).map(|(_, it)| link(it)).peekable();
+                let bit = |mask: u32| mask >> condition & 1 == 1;
+                match links.next() {
+                    None => Self::bare(condition, wanted, bit(seen.known).then_some(bit(seen.values))),
+                    Some(only) if links.peek().is_none() => only,
+                    Some(first) => group(true, std::iter::once(first).chain(links).collect()),
                 }
             }
         }
+    }
+
+    fn bare(condition: usize, wanted: bool, value: Option<bool>) -> Self {
+        Self::One(Demand { condition, wanted, is_met: value.map(|value| value == wanted), compared: None })
     }
 
     pub fn distance<A: Amount>(&self, rules: &Rules<A>) -> A {
@@ -132,14 +116,6 @@ impl Demand {
         let (left, operator, right) = self.compared.as_ref()?;
         let has_a_slope = matches!(operator, CmpOp::Eq | CmpOp::Lt | CmpOp::LtE | CmpOp::Gt | CmpOp::GtE);
         Some((*operator, A::gap(left, right).filter(|_| has_a_slope)?))
-    }
-}
-
-fn times_written(logic: &Logic, condition: usize) -> usize {
-    match logic {
-        Logic::Condition(own) => usize::from(*own == condition),
-        Logic::Not(inner) => times_written(inner, condition),
-        Logic::And(parts) | Logic::Or(parts) => parts.iter().map(|part| times_written(part, condition)).sum(),
     }
 }
 

@@ -9,12 +9,12 @@ use crate::base::words::{and, count};
 use crate::key;
 use crate::lesson::{Paper, PartKeys, Sheet, Step};
 use crate::notation::document::schema_of;
-use crate::notation::edit::{self, Edit};
+use crate::notation::edit::Edit;
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use toml_edit::{Array, Value};
+use toml_edit::Array;
 
 pub const TOPIC: Topic = Topic {
     kind: "quiz",

@@ -20,6 +20,8 @@ const PRINTED_SIGNS: [(&[char], &str); 10] = [
 const TINY: f64 = 1e-9;
 /// Some hundreds of times the relative error of one operation on floats.
 const NUDGE: f64 = 1e-13;
+const SAMPLES: usize = 5;
+const EFFORT_OF_A_STEP: usize = 25;
 
 pub struct Expression(NumericFunction);
 
@@ -44,13 +46,19 @@ impl Expression {
             .map_err(|refusal| Fault::new(refusal.cause, refusal.remedy))
     }
 
+    /// The effort of its loops, as the mean over a few points from one corner to the other.
+    pub fn effort(&self, variables: &[Variable]) -> usize {
+        let steps_at = |sample: usize| {
+            let allele = |variable: &Variable| ((variable.size - 1) * sample / (SAMPLES - 1)) as u32;
+            self.0.steps(variables.iter().map(|variable| number(variable, allele(variable)))) as usize
+        };
+        (0..SAMPLES).map(steps_at).sum::<usize>() / SAMPLES * EFFORT_OF_A_STEP
+    }
+
     /// Its value at a point, or what it does instead. At whole numbers, `sin(pi * x)` is exactly 0.
     pub fn at(&self, variables: &[Variable], genome: &[u32]) -> Result<f64, String> {
-        let number = |(variable, &allele): (&Variable, &u32)| match variable.steps_per_unit {
-            Some(_) => Number::Float(variable.value(allele)),
-            None => Number::Int(variable.first + i64::from(allele)),
-        };
-        let value = self.0.call(variables.iter().zip(genome).map(number))?;
+        let value =
+            self.0.call(variables.iter().zip(genome).map(|(variable, &allele)| number(variable, allele)))?;
         let is_in_doubt = value != 0.0
             && value.abs() < TINY
             && variables.iter().all(|variable| variable.steps_per_unit.is_none());
@@ -69,5 +77,12 @@ impl Expression {
             let nudged = self.0.call(variables.iter().zip(genome).zip(1..).map(nudge));
             nudged.is_ok_and(|nudged| (10.0 * value.abs()..TINY.sqrt()).contains(&nudged.abs()))
         })
+    }
+}
+
+fn number(variable: &Variable, allele: u32) -> Number {
+    match variable.steps_per_unit {
+        Some(_) => Number::Float(variable.value(allele)),
+        None => Number::Int(variable.first + i64::from(allele)),
     }
 }

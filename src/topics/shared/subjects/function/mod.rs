@@ -86,13 +86,14 @@ impl Surface {
         place: KeyPath,
     ) -> Result<Self, Fault> {
         let function = Expression::read(expression, &variables).map_err(|fault| fault.at(key![key]))?;
+        let effort = function.effort(&variables);
         let evaluate = move |variables: &[Variable], genome: &[u32]| {
             let value = function.at(variables, genome);
             value.map_err(|what| format!("at {}, the function {what}", assignment(variables, genome)))
         };
         Ok(Self {
             expression: expression.trim().into(),
-            problem: Arc::new(Formula::new(variables, goal, Box::new(evaluate))),
+            problem: Arc::new(Formula::new(variables, goal, Box::new(evaluate)).with_loops(effort)),
             whole_map: OnceLock::new(),
             place,
         })
