@@ -51,10 +51,11 @@ class Session:
         seen, end = b"", time.perf_counter() + seconds
         while select.select([self.terminal], [], [], max(0.0, end - time.perf_counter()))[0] and time.perf_counter() < end:
             seen += os.read(self.terminal, 1 << 16)
-        return seen.count(FRAME_ENDS[0])
+        return sum(map(seen.count, FRAME_ENDS))
 
     def cpu_nanoseconds(self) -> int:
-        return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{self.process.pid}/task").glob("*/schedstat"))
+        """By Linux's CPU clock for the process, which counts the threads that have ended too."""
+        return time.clock_gettime_ns(~self.process.pid << 3 | 2)
 
     def close(self) -> None:
         self.process.kill()

@@ -171,3 +171,11 @@ fn a_mistake_is_named_in_a_large_population() {
         mark(&load(&format!("kind = 'selection'\n[fitness]\n{fitness}")), &[("probability.I30", "30/60")]);
     assert_eq!(marks[0].mistake, Some("divided-by-best"));
 }
+
+#[test]
+fn a_base_whose_powers_would_be_huge_is_refused() {
+    let fitness: String = (0..200).map(|number| format!("fitness.I{number} = {number}\n")).collect();
+    assert!(
+        refusal(&format!("kind = 'selection'\nbase = 0.987654321\n{fitness}")).contains("too many digits")
+    );
+}

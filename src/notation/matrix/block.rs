@@ -4,10 +4,12 @@ use super::{Matrix, blank, empty, numbered};
 use crate::base::words::{count, shorten};
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
+use rayon::prelude::*;
 use std::borrow::Cow;
 
 /// In bytes.
 const LONG_LINE: usize = 200;
+const MANY_LINES: usize = 200;
 
 /// A fault, and its line in the block.
 type Misread = (usize, Fault);
@@ -175,7 +177,13 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
     let margin =
         margins.try_fold(usize::MAX, |least, margin| (margin > 0).then_some(least.min(margin))).unwrap_or(0);
     let split = |line| cells(line, separator).split_off(margin);
-    let rows: Vec<Row> = lines.iter().map(|&(line, text)| Row::new(line, text, separator, margin)).collect();
+    let row = |&(line, text)| Row::new(line, text, separator, margin);
+    // Starting the threads would take longer than reading a small matrix.
+    let rows: Vec<Row> = if lines.len() < MANY_LINES {
+        lines.iter().map(row).collect()
+    } else {
+        lines.par_iter().map(row).collect()
+    };
     let mut widths: Vec<usize> = rows.iter().filter(|row| row.is_data).map(Row::filled).collect();
     widths.sort_unstable();
     let has = |wanted: Mark| rows.iter().any(|row| row.is_data && row.marks[1..].contains(&wanted));

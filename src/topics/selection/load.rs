@@ -20,6 +20,7 @@ use serde::de::IgnoredAny;
 
 /// The most individuals, parents and generations.
 pub const MOST: usize = MOST_SHOWN;
+const MOST_POWER_BITS: u64 = 3500;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Keys {
@@ -61,6 +62,10 @@ pub fn load(reading: &Reading) -> Loaded {
     let implied = OWN_KEYS.iter().find(|(key, _)| written.contains_key(*key));
     settings.method.get_or_insert(implied.map_or(Method::Roulette, |(_, method)| *method));
     let mut rule = settings.read(population)?;
+    if rule.base.as_ref().is_some_and(|base| base.denom().bits() * population as u64 > MOST_POWER_BITS) {
+        let cause = format!("`base` has too many digits for {population} exact powers of it");
+        return Err(Fault::new(cause, "round it to five decimal places").at(key!["base"]));
+    }
     let drawn = keys.draws.as_deref().map(read_draws).transpose()?;
     let listed = keys.tournaments.as_deref().map(|listed| read_tournaments(listed, &names)).transpose()?;
     let given = match rule.method {
