@@ -210,13 +210,13 @@ const BINDINGS: &[Binding] = bindings! {
     }
     &[C::Run] => {
         WhatIf [bare F(3)] "change" "Change the run from here on, or the whole problem"
+        Last [bare End] "skip" "Go to the end of the run"
         Stride [bare Tab] "stride" "Step by operation, by phase or by whole round"
         Faster [bare Char('+'), bare Char('=')] "faster" "Play faster"
         Slower [bare Char('-')] "slower" "Play slower"
         Working [bare F(7)] "" "Show or hide the ancestry of the best individual"
         Seek [bare Char('g')] "" "Go to a generation or a move by its number"
         First [bare Home] "" "Go to the start of the run"
-        Last [bare End] "" "Go to the end of the run"
     }
     &[C::Present] => {
         Faster [bare Char('+'), bare Char('=')] "" "Play faster"

@@ -122,6 +122,7 @@ fn a_variant_has_another_decision_of_the_same_shape_and_says_so() {
         let (before, after) = (exercise.source.text(), variant.source.text());
         assert_ne!(results(after)["true_rows"], results(before)["true_rows"]);
         assert_eq!((pairs(after), after.matches("has been changed").count()), (original, 1));
+        assert!(!after.contains("needless logic"), "the old story is not true of it");
         exercise = variant;
     }
     let with_parts = file("a and b", "tests.T1 = 'TT'\n[[parts]]\nprompt = 'Why must b be true?'");

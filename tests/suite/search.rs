@@ -314,3 +314,14 @@ fn searches_that_all_reach_the_optimum_are_compared_by_how_soon() {
     assert_eq!((report.top_fitness, against_chance.speed), (30.0, None));
     assert_eq!((climbers.fitness.a12, climbers.speed.unwrap().a12), (0.5, 0.0));
 }
+
+#[test]
+fn the_last_step_of_a_race_tells_of_every_runner() {
+    let text = "elitism-or-generational";
+    let curve: Vec<f64> = serde_json::from_value(results(text)["best_by_generation"].clone()).unwrap();
+    let losses = curve.windows(2).filter(|pair| pair[1] < pair[0]).count();
+    Desk::open(evotutor::tui::Mode::Present, text)
+        .press("End")
+        .shows(&format!("generational reached 52, lost ground {losses} times and ended at 48"))
+        .shows("elitism reached 59 and never lost ground");
+}

@@ -8,7 +8,8 @@ use crate::testing::logic::{Formula, Variant};
 use crate::topics::shared::numbered_lines;
 use crate::topics::variant::Difficulty;
 
-const CHANGED: &str = "In this variant the decision has been changed, so work from the one shown.";
+/// Takes the place of a statement, whose story would not be true of another decision.
+const CHANGED: &str = "The decision has been changed, but keeps its shape. The questions are the same.";
 const VOCABULARIES: [[&str; 5]; 6] = [
     ["a", "b", "c", "d", "e"],
     ["armed", "door", "motion", "night", "pet"],
@@ -45,7 +46,7 @@ pub fn vary(problem: &Logic, dice: &mut Dice, wording: &str) -> Vec<Edit> {
         .iter()
         .zip(vectors(names.len(), problem.tests.len(), dice))
         .map(|((name, _), vector)| Edit::set(key!["tests", name], vector));
-    let (old, statement) = (&problem.study.own.logic.formula, problem.statement.trim_end());
+    let old = &problem.study.own.logic.formula;
     let decision = if wording.is_empty() {
         formula(0..names.len(), dice.chance(0.5), 0.15, dice)
     } else if wording == problem.statement {
@@ -57,8 +58,8 @@ pub fn vary(problem: &Logic, dice: &mut Dice, wording: &str) -> Vec<Edit> {
     let mut edits: Vec<Edit> = tests.collect();
     if decision != *old {
         edits.push(Edit::set(key!["decision"], decision.write(&|condition| names[condition].clone())));
-        if !statement.is_empty() && !statement.ends_with(CHANGED) {
-            edits.push(Edit::set(key!["statement"], format!("{statement}\n\n{CHANGED}\n")));
+        if !wording.is_empty() {
+            edits.push(Edit::set(key!["statement"], CHANGED));
         }
     }
     edits

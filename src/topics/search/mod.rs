@@ -204,7 +204,7 @@ impl Problem for Search {
         report::results(&*film, self.setting.clone(), self.race.as_deref(), sheet);
         sheet.close(|| run_step("The run", film.clone()));
         self.race.iter().for_each(|race| sheet.close(|| race.step()));
-        sheet.close(|| report::takeaway(&*film, &*self.setting, &self.last_company()));
+        sheet.close(|| report::takeaway(&*film, &*self.setting, &self.last_company(), self.race.as_deref()));
         sheet.knobs(|| film.knobs().into_iter().chain(self.setting.knobs()));
     }
 

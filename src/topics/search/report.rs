@@ -1,7 +1,7 @@
 //! What a run was set to do, what came of it, and what that shows.
 
 use crate::base::ratio::{approximate, whole};
-use crate::base::words::{capitalise, count};
+use crate::base::words::{capitalise, count, shorten};
 use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::{Choice, Number, Reals};
 use crate::lesson::{Sheet, Step};
@@ -130,11 +130,17 @@ pub fn front(evolution: &Evolution, sheet: &mut Sheet) {
     }
 }
 
-pub fn takeaway(film: &dyn Screening, setting: &dyn Setting, company: &[Genome]) -> Step {
+pub fn takeaway(
+    film: &dyn Screening,
+    setting: &dyn Setting,
+    company: &[Genome],
+    race: Option<&Race>,
+) -> Step {
     let history = film.history();
     let (first, last) = (history.rounds[0], history.rounds[history.rounds.len() - 1]);
+    let whose = race.map_or("Here".into(), |race| format!("With {},", shorten(&race.runners[0].name, 24)));
     let variety = format!(
-        "Selection exploits what works, and variation explores. Here diversity went from {:.0}% to {:.0}%.",
+        "Selection exploits what works, and variation explores. {whose} diversity went from {:.0}% to {:.0}%.",
         first.diversity * 100.0,
         last.diversity * 100.0
     );
@@ -172,15 +178,21 @@ pub fn takeaway(film: &dyn Screening, setting: &dyn Setting, company: &[Genome])
              exploring to exploiting."
         }
     };
+    let best = setting.among(&history.ledger.best.genome, company);
+    let (figures, outcome) = match race.map(Race::outcome) {
+        Some((chart, outcome)) => (vec![chart, best.spare()], outcome),
+        None => (
+            [best].into_iter().chain(film.charts(history.rounds.len()).into_iter().take(1)).collect(),
+            format!(
+                "The best fitness went from {} to {} in {}.",
+                approximate(first.best),
+                approximate(history.ledger.best.fitness),
+                count(history.ledger.evaluations, "evaluation")
+            ),
+        ),
+    };
     Step::new("What to remember")
-        .figure(setting.among(&history.ledger.best.genome, company))
-        .figures(film.charts(history.rounds.len()).into_iter().take(1))
-        .point(format!(
-            "The best fitness went from {} to {} in {}. {}",
-            approximate(first.best),
-            approximate(history.ledger.best.fitness),
-            count(history.ledger.evaluations, "evaluation"),
-            setting.yardstick()
-        ))
+        .figures(figures)
+        .point(format!("{outcome} {}", setting.yardstick()))
         .point(point)
 }

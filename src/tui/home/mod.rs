@@ -88,7 +88,11 @@ impl Home {
     fn is_found_in(&self, text: &str) -> bool {
         // With and without its slashes, so that both `mcdc` and `dc` find MC/DC.
         let text = format!("{text} {}", text.replace('/', "")).to_lowercase();
-        self.search.text().to_lowercase().split_whitespace().all(|word| mentions(&text, word, false))
+        self.search
+            .text()
+            .to_lowercase()
+            .split_whitespace()
+            .all(|word| mentions(&text, word.trim_start_matches('/'), false))
     }
 
     /// The exercises are in English, so Korean finds them through the glossary.

@@ -45,6 +45,32 @@ impl Race {
         self.scene(Moment { round: LAPS, ..Moment::default() }).animate(self.clone())
     }
 
+    /// The whole race, and a sentence on how each runner did.
+    pub fn outcome(&self) -> (Figure, String) {
+        let goal = self.subject.problem().goal();
+        let sentence = |Runner { name, history, has_a_population }: &Runner| {
+            let (name, record) = (words::shorten(name, 24), approximate(history.ledger.best.fitness));
+            let losses = history.rounds.windows(2).filter(|pair| goal.prefers(&pair[0].best, &pair[1].best));
+            match (losses.count(), history.rounds.last()) {
+                (losses @ 1.., Some(last)) => format!(
+                    "{name} reached {record}, lost ground {} and ended at {}",
+                    count(losses, "time"),
+                    approximate(last.best)
+                ),
+                _ if *has_a_population => format!("{name} reached {record} and never lost ground"),
+                _ => format!("{name} reached {record}"),
+            }
+        };
+        let sentences = words::join(self.runners.iter().take(MOST_RUNNERS).map(sentence), "; ");
+        (self.best_chart(self.budget), format!("In {}, {sentences}.", count(self.budget, "evaluation")))
+    }
+
+    fn best_chart(&self, spent: usize) -> Figure {
+        let has_generations = self.runners.iter().take(MOST_RUNNERS).any(|runner| runner.has_a_population);
+        let title = if has_generations { "Best of each generation" } else { "Best so far" };
+        self.chart(title, spent, None, |round| round.best, false)
+    }
+
     fn chart(
         &self,
         title: &str,
@@ -134,13 +160,7 @@ impl Animation for Race {
             .collect();
         let diversity = runners.iter().any(|runner| runner.has_a_population);
         Step::new("The race")
-            .figure(self.chart(
-                if diversity { "Best of each generation" } else { "Best so far" },
-                spent,
-                None,
-                |round| round.best,
-                false,
-            ))
+            .figure(self.best_chart(spent))
             .figure(match diversity {
                 true => self.chart(
                     "Diversity",
@@ -156,10 +176,14 @@ impl Animation for Race {
                 Table::bare(runners.iter().enumerate().map(row)),
             ))
             .say(format!(
-                "After {}, {} {} with {}.",
+                "After {}, {} {} {}.",
                 count(spent, "evaluation"),
                 words::and(&leaders),
-                agree(leaders.len(), "leads", "lead"),
+                if leaders.len() == runners.len() {
+                    "are level at"
+                } else {
+                    agree(leaders.len(), "leads with", "lead with")
+                },
                 approximate(top)
             ))
             .say(if lap == LAPS {
