@@ -194,7 +194,7 @@ impl Figure {
                 .collect(),
             Body::Grid(grid) => grid.tiles.iter_mut().map(|tile| &mut tile.mark).collect(),
             Body::Wheel(_) => vec![],
-            Body::Graph(graph) => graph.keep(is_open),
+            Body::Graph(graph) => graph.cells_mut(),
             Body::Chart(chart) => {
                 chart.series.iter_mut().for_each(|series| series.points.retain(|point| is_open(&point.gate)));
                 chart.series.retain(|series| !series.points.is_empty());

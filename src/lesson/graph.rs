@@ -21,7 +21,6 @@ pub struct Node {
     pub note: Cell,
     pub is_initial: bool,
     pub is_final: bool,
-    gate: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -30,7 +29,6 @@ pub struct Edge {
     pub to: usize,
     /// Its role is the role of the whole edge, even when it has no text.
     pub label: Cell,
-    gate: Option<String>,
 }
 
 impl Graph {
@@ -53,17 +51,7 @@ impl Graph {
         self.focus = path.last().copied().or(self.focus);
     }
 
-    /// Drops the nodes and edges whose gates are shut, and returns the cells of the rest.
-    pub(super) fn keep(&mut self, is_open: impl Fn(&Option<String>) -> bool) -> Vec<&mut Cell> {
-        let mut kept = 0..;
-        let places: Vec<Option<usize>> =
-            self.nodes.iter().map(|node| is_open(&node.gate).then(|| kept.next()).flatten()).collect();
-        self.nodes.retain(|node| is_open(&node.gate));
-        self.edges.retain_mut(|edge| {
-            let ends = places[edge.from].zip(places[edge.to]).filter(|_| is_open(&edge.gate));
-            ends.map(|ends| (edge.from, edge.to) = ends).is_some()
-        });
-        self.focus = self.focus.and_then(|node| places[node]);
+    pub(super) fn cells_mut(&mut self) -> Vec<&mut Cell> {
         let labels = self.edges.iter_mut().map(|edge| &mut edge.label);
         self.nodes.iter_mut().flat_map(|node| [&mut node.name, &mut node.note]).chain(labels).collect()
     }
@@ -73,21 +61,11 @@ impl Node {
     pub fn new(name: impl Into<Cell>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
-
-    /// Leaves the node and its edges out until the result is known.
-    pub fn after(self, id: &str) -> Self {
-        Self { gate: Some(id.into()), ..self }
-    }
 }
 
 impl Edge {
     pub fn new(from: usize, to: usize, label: impl Into<Cell>) -> Self {
-        Self { from, to, label: label.into(), gate: None }
-    }
-
-    /// Leaves the edge out until the result is known.
-    pub fn after(self, id: &str) -> Self {
-        Self { gate: Some(id.into()), ..self }
+        Self { from, to, label: label.into() }
     }
 
     /// A lit edge is drawn heavier, so that it stands out without colour.

@@ -111,11 +111,6 @@ impl Flow {
         Some(build::flow(function, line, text))
     }
 
-    /// The node that holds a line.
-    pub fn node_on(&self, line: usize) -> Option<usize> {
-        self.nodes.iter().position(|node| node.lines.contains(&line))
-    }
-
     /// A loop's header and the nodes of its body.
     pub fn body_of(&self, header: usize) -> std::ops::RangeInclusive<usize> {
         header..=self.nodes[header].kind.end_of_body().unwrap_or(header)
