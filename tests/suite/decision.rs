@@ -122,9 +122,10 @@ fn a_variant_has_another_decision_of_the_same_shape_and_says_so() {
         let (before, after) = (exercise.source.text(), variant.source.text());
         assert_ne!(results(after)["true_rows"], results(before)["true_rows"]);
         assert_eq!((pairs(after), after.matches("has been changed").count()), (original, 1));
-        assert!(!after.contains("needless logic"), "the old story is not true of it");
         exercise = variant;
     }
+    let story = file("armed and door", "statement = 'It rings when armed.'\ntests.T1 = 'TT'");
+    assert!(vary(&load(&story), 1, &Default::default()).unwrap().source.text().contains("armed and door"));
     let with_parts = file("a and b", "tests.T1 = 'TT'\n[[parts]]\nprompt = 'Why must b be true?'");
     assert!(vary(&load(&with_parts), 1, &Default::default()).unwrap().source.text().contains("a and b"));
 }

@@ -2,14 +2,14 @@
 
 use super::Logic;
 use crate::base::dice::Dice;
+use crate::base::words::mentions;
 use crate::key;
 use crate::notation::edit::Edit;
 use crate::testing::logic::{Formula, Variant};
 use crate::topics::shared::numbered_lines;
 use crate::topics::variant::Difficulty;
 
-/// Takes the place of a statement, whose story would not be true of another decision.
-const CHANGED: &str = "The decision has been changed, but keeps its shape. The questions are the same.";
+const CHANGED: &str = "In this variant the decision has been changed, so work from the one shown.";
 const VOCABULARIES: [[&str; 5]; 6] = [
     ["a", "b", "c", "d", "e"],
     ["armed", "door", "motion", "night", "pet"],
@@ -46,10 +46,14 @@ pub fn vary(problem: &Logic, dice: &mut Dice, wording: &str) -> Vec<Edit> {
         .iter()
         .zip(vectors(names.len(), problem.tests.len(), dice))
         .map(|((name, _), vector)| Edit::set(key!["tests", name], vector));
-    let old = &problem.study.own.logic.formula;
+    let (old, statement) = (&problem.study.own.logic.formula, problem.statement.trim_end());
+    // A statement that names the conditions tells their story, which another decision would make false.
+    let tells_a_story = names
+        .iter()
+        .any(|name| name.len() > 1 && mentions(&statement.to_lowercase(), &name.to_lowercase(), true));
     let decision = if wording.is_empty() {
         formula(0..names.len(), dice.chance(0.5), 0.15, dice)
-    } else if wording == problem.statement {
+    } else if wording == problem.statement && !tells_a_story {
         let negated: Vec<bool> = names.iter().map(|_| dice.chance(0.25)).collect();
         reshaped(old, &negated, !negated.contains(&true) || dice.chance(0.5))
     } else {
@@ -58,8 +62,8 @@ pub fn vary(problem: &Logic, dice: &mut Dice, wording: &str) -> Vec<Edit> {
     let mut edits: Vec<Edit> = tests.collect();
     if decision != *old {
         edits.push(Edit::set(key!["decision"], decision.write(&|condition| names[condition].clone())));
-        if !wording.is_empty() {
-            edits.push(Edit::set(key!["statement"], CHANGED));
+        if !statement.is_empty() && !statement.ends_with(CHANGED) {
+            edits.push(Edit::set(key!["statement"], format!("{statement}\n\n{CHANGED}\n")));
         }
     }
     edits
