@@ -103,6 +103,12 @@ impl Options {
             let handout = &exercise.handout(lesson);
             let marker = &|answers: &Answers| exercise.mark(answers, FreeChoices::FromFile);
             bank.add(&Entry { number, lesson, handout, marker, with_solutions: self.solutions });
+            if bank.is_too_large() {
+                let cause = format!("the question bank would be larger than {} MB", Bank::MOST_MEGABYTES);
+                let remedy =
+                    "each question repeats its problem, so export fewer exercises, or `ask` for less";
+                return Err(Fault::new(cause, remedy).into());
+            }
         }
         let outcome = self.output.write(&bank.finish())?;
         let mut by_reason: IndexMap<&str, Vec<&String>> = IndexMap::new();

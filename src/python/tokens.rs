@@ -43,9 +43,13 @@ pub(super) fn nests_strings_too_deep(text: &str) -> bool {
     for _ in 0..=text.len() {
         match tokens.next_token() {
             TokenKind::EndOfFile => break,
-            TokenKind::FStringStart | TokenKind::TStringStart if depth == MOST_NESTED_STRINGS => return true,
+            _ if depth > 2 * MOST_NESTED_STRINGS => return true,
             TokenKind::FStringStart | TokenKind::TStringStart => depth += 1,
-            TokenKind::FStringEnd | TokenKind::TStringEnd => depth = depth.saturating_sub(1),
+            // A format can hold fields too.
+            TokenKind::Lbrace if depth > 0 => depth += 1,
+            TokenKind::FStringEnd | TokenKind::TStringEnd | TokenKind::Rbrace => {
+                depth = depth.saturating_sub(1)
+            }
             _ => {}
         }
     }

@@ -287,3 +287,15 @@ fn a_main_block_may_hold_what_is_refused_elsewhere() {
     assert_eq!(outcome(code, "f()"), "1");
     assert_eq!(outcome("if __name__ == '__main__': x = 1\nelse: x = 2\ndef f(): return x", "f()"), "2");
 }
+
+#[test]
+fn a_list_that_is_still_being_built_counts_as_memory() {
+    let code = format!("def g(n):\n    return [{}g(n)]", "n,".repeat(100_000));
+    assert_eq!(outcome(&code, "g(1)"), "raises MemoryError");
+}
+
+#[test]
+fn formats_nested_without_end_are_refused() {
+    let refusal = parse(&format!("x = f'{}{}'", "{x:".repeat(50_000), "}".repeat(50_000))).err().unwrap();
+    assert!(!refusal.is_invalid, "{refusal:?}");
+}

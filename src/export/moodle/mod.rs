@@ -36,6 +36,8 @@ pub struct Entry<'a> {
 }
 
 impl Bank {
+    pub const MOST_MEGABYTES: usize = 50;
+
     pub fn add(&mut self, entry: &Entry) {
         let Entry { number, lesson, handout, .. } = *entry;
         self.questions += &xml::category(&handout.title);
@@ -47,6 +49,9 @@ impl Bank {
             Judge::new(lesson, entry.marker, |judge| ids().for_each(|id| drop(rules::of(lesson, id, judge))));
         for (index, (set, part)) in handout.parts.iter().zip(&lesson.parts).enumerate() {
             for task in &set.tasks {
+                if self.is_too_large() {
+                    return;
+                }
                 // Each question states the whole problem, as a quiz may draw it alone.
                 let mut drawn = Drawn::default();
                 let mut context = opening(handout, &mut drawn);
@@ -60,6 +65,11 @@ impl Bank {
                 self.ask(entry, &judge, part, task, &context, &working);
             }
         }
+    }
+
+    /// Once it is, nothing more is added.
+    pub fn is_too_large(&self) -> bool {
+        self.questions.len() > Self::MOST_MEGABYTES * 1_000_000
     }
 
     pub fn finish(&self) -> String {

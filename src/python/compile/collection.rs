@@ -130,7 +130,8 @@ impl Elements {
     #[inline]
     pub fn values(&self, m: &mut Machine) -> Fallible<Vec<Value>> {
         meter::reserve(self.0.len() * VALUE_BYTES)?;
-        let (mut values, mut _held) = (Vec::with_capacity(self.0.len()), Held::default());
+        let (mut values, mut _held) =
+            (Vec::with_capacity(self.0.len()), Held::bytes(self.0.len() * VALUE_BYTES));
         for (element, is_starred) in &self.0 {
             let value = element.get(m)?;
             if *is_starred {
@@ -171,7 +172,9 @@ impl Builder {
 
     #[inline]
     fn add(&self, m: &mut Machine, values: &mut Vec<Value>) -> Fallible<bool> {
+        let held = Held::values(values);
         let value = self.element.get(m)?;
+        drop(held);
         match self.stop_at {
             None => push(values, value).map(|()| true),
             Some(stop_at) if m.truth(&value)? == stop_at => {

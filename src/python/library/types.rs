@@ -144,7 +144,7 @@ pub fn record(
 pub type Copies = Option<HashMap<Option<*const ()>, Value>>;
 
 pub fn copy(m: &mut Machine, value: &Value, copies: &mut Copies) -> Fallible<Value> {
-    meter::spend(1)?;
+    meter::spend(if value.address().is_some() { 10 } else { 1 })?;
     if let Some(known) = copies.as_ref().and_then(|copies| copies.get(&value.address())) {
         return Ok(known.clone());
     }

@@ -12,6 +12,8 @@ const MEMORY: usize = 256 << 20;
 const BYTES_PER_STEP: usize = 256;
 /// And this many, where each character is looked at by itself.
 const CHARACTERS_PER_STEP: usize = 16;
+/// From this size on, memory comes fresh from the system, and is far slower to fill.
+const FRESH_PAGES: usize = 32 << 20;
 
 thread_local! {
     static STEPS_LEFT: Cell<u64> = const { Cell::new(0) };
@@ -61,7 +63,7 @@ pub fn spell(bytes: usize) -> Fallible<()> {
 #[inline]
 pub fn reserve(bytes: usize) -> Fallible<()> {
     fit(bytes)?;
-    scan(bytes)
+    scan(if bytes < FRESH_PAGES { bytes } else { 8 * bytes })
 }
 
 /// Checks the size of something that is still growing, at no cost in steps.
