@@ -120,9 +120,17 @@ pub fn mentions(text: &str, phrase: &str, is_whole: bool) -> bool {
     })
 }
 
+/// Without a pair of quotation marks round the whole.
+pub fn unquoted(text: &str) -> &str {
+    let pairs = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+    let inside =
+        |(open, close)| text.strip_prefix(open)?.strip_suffix(close).filter(|inside| !inside.contains(close));
+    pairs.into_iter().find_map(inside).unwrap_or(text)
+}
+
 /// Whether the text is a way to write the empty set.
 pub fn means_none(text: &str) -> bool {
-    let text = text.to_lowercase().replace(' ', "");
+    let text = text.to_lowercase().replace(char::is_whitespace, "");
     matches!(
         text.as_str(),
         "{}" | "[]" | "()" | "∅" | "ø" | "-" | "–" | "—" | "none" | "nothing" | "empty" | "없음"

@@ -15,6 +15,8 @@ use num_traits::Signed;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+const MOST_PARTS: usize = 2000;
+
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 pub struct Paper {
     /// Which kind of exercise this is.
@@ -96,6 +98,10 @@ impl Paper {
                 "move each id into the `ask` of its part",
             )
             .at(key!["ask"]));
+        }
+        if self.parts.len() > MOST_PARTS {
+            let cause = format!("the file has more than {MOST_PARTS} parts");
+            return Err(Fault::new(cause, "split it into several files").at(key!["parts"]));
         }
         let labels = Names::new(self.parts.iter().enumerate().map(|(index, part)| part.label(index)));
         if let Some(label) = labels.repeated() {
@@ -292,6 +298,7 @@ impl PartKeys {
 fn select(lesson: &Lesson, patterns: &[String]) -> Result<Vec<String>, Fault> {
     let mut selected = vec![];
     for (index, pattern) in patterns.iter().enumerate() {
+        let pattern = &as_spelt(lesson, pattern.trim());
         let prefix = format!("{pattern}.");
         let is_picked = |id: &str| id == pattern || id.starts_with(&prefix);
         let matching = || lesson.results.iter().filter(|(id, _)| is_picked(id));
@@ -319,4 +326,14 @@ fn select(lesson: &Lesson, patterns: &[String]) -> Result<Vec<String>, Fault> {
         }
     }
     Ok(selected)
+}
+
+/// The pattern in the letter case of the lesson's ids.
+fn as_spelt(lesson: &Lesson, pattern: &str) -> String {
+    let starts = || {
+        let whole = lesson.results.keys().filter_map(|id| id.split_at_checked(pattern.len()));
+        whole.filter(|(_, rest)| rest.is_empty() || rest.starts_with('.')).map(|(start, _)| start)
+    };
+    let exact = starts().find(|start| *start == pattern);
+    exact.or_else(|| starts().find(|start| start.eq_ignore_ascii_case(pattern))).unwrap_or(pattern).into()
 }

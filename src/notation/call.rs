@@ -16,7 +16,7 @@ pub enum Expected {
 impl WrittenTest {
     /// A call with no name goes to `entry_point`.
     pub fn read(text: &str, entry_point: &str) -> Self {
-        let mut parts = split_outside_brackets(text, &["->", "→", "=>", "=="]);
+        let mut parts = split_outside_brackets(text, &["->", "–>", "—>", "→", "=>", "=="]);
         if parts.len() == 1 {
             // Only straight after the call is `=` no part of a comparison such as `>=`.
             parts = split_outside_brackets(text, &["="]);

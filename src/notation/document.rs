@@ -1,12 +1,15 @@
 //! A TOML document, read into typed keys with errors that point at the text.
 
 use super::fault::Fault;
+use super::pasted::kept_length;
 use crate::base::words::suggest;
 use schemars::{JsonSchema, Schema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
+/// Each takes some 300 bytes while it is read.
+const MOST_VALUES: usize = 3_000_000;
 const MOVE_UP: &str = "move it above the first [table]";
 
 pub struct Document<'a> {
@@ -27,12 +30,21 @@ pub fn schema_of<T: JsonSchema>() -> Schema {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Fault> {
+        if text.len() > MOST_VALUES && separators(text) > MOST_VALUES {
+            let cause = format!("the file has more than {MOST_VALUES} values");
+            return Err(
+                Fault::new(cause, "put a large matrix in a CSV file, and name that").spanning(Some(0..0))
+            );
+        }
         let root = DeTable::parse(text).map_err(|error| {
             let line =
                 error.span().and_then(|span| text.lines().nth(text.get(..span.start)?.matches('\n').count()));
             let remedy = match line.unwrap_or("") {
                 line if line.contains(['“', '”', '‘', '’']) => {
                     "replace the curly quotes with straight ones"
+                }
+                line if !line.contains(['[', '"', '\'']) && has_decimal_comma(line) => {
+                    "write a decimal with a point, as in 0.8, or put it in quotes"
                 }
                 _ if error.message().contains("escape") => {
                     "put text that has backslashes in single quotes: '…' or '''…'''"
@@ -196,4 +208,19 @@ fn leaves<'v, 'a>(
             }
         }
     })
+}
+
+fn has_decimal_comma(line: &str) -> bool {
+    line.as_bytes().windows(3).any(|bytes| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']))
+}
+
+/// About how many values there are, without parsing them.
+fn separators(mut toml: &str) -> usize {
+    let mut count = 0;
+    while let Some(at) = toml.find([',', '=', '"', '\'', '#']) {
+        let is_separator = toml[at..].starts_with([',', '=']);
+        count += usize::from(is_separator);
+        toml = &toml[at + if is_separator { 1 } else { kept_length(&toml[at..]) }..];
+    }
+    count
 }

@@ -70,7 +70,8 @@ pub fn read(text: &str, comma: Comma) -> Result<Numeral, String> {
 /// Reads numbers between commas, semicolons, arrows or spaces. Commas are decimal points only
 /// where that alone gives the `expected` count.
 pub fn read_list(text: &str, expected: usize) -> Result<Vec<Numeral>, String> {
-    let text = text.trim().replace("->", ";").replace(['→', '\n', '\t'], ";");
+    let text =
+        text.trim().replace("->", ";").replace(['→', '\n', '\t'], ";").replace(char::is_whitespace, " ");
     let unwrapped = [('[', ']'), ('{', '}'), ('(', ')')].iter().find_map(|(open, close)| {
         let inside = text.strip_prefix(*open)?.strip_suffix(*close)?;
         (inside.find(*open).unwrap_or(usize::MAX) <= inside.find(*close).unwrap_or(usize::MAX))

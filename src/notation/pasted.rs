@@ -1,12 +1,13 @@
-//! What a slide or a word processor does to TOML: odd spaces, curly quotes and long minus signs.
+//! What a slide or a word processor does to TOML: odd or stray spaces, curly quotes and long minus signs.
 
 const QUOTES: [&str; 4] = ["\"\"\"", "'''", "\"", "'"];
 /// Each straight quote, with its opening and closing forms.
 const CURLY: [[char; 3]; 2] = [['"', '“', '”'], ['\'', '‘', '’']];
 
-/// Undoes that where TOML would refuse it, so a valid file is never changed.
+/// Undoes that outside strings and comments. No line moves, so an error points at the right one.
 pub fn made_plain(toml: String) -> String {
-    if toml.is_ascii() {
+    let has_stray_space = ["\"\"\" ", "''' ", "\"\"\"\t", "'''\t"].iter().any(|stray| toml.contains(stray));
+    if toml.is_ascii() && !has_stray_space {
         return toml;
     }
     let (mut plain, mut rest) = (String::with_capacity(toml.len()), toml.as_str());
@@ -15,7 +16,8 @@ pub fn made_plain(toml: String) -> String {
             Some(family) => straighten(rest, family, &mut plain),
             None if matches!(first, '"' | '\'' | '#') => {
                 let kept = &rest[..kept_length(rest)];
-                plain.push_str(kept);
+                let opening = QUOTES[..2].iter().find(|quotes| kept.starts_with(**quotes));
+                plain.extend(opening.map_or([kept, ""], |quotes| [*quotes, from_its_line_end(&kept[3..])]));
                 kept.len()
             }
             None => {
@@ -28,6 +30,12 @@ pub fn made_plain(toml: String) -> String {
     plain
 }
 
+/// Unseen spaces after a long string's opening quotes would count as its first line of code.
+fn from_its_line_end(inside: &str) -> &str {
+    let rest = inside.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+    if rest.starts_with('\n') { rest } else { inside }
+}
+
 fn bare(character: char) -> char {
     match character {
         '−' | '–' => '-',
@@ -38,7 +46,7 @@ fn bare(character: char) -> char {
 }
 
 /// The length of the string or comment that the text starts with.
-fn kept_length(text: &str) -> usize {
+pub(super) fn kept_length(text: &str) -> usize {
     let Some(quotes) = QUOTES.into_iter().find(|quotes| text.starts_with(quotes)) else {
         return text.find('\n').unwrap_or(text.len());
     };
@@ -69,7 +77,7 @@ fn straighten(text: &str, family: [char; 3], plain: &mut String) -> usize {
     };
     let (count, inside, after) = found.unwrap_or((0, text, ""));
     let quotes = family[0].to_string().repeat(count);
-    plain.extend([&quotes, inside, &quotes]);
+    plain.extend([quotes.as_str(), if count == 3 { from_its_line_end(inside) } else { inside }, &quotes]);
     text.len() - after.len()
 }
 

@@ -24,6 +24,10 @@ fn a_matrix_reads_the_same_however_it_is_pasted() {
         "\"test\",\"S1\",\"S2\",\"S3\"\n\"T1\",\"1\",\"1\",\"0\"\n\"T2\",0,1,0\n\"T3\",0,0,1\n",
         "T1\u{a0}● ● ○\nT2 ○ ● ○\nT3 ○ ○ ●\n",
         "1 1 0\n0 1 0\n0 0 1\n",
+        "Coverage, week 3\ntest,S1,S2,S3\nT1,1,1,0\nT2,0,1,0\nT3,0,0,1\n",
+        "Table 1\n   S1 S2 S3\nT1 1 1 0\nT2 0 1 0\nT3 0 0 1\n",
+        "Table 1: coverage\nT1: “S1”, ‘S2’.\nT2: S2\u{200b}\nT3: S3.\n",
+        "What each test covers\nT1: S1, S2\nT2: S2\nT3: S3\n",
         "```csv\n,S1,S2,S3\nT1,１,１,０\nT2,0,1,0\nT3,0,0,1\n```\n",
         "test,S1,S2,S3\nT1,1e0,1.00E+00,0.00E+00\nT2,0e0,1.000e+00,0\nT3,0,0,1\n",
         "• T1: {S1, S2}\n• T2: {S2}\n• T3: {S3}\n",
@@ -172,4 +176,51 @@ fn a_dash_or_none_is_an_empty_set() {
     for faults in ["{ T1 = 'F1', T2 = '-', T3 = 'None' }", "'''\nT1: F1\nT2: –\nT3: 없음'''"] {
         assert_eq!(apfd(faults), clean, "{faults}");
     }
+}
+
+#[test]
+fn a_file_with_too_many_values_or_parts_is_refused() {
+    assert!(refusal(&format!("kind = 'pareto'\npoints.A = [{}]", "1,".repeat(3_000_001))).contains("values"));
+    assert!(
+        refusal(&format!("kind = 'quiz'\n{}", "[[parts]]\nprompt = 'Why?'\n".repeat(2001)))
+            .contains("2000 parts")
+    );
+}
+
+#[test]
+fn a_matrix_that_could_mean_two_things_is_refused() {
+    for (matrix, cause) in [
+        ("{ T1 = [1, 0, 1], T2 = [0, 1, 1] }", "a row of cells"),
+        ("'''\n,S1,S2\nT1,1,0\nT2,0,1\nTotal,1,1'''", "seems to be a total"),
+        ("'''\n,S1,S2\nT1,1,O\nT2,0,1'''", "the letter O"),
+        ("'''\nsmoke S1\nT1: S1\nT2: S2'''", "row"),
+    ] {
+        let message = refusal(&format!("kind = 'prioritisation'\ncoverage = {matrix}"));
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn slips_of_the_hand_change_no_result() {
+    let code = |gap, arrow| {
+        format!(
+            "kind = 'coverage'\ncode = '''{gap}\ndef f(x):\n    return x\n'''\ntests.T = 'f(1) {arrow} 1'"
+        )
+    };
+    let graph = |edges| format!("kind = 'graph'\nedges = '{edges}'");
+    let cross =
+        |parents| format!("kind = 'variation'\noperator = 'one-point'\ncuts = [1]\nparents = {parents}");
+    for (typed, clean) in [
+        (code(" ", "–>"), code("", "->")),
+        (graph("n1-n2 N2-n3 n1-n3"), graph("n1-n2 n2-n3 n1-n3")),
+        (cross("['“1100”', '0011']"), cross("['1100', '0011']")),
+        (cross("['1,5; 2,5', '3; 4,5']"), cross("[['1,5', '2,5'], ['3', '4,5']]")),
+        (
+            format!("ask = [' True_Rows']\n{}", "kind = 'decision'\ndecision = 'a'"),
+            "kind = 'decision'\ndecision = 'a'".into(),
+        ),
+    ] {
+        assert_eq!(results(&typed), results(&clean), "{typed}");
+    }
+    assert!(refusal("kind = 'selection'\nshare = 0,8").contains("with a point"));
 }

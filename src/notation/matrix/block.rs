@@ -1,6 +1,6 @@
 //! Reading a matrix as it is pasted from a slide, a spreadsheet or Markdown.
 
-use super::{Matrix, blank, empty, numbered};
+use super::{Matrix, blank, empty, numbered, sets};
 use crate::base::words::{count, shorten};
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
@@ -9,6 +9,7 @@ use std::borrow::Cow;
 
 /// In bytes.
 const LONG_LINE: usize = 200;
+const TOTALS: [&str; 4] = ["total", "totals", "합계", "총계"];
 const MANY_LINES: usize = 200;
 
 /// A fault, and its line in the block.
@@ -42,7 +43,7 @@ pub fn read(text: &str, prefix: &str) -> Result<Matrix, Misread> {
             || line.chars().all(|c| c.is_whitespace() || "|+-:=,;\"".contains(c))
     };
     let lines: Vec<(usize, &str)> = (1..).zip(text.lines()).filter(|(_, line)| !is_ruling(line)).collect();
-    if let Some(sets) = as_sets(&lines) {
+    if let Some(sets) = sets::read(&lines) {
         return Matrix::from_sets(sets).map_err(|fault| (1, fault));
     }
     let is_usual = |separator: &char| {
@@ -58,22 +59,6 @@ pub fn read(text: &str, prefix: &str) -> Result<Matrix, Misread> {
 
 pub fn is_mark(cell: &str) -> bool {
     mark(cell) != Mark::Other
-}
-
-/// Lines such as `T1: {S1, S2}`, or `T1: S1, S2`.
-fn as_sets(lines: &[(usize, &str)]) -> Option<Vec<(String, Vec<String>)>> {
-    let set = |line: &str| {
-        let (name, members) = line.split_once([':', '=']).filter(|(_, members)| !members.starts_with(':'))?;
-        let members: Vec<String> = members
-            .split(|c: char| c.is_whitespace() || ",;{}[]\"∅".contains(c))
-            .filter(|m| !m.is_empty())
-            .map(Into::into)
-            .collect();
-        Some((name.trim_matches(|c: char| c.is_whitespace() || "•-*".contains(c)).to_string(), members))
-    };
-    let sets: Vec<(String, Vec<String>)> = lines.iter().map(|(_, line)| set(line)).collect::<Option<_>>()?;
-    let has_names = sets.iter().flat_map(|(_, members)| members).any(|member| !is_mark(member));
-    (has_names && sets.iter().all(|(name, _)| !name.contains([',', ';', '\t', '|']))).then_some(sets)
 }
 
 fn cells(line: &str, separator: Option<char>) -> Vec<Cow<'_, str>> {
@@ -172,7 +157,8 @@ impl<'a> Row<'a> {
 }
 
 fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) -> Result<Matrix, Misread> {
-    let blanks_before = |line: &str| cells(line, separator).iter().take_while(|cell| cell.is_empty()).count();
+    let blanks_before =
+        |line: &str| cells(line, separator).iter().position(|cell| !cell.is_empty()).unwrap_or(0);
     let mut margins = lines.iter().map(|(_, line)| blanks_before(line));
     let margin =
         margins.try_fold(usize::MAX, |least, margin| (margin > 0).then_some(least.min(margin))).unwrap_or(0);
@@ -193,6 +179,7 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
         .unwrap_or(0);
 
     let is_title = |row: &Row| match separator {
+        _ if row.filled() + 1 < width => true,
         Some(_) => row.filled() <= 1,
         None => !row.is_data && !(width.saturating_sub(1)..=width).contains(&row.filled()),
     };
@@ -221,6 +208,20 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
             rows[titles].line,
             Fault::new("a column of the matrix has no name", "name every column in the header"),
         ));
+    }
+
+    let last_names = [columns.last(), body.last().map(|row| &row.first)];
+    if let Some(total) =
+        last_names.into_iter().flatten().find(|name| TOTALS.contains(&name.to_lowercase().as_str()))
+    {
+        let cause = format!("the matrix ends with `{total}`, which seems to be a total");
+        return Err((rows[titles].line, Fault::new(cause, "remove it, or give it another name")));
+    }
+    let is_ringed = |row: &&Row| row.marks[1..].contains(&Mark::Ring);
+    if let Some(row) = body.iter().filter(|_| has_ring && !has_disc && has(Mark::Yes)).find(is_ringed) {
+        let cause =
+            format!("row {} has a ring or the letter O, which may be a hit or a miss here", row.first);
+        return Err((row.line, Fault::new(cause, "write each cell as 1 or 0")));
     }
 
     let hits = [(Mark::Yes, true), (Mark::Disc, true), (Mark::Cross, !has_ring), (Mark::Ring, !has_disc)];

@@ -2,6 +2,7 @@
 
 mod block;
 pub mod packed;
+mod sets;
 
 use super::fault::Fault;
 use super::names::Names;
@@ -127,12 +128,18 @@ impl Matrix {
         std::iter::once(line("", &|column| self.columns[column].clone())).chain(rows).collect()
     }
 
-    fn from_sets(mut sets: Vec<(String, Vec<String>)>) -> Result<Self, Fault> {
+    fn from_sets(mut sets: Vec<sets::Set>) -> Result<Self, Fault> {
         // `empty` may well be the name of a branch or a fault.
         let is_dash_or_none = |word: &str| words::means_none(word) && !word.eq_ignore_ascii_case("empty");
         for (_, set) in sets.iter_mut().filter(|(_, set)| matches!(&set[..], [only] if is_dash_or_none(only)))
         {
             set.clear();
+        }
+        let are_marks = sets.iter().flat_map(|(_, set)| set).all(|member| block::is_mark(member));
+        let repeats = |set: &[String]| set.iter().collect::<IndexSet<_>>().len() < set.len();
+        if let Some((row, _)) = sets.iter().find(|(_, set)| are_marks && repeats(set)) {
+            let remedy = "list the names that each test covers, or write the matrix as a block with a row on each line";
+            return Err(Fault::new(format!("{row} is a row of cells, where a set of names belongs"), remedy));
         }
         let mut spellings = IndexMap::new();
         for name in sets.iter().flat_map(|(_, set)| set) {

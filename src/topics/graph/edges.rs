@@ -4,6 +4,7 @@ use crate::base::words::shorten;
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
 use indexmap::IndexSet;
+use std::collections::HashMap;
 
 pub const MOST_NODES: usize = 5_000;
 const MOST_EDGES: usize = 20_000;
@@ -33,6 +34,11 @@ pub fn read(text: &str) -> Result<(Names, Vec<(usize, usize)>), Fault> {
         && !rest.iter().flatten().any(|node| header.contains(node))
     {
         written.remove(0);
+    }
+    // `N2` beside `n2` is a slip of the hand, where `A` beside `a` may not be.
+    let mut spellings = HashMap::new();
+    for node in written.iter_mut().flatten().filter(|node| numbered(node).is_some()) {
+        *node = *spellings.entry(node.to_lowercase()).or_insert(*node);
     }
     let mut nodes: IndexSet<&str> = written.iter().flatten().copied().collect();
     if nodes.is_empty() {

@@ -68,6 +68,9 @@ fn numerals(parent: &Sequence) -> Vec<String> {
 fn segments(parent: &Sequence) -> Vec<Vec<String>> {
     let Shape::Word(word) = parent else { return vec![parent.genes()] };
     let text = unbracketed(&word.text);
+    if text.contains(';') && text.contains(',') && !text.contains(BARS) {
+        return vec![numbers(parent)];
+    }
     let is_gene = |piece: &str| !piece.is_empty() && piece.chars().all(char::is_alphanumeric);
     let mut dashes = ["-", "–", " - ", " – "].into_iter();
     let dash = dashes.find(|dash| text.contains(dash) && text.split(dash).all(is_gene));
@@ -80,7 +83,7 @@ fn segments(parent: &Sequence) -> Vec<Vec<String>> {
 
 /// Without the brackets round the whole. A tree keeps them, so that it can be told from a list.
 fn unbracketed(text: &str) -> &str {
-    let text = text.trim();
+    let text = words::unquoted(text.trim());
     let inside = [('(', ')'), ('[', ']'), ('{', '}'), ('<', '>'), ('⟨', '⟩')]
         .into_iter()
         .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));

@@ -285,7 +285,7 @@ impl Form for Invariant {
     }
 
     fn read(&self, text: &str) -> Result<String, String> {
-        Text("").read(&as_python(text))
+        Text("").read(&as_python(crate::base::words::unquoted(text.trim())))
     }
 
     fn write(&self, answer: &String) -> String {
