@@ -80,7 +80,8 @@ fn every_link_leads_to_a_file_and_its_heading() {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
             let is_the_heading = |line: &str| {
-                let words = line.trim_start_matches(['#', ' ']).to_lowercase().replace([',', '`', ':'], "");
+                let words =
+                    line.trim_start_matches(['#', ' ']).to_lowercase().replace([',', '`', ':', '[', ']'], "");
                 line.starts_with('#') && words.replace(' ', "-") == heading
             };
             let page = std::fs::read_to_string(target);

@@ -165,11 +165,12 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
     let split = |line| cells(line, separator).split_off(margin);
     let row = |&(line, text)| Row::new(line, text, separator, margin);
     // Starting the threads would take longer than reading a small matrix.
-    let rows: Vec<Row> = if lines.len() < MANY_LINES {
+    let mut rows: Vec<Row> = if lines.len() < MANY_LINES {
         lines.iter().map(row).collect()
     } else {
         lines.par_iter().map(row).collect()
     };
+    rows.retain(|row| row.filled() > 0);
     let mut widths: Vec<usize> = rows.iter().filter(|row| row.is_data).map(Row::filled).collect();
     widths.sort_unstable();
     let has = |wanted: Mark| rows.iter().any(|row| row.is_data && row.marks[1..].contains(&wanted));
