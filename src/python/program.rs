@@ -153,12 +153,15 @@ impl Outcome {
     }
 
     /// The same for equal values, for exceptions of one class, and for timeouts.
-    pub fn fingerprint(&self) -> Fingerprint {
-        match self {
-            Self::Returned(returned) => Digester::default().digest(&returned.value),
+    /// With it comes the cost of making it, in steps.
+    pub fn fingerprint(&self) -> (Fingerprint, u64) {
+        let mut digester = Digester::default();
+        let fingerprint = match self {
+            Self::Returned(returned) => digester.digest(&returned.value),
             Self::Raised { class, .. } => Fingerprint::of_text("raises").then(Fingerprint::of_text(class)),
             Self::OutOfSteps => Fingerprint::of_text("timeout"),
-        }
+        };
+        (fingerprint, 3 * digester.values_read)
     }
 }
 

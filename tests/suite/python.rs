@@ -299,3 +299,13 @@ fn formats_nested_without_end_are_refused() {
     let refusal = parse(&format!("x = f'{}{}'", "{x:".repeat(50_000), "}".repeat(50_000))).err().unwrap();
     assert!(!refusal.is_invalid, "{refusal:?}");
 }
+
+#[test]
+fn very_deep_calls_and_very_large_values_cost_more_steps() {
+    let code = "import sys\nsys.setrecursionlimit(10**6)\ndef f(n):\n return n and f(n - 1)";
+    let module = parse(code).unwrap();
+    let steps =
+        |call| Program::new(&module).run(&module.expression(call).unwrap(), 10_000_000, None).unwrap().steps;
+    assert!(steps("f(40000)") > 50 * steps("f(4000)"));
+    assert!(steps("len('a' * 40000000)") > 50 * steps("len('a' * 4000000)"));
+}

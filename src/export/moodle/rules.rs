@@ -72,7 +72,7 @@ pub fn of(lesson: &Lesson, id: &str, judge: &Judge) -> Ruling {
             if items.iter().any(|item| number(item).is_some_and(|it| !it.is_integer())) =>
         {
             let positions = (0..items.len()).map(|at| asked.numerical(&entry.value, Some(at)));
-            positions.collect::<Option<_>>().filter(|_| items.len() <= MOST_POSITIONS).ok_or(MANY_SPELLINGS)
+            (items.len() <= MOST_POSITIONS).then(|| positions.collect()).flatten().ok_or(MANY_SPELLINGS)
         }
         value => asked.numerical(value, None).map_or_else(|| asked.short(value), |item| Ok(vec![item])),
     }

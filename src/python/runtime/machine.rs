@@ -17,6 +17,9 @@ const USUAL_DEPTH: usize = 1000;
 const MAX_DEPTH: usize = 100_000;
 /// For built-ins that call one another, such as comparing nested lists.
 const NESTING_PER_CALL: usize = 4;
+/// Beyond this, each call touches fresh memory for its stack, which takes as long as many steps.
+const COSTLY_DEPTH: usize = 5000;
+const STEPS_PER_DEEP_CALL: u64 = 60;
 const STACK_SEGMENT: usize = 16 << 20;
 /// Only deep recursion from within deeply nested code comes near this.
 const MOST_SEGMENTS: usize = 32;
@@ -159,7 +162,11 @@ impl<'t> Machine<'t> {
 
     #[inline(always)]
     fn with_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        if self.depth + self.nesting <= self.roomy_depth { work(self) } else { self.with_more_stack(work) }
+        let depth = self.depth + self.nesting;
+        if depth > COSTLY_DEPTH {
+            meter::spend(STEPS_PER_DEEP_CALL)?;
+        }
+        if depth <= self.roomy_depth { work(self) } else { self.with_more_stack(work) }
     }
 
     #[cold]

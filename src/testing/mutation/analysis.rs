@@ -256,7 +256,9 @@ impl<'a> Bench<'a> {
         let run = program.call(call, allowed, None);
         self.spent += STEPS_PER_RUN + run.as_ref().map_or(baseline.steps, |run| run.steps);
         let run = run?;
-        if run.outcome.fingerprint() != baseline.fingerprint {
+        let (fingerprint, reading) = run.outcome.fingerprint();
+        self.spent += reading;
+        if fingerprint != baseline.fingerprint {
             self.timeouts += usize::from(matches!(run.outcome, Outcome::OutOfSteps));
             let gives = (self.detail > Detail::Kills).then(|| shown(&run.outcome));
             return Ok(Effect::Killed(gives.unwrap_or_default().into()));

@@ -68,18 +68,18 @@ impl Original {
         let has_ended = !matches!(run.outcome, Outcome::OutOfSteps);
         let beyond = |(times, more): (u64, u64)| run.steps * times + more;
         let allowed = beyond(PATIENCE).min(self.max_steps).max(beyond(LEAST_PATIENCE));
-        let returns = shown(&run.outcome);
+        let (returns, (fingerprint, reading)) = (shown(&run.outcome), run.outcome.fingerprint());
         Ok(Baseline {
             call: call.into(),
             is_opaque: self.is_opaque(&returns),
             returns,
             has_returned: matches!(run.outcome, Outcome::Returned(_)),
             has_ended,
-            steps: run.steps,
+            steps: run.steps + reading,
             allowed: if has_ended { allowed } else { steps },
             allowed_if_endless: if has_ended { allowed.min(beyond(SHORT_PATIENCE)) } else { steps },
             expression,
-            fingerprint: run.outcome.fingerprint(),
+            fingerprint,
             reached,
         })
     }

@@ -178,11 +178,12 @@ pub fn takeaway(
              exploring to exploiting."
         }
     };
-    let best = setting.among(&history.ledger.best.genome, company);
     let (figures, outcome) = match race.map(Race::outcome) {
-        Some((chart, outcome)) => (vec![chart, best.spare()], outcome),
+        Some((chart, outcome)) => (vec![chart], outcome),
         None => (
-            [best].into_iter().chain(film.charts(history.rounds.len()).into_iter().take(1)).collect(),
+            std::iter::once(setting.among(&history.ledger.best.genome, company))
+                .chain(film.charts(history.rounds.len()).into_iter().take(1))
+                .collect(),
             format!(
                 "The best fitness went from {} to {} in {}.",
                 approximate(first.best),
