@@ -172,7 +172,7 @@ fn shared_and_circular_values_are_compared_across_runs() {
         let module = parse(&format!("def f(x):\n {body}")).unwrap();
         let program = Program::new(&module);
         let [first, same, other] = ["f(1)", "f(1)", "f(2)"].map(|call| {
-            program.run(&module.expression(call).unwrap(), 10_000_000, None).unwrap().outcome.fingerprint()
+            program.run(&module.expression(call).unwrap(), 10_000_000, None).unwrap().outcome.fingerprint().0
         });
         assert!(first == same && first != other, "{body}");
     }
