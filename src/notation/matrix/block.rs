@@ -218,8 +218,11 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
         let cause = format!("the matrix ends with `{total}`, which seems to be a total");
         return Err((rows[titles].line, Fault::new(cause, "remove it, or give it another name")));
     }
-    let is_ringed = |row: &&Row| row.marks[1..].contains(&Mark::Ring);
-    if let Some(row) = body.iter().filter(|_| has_ring && !has_disc && has(Mark::Yes)).find(is_ringed) {
+    if has_ring
+        && !has_disc
+        && has(Mark::Yes)
+        && let Some(row) = body.iter().find(|row| row.marks[1..].contains(&Mark::Ring))
+    {
         let cause =
             format!("row {} has a ring or the letter O, which may be a hit or a miss here", row.first);
         return Err((row.line, Fault::new(cause, "write each cell as 1 or 0")));
