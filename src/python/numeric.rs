@@ -32,10 +32,10 @@ impl NumericFunction {
         lower::formula(parameters, expression).map(|function| Self(Arc::new(function)))
     }
 
-    /// How many steps a call takes. Only loops, calls and large values take any.
+    /// What a call costs, in steps. Only loops, calls, long formulas and large values take more than one.
     pub fn steps(&self, arguments: impl Iterator<Item = Number>) -> u64 {
         let _ = self.call(arguments);
-        MAX_STEPS - meter::steps_left()
+        MAX_STEPS - meter::steps_left() + meter::surcharge()
     }
 
     /// A finite number, or what the expression does instead.

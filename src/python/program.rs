@@ -31,6 +31,8 @@ pub struct Call(Code);
 pub struct Run {
     pub outcome: Outcome,
     pub steps: u64,
+    /// What it takes from the budget of a whole job: its steps, and more for long statements or much memory.
+    pub cost: u64,
     /// The start of what the call printed.
     pub printed: String,
     /// Of the last statement or loop test to run, in a call that did not return.
@@ -101,16 +103,18 @@ impl<'m> Program<'m> {
         let mut machine = Machine::new(vec![Value::Unbound; self.module.globals.len()]);
         machine.replaced = self.replaced.clone();
         meter::start(max_steps);
+        let mut probing = 0;
         let result = machine.run_script(&self.main).and_then(|_| {
             machine.printed.clear();
             if tracer.as_ref().is_some_and(|tracer| tracer.wants_skipped_conditions()) {
-                machine.probe_steps_left = max_steps;
+                (machine.probe_steps_left, probing) = (max_steps, max_steps);
             }
             machine.tracer = tracer;
             machine.run_script(&call.0)
         });
         let (steps, printed) = (max_steps - meter::steps_left(), std::mem::take(&mut machine.printed));
-        Ok(Run { line: machine.line, outcome: Outcome::new(machine, result)?, steps, printed })
+        let cost = steps + meter::surcharge() + (probing - machine.probe_steps_left);
+        Ok(Run { line: machine.line, outcome: Outcome::new(machine, result)?, steps, cost, printed })
     }
 }
 
@@ -184,12 +188,15 @@ impl Returned {
         Digester::default().digest(&self.value) == Digester::default().digest(&other.value)
     }
 
-    /// Whether it equals `expected`, evaluated after it as in `assert call == expected`. The error
-    /// is what `expected` gave in place of a value.
-    pub fn is(&self, expected: &Call) -> Result<bool, String> {
+    /// Whether it equals `expected`, evaluated after it as in `assert call == expected`, and the cost of
+    /// finding out. The error is what `expected` gave in place of a value.
+    pub fn is(&self, expected: &Call) -> Result<(bool, u64), String> {
         let mut machine = self.machine();
         match machine.run_script(&expected.0) {
-            Ok(value) => Ok(compare::equal(&mut machine, &self.value, &value).unwrap_or(false)),
+            Ok(value) => Ok((
+                compare::equal(&mut machine, &self.value, &value).unwrap_or(false),
+                INSPECTION_STEPS - meter::steps_left() + meter::surcharge(),
+            )),
             failure => Err(Outcome::new(machine, failure)
                 .map_or_else(|refusal| refusal.cause, |outcome| outcome.to_string())),
         }

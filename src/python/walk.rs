@@ -91,6 +91,26 @@ impl Function {
 }
 
 impl Stmt {
+    /// The expressions outside its blocks.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match &self.kind {
+            StmtKind::If { test, .. } | StmtKind::While { test, .. } => test.test.conditions(),
+            StmtKind::For { items: value, .. }
+            | StmtKind::Expr(value)
+            | StmtKind::Return(value)
+            | StmtKind::Yield(value)
+            | StmtKind::YieldFrom(value) => vec![value],
+            StmtKind::Assign(targets, value) => {
+                targets.iter().flat_map(Target::children).chain([value]).collect()
+            }
+            StmtKind::Update(target, _, value) => target.children().into_iter().chain([value]).collect(),
+            StmtKind::Delete(targets) => targets.iter().flat_map(Target::children).collect(),
+            StmtKind::Raise(value) => value.iter().collect(),
+            StmtKind::Assert(test, message) => [test].into_iter().chain(message).collect(),
+            _ => vec![],
+        }
+    }
+
     /// The blocks that run as part of it, which the body of a `def` does not.
     pub fn blocks(&self) -> Vec<&[Self]> {
         match &self.kind {

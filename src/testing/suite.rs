@@ -11,6 +11,9 @@ pub const MOST_STEPS: u64 = 200_000_000;
 const TOTAL_STEPS: u64 = 400_000_000;
 /// The same for tracing a suite once, which is slower: twelve endless tests at the default.
 const TRACED_STEPS: u64 = 120_000_000;
+/// Parsing and compiling a test, and writing a byte of its value, cost about this many steps.
+const STEPS_TO_PREPARE: u64 = 1000;
+const STEPS_PER_SHOWN_BYTE: u64 = 3;
 
 #[derive(Debug, Clone)]
 pub struct Test {
@@ -75,11 +78,10 @@ impl Runner {
         if self.spent.load(Relaxed) >= TOTAL_STEPS {
             return Err(Trouble::OverBudget);
         }
-        let Run { outcome, steps, printed, .. } =
+        let Run { outcome, steps, cost, printed, .. } =
             program.call(&prepare(&test.written.call)?, steps, tracer).map_err(Trouble::Code)?;
-        // Parsing and compiling cost about as much as this many steps.
-        self.charge(steps + 1000);
         let returns = outcome.to_string();
+        self.charge(cost + STEPS_TO_PREPARE + STEPS_PER_SHOWN_BYTE * returns.len() as u64);
         let passes = match (&test.written.expected, &outcome) {
             (Expected::Anything, _) => matches!(outcome, Outcome::Returned(_)),
             (Expected::Raises(class), _)
@@ -94,9 +96,11 @@ impl Runner {
                 ));
             }
             (Expected::Value(text), Outcome::Returned(value)) => {
-                value.is(&prepare(text)?).map_err(|other| {
+                let (is_equal, cost) = value.is(&prepare(text)?).map_err(|other| {
                     in_test(format!("the expected value `{text}` gives {other}"), "write the value itself")
-                })?
+                })?;
+                self.charge(cost);
+                is_equal
             }
             (Expected::Value(text), _) => prepare(text).map(|_| false)?,
         };

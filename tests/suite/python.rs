@@ -309,3 +309,34 @@ fn very_deep_calls_and_very_large_values_cost_more_steps() {
     assert!(steps("f(40000)") > 50 * steps("f(4000)"));
     assert!(steps("len('a' * 40000000)") > 50 * steps("len('a' * 4000000)"));
 }
+
+#[test]
+fn long_code_and_much_memory_cost_more_than_their_steps() {
+    let run = |code: &str| {
+        let module = parse(code).unwrap();
+        let run = Program::new(&module).run(&module.expression("f(1)").unwrap(), 10_000_000, None).unwrap();
+        (run.outcome.to_string(), run.steps, run.cost)
+    };
+    let (_, steps, cost) = run("def f(x):\n    for i in range(100):\n        x += i\n    return x");
+    assert_eq!(steps, cost);
+    let many = |piece: &str, between: &str| vec![piece; 400].join(between);
+    let fields: String = (0..400).map(|at| format!("\n        self.a{at} = 0")).collect();
+    let variables: String = (0..400).map(|at| format!("\n    a{at} = 0")).collect();
+    for (before, turn) in [
+        (String::new(), format!("y = {}", many("x > 0", " and "))),
+        (String::new(), format!("{} = x", many("y", " = "))),
+        (String::new(), format!("y = f'{}'", many("{x}", ""))),
+        (String::new(), format!("y = [max({}) for k in range(3)]", many("k", ","))),
+        (format!("def g():\n    return{variables}"), "g()".into()),
+        (format!("class C:\n    def __init__(self):{fields}\nc = C()"), "y = c.a399".into()),
+        (String::new(), format!("try: y = 1{}", many("\n        except KeyError: pass", ""))),
+    ] {
+        let (_, steps, cost) =
+            run(&format!("{before}\ndef f(x):\n    for i in range(1000):\n        {turn}"));
+        assert!(cost - steps >= 25_000, "{turn}: {steps} and {cost}");
+    }
+    assert!(run("def f(x):\n    return len([x] * 2000000)").2 > 7_000_000);
+    // A toll goes by length, even where most of the statement is skipped.
+    let skipped = format!("x or [{}]", vec!["x"; 4000].join(","));
+    assert_eq!(run(&format!("def f(x):\n    for i in range(2000000):\n        y = {skipped}")).0, "timeout");
+}

@@ -2,7 +2,7 @@
 
 use super::expression::Operand;
 use super::target::Place;
-use super::{Compiler, Evaluate, Truth};
+use super::{Compiler, Evaluate, Truth, toll};
 use crate::python::runtime::dict::{Dict, Flavour};
 use crate::python::runtime::exception::{Fallible, type_error};
 use crate::python::runtime::heap::Heap;
@@ -17,7 +17,8 @@ use crate::python::tree::{Comprehension, Expr};
 pub(super) struct Elements(pub Vec<(Operand, bool)>);
 
 struct Builder {
-    loops: Vec<(Place, Operand, Vec<Truth>)>,
+    /// Each with the toll of one turn.
+    loops: Vec<(Place, Operand, Vec<Truth>, usize)>,
     element: Operand,
     stop_at: Option<bool>,
 }
@@ -89,11 +90,14 @@ impl Compiler<'_> {
     }
 
     pub(super) fn comprehension(&self, comprehension: &Comprehension) -> Evaluate {
-        let loops = comprehension.loops.iter().map(|(target, items, filters)| {
+        let loops = comprehension.loops.iter().enumerate().map(|(level, (target, items, filters))| {
+            let next =
+                comprehension.loops.get(level + 1).map_or(&comprehension.element, |(_, items, _)| items);
             (
                 self.place(target),
                 self.iterable(items),
                 filters.iter().map(|filter| self.truth(filter)).collect(),
+                toll::of_turn(target, filters.iter().chain([next])),
             )
         });
         let builder = Builder {
@@ -149,10 +153,11 @@ impl Elements {
 impl Builder {
     /// Runs the loops from `level` inwards, and says whether more elements are wanted.
     fn fill(&self, m: &mut Machine, level: usize, values: &mut Vec<Value>) -> Fallible<bool> {
-        let (place, items, filters) = &self.loops[level];
+        let (place, items, filters, toll) = &self.loops[level];
         let items = items.get(m)?;
         let mut cursor = Cursor::over(m, &items)?;
         'items: while let Some(item) = cursor.advance(m)? {
+            meter::toll(*toll);
             place.assign(m, item)?;
             for filter in filters {
                 if !filter.get(m)? {

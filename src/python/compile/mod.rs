@@ -11,10 +11,12 @@ mod ladder;
 mod shortcut;
 mod statement;
 mod target;
+mod toll;
 
 use super::runtime::call::Code;
 use super::runtime::exception::Fallible;
 use super::runtime::machine::Machine;
+use super::runtime::meter;
 use super::runtime::value::Value;
 use super::tree::{Function, Module, Patch, StmtKind};
 use expression::{Operand, Truth};
@@ -67,9 +69,17 @@ impl<'a> Compiler<'a> {
             measures,
             is_fallback: false.into(),
         };
+        let body = stacker::maybe_grow(1 << 20, 4 << 20, || compiler.block(&function.body));
         Code {
             name: function.name.clone(),
-            body: stacker::maybe_grow(1 << 20, 4 << 20, || compiler.block(&function.body)),
+            body: match toll::of_entering(function) {
+                // Not worth another call.
+                0..4 => body,
+                toll => Box::new(move |m| {
+                    meter::toll(toll);
+                    body(m)
+                }),
+            },
             locals: compiler.locals,
             positional_only: function.positional_only,
             positional: function.positional,

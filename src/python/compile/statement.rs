@@ -2,7 +2,7 @@
 
 use super::expression::Operand;
 use super::target::Place;
-use super::{Compiler, Evaluate, Execute, Flow, Part};
+use super::{Compiler, Evaluate, Execute, Flow, Part, toll};
 use crate::python::runtime::exception::{Class, Fallible, Stop, raise, raise_with};
 use crate::python::runtime::iterate::Cursor;
 use crate::python::runtime::machine::{Machine, discard};
@@ -17,6 +17,7 @@ use std::sync::Arc;
 pub(super) struct Start {
     line: usize,
     site: Option<usize>,
+    toll: usize,
 }
 
 /// The header of a `for`.
@@ -25,6 +26,7 @@ pub(super) struct Each {
     decision: Option<usize>,
     place: Place,
     items: Operand,
+    toll: usize,
     names: Arc<[String]>,
 }
 
@@ -82,7 +84,7 @@ impl Compiler<'_> {
         {
             return resumable;
         }
-        let start = Start::of(statement);
+        let start = || Start::of(statement);
         match &statement.kind {
             StmtKind::Pass | StmtKind::Yield(_) | StmtKind::YieldFrom(_) => {
                 self.simple(statement, Flow::Next, |_| Ok(()))
@@ -138,16 +140,20 @@ impl Compiler<'_> {
                 Box::new(move |m| ladder.choose(m).and_then(|chosen| ladder.run(m, chosen)))
             }
             StmtKind::While { test, body, otherwise } => {
-                let (test, body, otherwise) =
-                    (self.decision(test, statement.site), self.block(body), self.block(otherwise));
+                let (start, test, body, otherwise) =
+                    (start(), self.decision(test, statement.site), self.block(body), self.block(otherwise));
                 Box::new(move |m| {
                     start.announce(m)?;
                     repeat(m, &body, &otherwise, |m| start.again(m).and_then(|()| test.decide(m)))
                 })
             }
             StmtKind::For { site, target, items, body, otherwise } => {
-                let (each, body, otherwise) =
-                    (self.each(statement, *site, target, items), self.block(body), self.block(otherwise));
+                let (start, each, body, otherwise) = (
+                    start(),
+                    self.each(statement, *site, target, items),
+                    self.block(body),
+                    self.block(otherwise),
+                );
                 Box::new(move |m| {
                     start.announce(m)?;
                     let mut cursor = each.begin(m)?;
@@ -155,7 +161,7 @@ impl Compiler<'_> {
                 })
             }
             StmtKind::Try { body, handlers, otherwise, finally } => {
-                let attempt = self.attempt([body, otherwise, finally], handlers);
+                let (start, attempt) = (start(), self.attempt([body, otherwise, finally], handlers));
                 Box::new(move |m| {
                     if m.resume.is_empty() { start.announce(m) } else { Ok(()) }.and_then(|()| attempt.run(m))
                 })
@@ -175,6 +181,7 @@ impl Compiler<'_> {
             decision,
             place: self.place(target),
             items: self.iterable(items),
+            toll: toll::of_turn(target, []),
             names: self.locals.clone(),
         }
     }
@@ -225,7 +232,7 @@ impl Compiler<'_> {
 
 impl Start {
     pub fn of(statement: &Stmt) -> Self {
-        Self { line: statement.line, site: statement.site }
+        Self { line: statement.line, site: statement.site, toll: toll::of_statement(statement) }
     }
 
     #[inline(always)]
@@ -240,6 +247,7 @@ impl Start {
     #[inline(always)]
     pub fn again(self, m: &mut Machine) -> Fallible<()> {
         m.line = self.line;
+        meter::toll(self.toll);
         meter::spend(1)
     }
 
@@ -266,6 +274,7 @@ impl Each {
             }
             None => cursor.advance(m)?.map(|item| self.place.assign(m, item)).transpose()?.is_some(),
         };
+        meter::toll(self.toll);
         if let Some(site) = self.decision {
             m.trace(&self.names, |tracer, frame| tracer.decision(site, Evaluation::of_loop(outcome), frame));
         }

@@ -200,7 +200,7 @@ fn repeat(m: &mut Machine, sequence: &Value, times: &Value) -> Fallible<Value> {
     let length = once.len().saturating_mul(times);
     meter::reserve(length.saturating_mul(VALUE_BYTES))?;
     let mut values = Vec::with_capacity(length);
-    values.extend(once.iter().cycle().take(length).cloned());
+    values.extend(once.iter().cycle().take(length).map(Value::duplicate));
     Ok(like(sequence, values))
 }
 

@@ -178,6 +178,7 @@ impl<'t> Machine<'t> {
         if grows && self.stack_segments == MOST_SEGMENTS {
             return too_deep();
         }
+        meter::touch(self.stack_segments.saturating_sub(1) * STACK_SEGMENT);
         let outer = (self.roomy_depth, self.stack_segments);
         self.stack_segments += usize::from(grows);
         let run = || {

@@ -14,11 +14,19 @@ const BYTES_PER_STEP: usize = 256;
 const CHARACTERS_PER_STEP: usize = 16;
 /// From this size on, memory comes fresh from the system, and is far slower to fill.
 const FRESH_PAGES: usize = 32 << 20;
+/// Memory beyond the processor's caches slows everything that touches it, by a step for so many bytes.
+const CACHED_BYTES: usize = 4 << 20;
+const PEAK_BYTES_PER_STEP: usize = 4;
+/// A call times out once its tolls come to this, or to its steps if those are more.
+const LEAST_TOLL_ALLOWED: u64 = 50_000_000;
 
 thread_local! {
     static STEPS_LEFT: Cell<u64> = const { Cell::new(0) };
     static LIVE_BYTES: Cell<usize> = const { Cell::new(0) };
     static CEILING: Cell<usize> = const { Cell::new(usize::MAX) };
+    static TOLL: Cell<u64> = const { Cell::new(0) };
+    static TOLL_ALLOWED: Cell<u64> = const { Cell::new(0) };
+    static PEAK_BYTES: Cell<usize> = const { Cell::new(0) };
     /// Rises with each probe, so that an object knows whether the current probe made it.
     static EPOCH: Cell<u64> = const { Cell::new(0) };
     static PROBING: Cell<bool> = const { Cell::new(false) };
@@ -27,6 +35,32 @@ thread_local! {
 pub fn start(steps: u64) {
     STEPS_LEFT.set(steps);
     CEILING.set(LIVE_BYTES.get() + MEMORY);
+    PEAK_BYTES.set(0);
+    TOLL.set(0);
+    TOLL_ALLOWED.set(steps.max(LEAST_TOLL_ALLOWED));
+}
+
+/// Counts work that is no step of the program but takes as long as these many, such as a long statement's.
+#[inline(always)]
+pub fn toll(steps: usize) {
+    if steps > 0 {
+        TOLL.set(TOLL.get() + steps as u64);
+        if TOLL.get() > TOLL_ALLOWED.get() {
+            STEPS_LEFT.set(0);
+        }
+    }
+}
+
+/// What the call has cost beyond its steps: its tolls, and the most memory that it has held.
+pub fn surcharge() -> u64 {
+    let before = CEILING.get() - MEMORY;
+    TOLL.get() + (PEAK_BYTES.get().saturating_sub(before + CACHED_BYTES) / PEAK_BYTES_PER_STEP) as u64
+}
+
+/// Notes that this much is in use beside what the values hold.
+#[inline]
+pub fn touch(bytes: usize) {
+    PEAK_BYTES.set(PEAK_BYTES.get().max(LIVE_BYTES.get() + bytes));
 }
 
 pub fn steps_left() -> u64 {
@@ -63,7 +97,9 @@ pub fn spell(bytes: usize) -> Fallible<()> {
 #[inline]
 pub fn reserve(bytes: usize) -> Fallible<()> {
     fit(bytes)?;
-    scan(if bytes < FRESH_PAGES { bytes } else { 8 * bytes })
+    scan(if bytes < FRESH_PAGES { bytes } else { 8 * bytes })?;
+    touch(bytes);
+    Ok(())
 }
 
 /// Checks the size of something that is still growing, at no cost in steps.

@@ -12,6 +12,9 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
+/// Looking through this many fields takes about a step.
+const FIELDS_PER_STEP: usize = 16;
+
 pub type Name = Rc<str>;
 
 thread_local! {
@@ -61,6 +64,7 @@ impl Object {
 
     #[inline(always)]
     pub fn place(&self, name: &str) -> Option<&Value> {
+        meter::toll(self.fields.len() / FIELDS_PER_STEP);
         self.fields.iter().find(|(known, _)| is_same(known, name)).map(|(_, value)| value)
     }
 
@@ -94,6 +98,7 @@ impl Heap<Object> {
 
     pub fn set_field(self: &Rc<Self>, name: &Name, value: Value) -> Fallible<()> {
         self.change(|object| {
+            meter::toll(object.fields.len() / FIELDS_PER_STEP);
             match object.fields.iter_mut().find(|(known, _)| is_same(known, name)) {
                 Some((_, held)) => *held = value,
                 None => object.fields.push((name.clone(), value)),

@@ -2,7 +2,7 @@
 
 use super::Branch;
 use crate::python::Module;
-use crate::python::tree::{Expr, Function, Stmt, StmtKind, Target};
+use crate::python::tree::{Expr, Function, Stmt, StmtKind};
 use crate::testing::domain::definition;
 use crate::testing::flow::{self, Flow};
 
@@ -104,8 +104,11 @@ fn guards(flow: &Flow, goals: &[usize]) -> Vec<Guard> {
         let (mut leads, mut waiting) = (vec![false; flow.nodes.len()], ends.to_vec());
         while let Some(node) = waiting.pop() {
             if !std::mem::replace(&mut leads[node], true) {
-                let before = flow.graph.before[node].iter();
-                waiting.extend(before.filter(|&&from| from < node || !holds_a_goal(node)));
+                for &from in &flow.graph.before[node] {
+                    if from < node || !holds_a_goal(node) {
+                        waiting.push(from);
+                    }
+                }
             }
         }
         leads
@@ -148,10 +151,9 @@ fn functions(body: &[Stmt]) -> Vec<&Function> {
 fn places(body: &[Stmt], header: Option<usize>, is_sought: &dyn Fn(&Expr) -> bool) -> Vec<Place> {
     let mut found = vec![];
     for statement in body {
-        let (own, expressions) = parts(&statement.kind);
-        let within = match header.is_some() && own == header {
+        let within = match header.is_some() && heading(&statement.kind) == header {
             true => Some(vec![]),
-            false => expressions.into_iter().find_map(|expression| way_to(expression, is_sought)),
+            false => statement.expressions().into_iter().find_map(|expression| way_to(expression, is_sought)),
         };
         found.extend(statement.site.zip(within).map(|(site, within)| Place { site, within }));
         found.extend(statement.blocks().into_iter().flat_map(|block| places(block, header, is_sought)));
@@ -159,29 +161,13 @@ fn places(body: &[Stmt], header: Option<usize>, is_sought: &dyn Fn(&Expr) -> boo
     found
 }
 
-/// The decision that heads a statement, and the expressions outside its blocks.
-fn parts(kind: &StmtKind) -> (Option<usize>, Vec<&Expr>) {
-    let expressions = match kind {
-        StmtKind::If { test, .. } | StmtKind::While { test, .. } => {
-            return (test.site, test.test.conditions());
-        }
-        StmtKind::For { site, items, .. } => return (*site, vec![items]),
-        StmtKind::Expr(value)
-        | StmtKind::Return(value)
-        | StmtKind::Yield(value)
-        | StmtKind::YieldFrom(value) => {
-            vec![value]
-        }
-        StmtKind::Assign(targets, value) => {
-            targets.iter().flat_map(Target::children).chain([value]).collect()
-        }
-        StmtKind::Update(target, _, value) => target.children().into_iter().chain([value]).collect(),
-        StmtKind::Delete(targets) => targets.iter().flat_map(Target::children).collect(),
-        StmtKind::Raise(value) => value.iter().collect(),
-        StmtKind::Assert(test, message) => [test].into_iter().chain(message).collect(),
-        _ => vec![],
-    };
-    (None, expressions)
+/// The decision that heads a statement.
+fn heading(kind: &StmtKind) -> Option<usize> {
+    match kind {
+        StmtKind::If { test, .. } | StmtKind::While { test, .. } => test.site,
+        StmtKind::For { site, .. } => *site,
+        _ => None,
+    }
 }
 
 fn way_to(expression: &Expr, is_sought: &dyn Fn(&Expr) -> bool) -> Option<Vec<Branch>> {

@@ -91,7 +91,7 @@ impl Harness {
             Some(closest) => closest.guard.level as f64 + self.normalisation.apply(closest.distance),
             None => f64::from(!matches!(run.outcome, Outcome::Raised { .. })),
         };
-        let steps = run.steps + STEPS_TO_CALL + self.encoding.genes.len() as u64;
+        let steps = run.cost + STEPS_TO_CALL + self.encoding.genes.len() as u64;
         Ok(Trial { outcome: run.outcome, steps, taken: watcher.taken().collect(), closest, fitness })
     }
 

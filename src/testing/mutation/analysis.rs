@@ -254,7 +254,7 @@ impl<'a> Bench<'a> {
         let allowed =
             if self.timeouts < FULL_TIMEOUTS { baseline.allowed } else { baseline.allowed_if_endless };
         let run = program.call(call, allowed, None);
-        self.spent += STEPS_PER_RUN + run.as_ref().map_or(baseline.steps, |run| run.steps);
+        self.spent += STEPS_PER_RUN + run.as_ref().map_or(baseline.cost, |run| run.cost);
         let run = run?;
         let (fingerprint, reading) = run.outcome.fingerprint();
         self.spent += reading;
@@ -267,7 +267,7 @@ impl<'a> Bench<'a> {
             return Ok(Effect::NotReached);
         }
         // Two runs that never end are cut off at different places.
-        let is_comparable = baseline.has_ended && run.steps.max(baseline.steps) <= self.watchable;
+        let is_comparable = baseline.has_ended && run.cost.max(baseline.cost) <= self.watchable;
         let Some(owners) =
             subject.owners.as_deref().filter(|_| self.detail == Detail::States && is_comparable)
         else {

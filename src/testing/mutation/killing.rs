@@ -141,7 +141,7 @@ impl Hunt<'_> {
             self.progress.check()?;
             let call = self.inputs.call(&input);
             let baseline = self.original.baseline(&program, &call, steps);
-            spent += baseline.as_ref().map_or(steps, |baseline| baseline.steps) + 8 * call.len() as u64;
+            spent += baseline.as_ref().map_or(steps, |baseline| baseline.cost) + 8 * call.len() as u64;
             found.extend(
                 baseline.ok().filter(|baseline| baseline.has_ended).map(|baseline| (input, baseline)),
             );

@@ -35,6 +35,7 @@ pub struct Baseline {
     /// Whether it returns an iterator or a function, which shows nothing of what it would do.
     pub is_opaque: bool,
     pub steps: u64,
+    pub(super) cost: u64,
     /// The steps that a mutant is given.
     pub allowed: u64,
     pub(super) allowed_if_endless: u64,
@@ -75,7 +76,8 @@ impl Original {
             returns,
             has_returned: matches!(run.outcome, Outcome::Returned(_)),
             has_ended,
-            steps: run.steps + reading,
+            steps: run.steps,
+            cost: run.cost + reading,
             allowed: if has_ended { allowed } else { steps },
             allowed_if_endless: if has_ended { allowed.min(beyond(SHORT_PATIENCE)) } else { steps },
             expression,

@@ -32,7 +32,7 @@ impl<'m> Replayer<'m> {
         budget: &mut Budget,
     ) -> Option<Run> {
         let run = self.program.run(&self.module.expression(call).ok()?, steps, tracer).ok()?;
-        budget.spend(RUN_WORK + run.steps as usize / STEPS_PER_UNIT);
+        budget.spend(RUN_WORK + run.cost as usize / STEPS_PER_UNIT);
         Some(run)
     }
 }

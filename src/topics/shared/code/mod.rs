@@ -164,7 +164,7 @@ pub fn troubled(trouble: Trouble, table: &str) -> Fault {
         }
         Trouble::OverBudget => Fault::new(
             "the tests together take too many steps",
-            "set a lower `max_steps`, or use fewer tests that never end",
+            "set a lower `max_steps`, or use fewer tests that never end or that build huge values",
         )
         .at(key![table]),
         Trouble::Cancelled => crate::base::work::Cancelled.into(),

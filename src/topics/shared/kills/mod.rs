@@ -10,6 +10,7 @@ use crate::key;
 use crate::lesson::Sheet;
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
+use crate::python::Program;
 use crate::testing::mutation::{Baseline, Detail, Effect, Fate, Mutant, Original, Trial};
 use crate::testing::suite::{TestResult, Trouble};
 use crate::topics::Reading;
@@ -50,7 +51,10 @@ impl Kills {
             let (mutants, tests) = (count(mutants.len(), "mutant"), count(code.tests.len(), "test"));
             return Err(too_much(format!("{mutants} and {tests} make more than {MOST_RUNS} runs")));
         }
-        let results = code.runner(reading).run_all(&code.module, &code.tests);
+        let (runner, program) = (code.runner(reading), Program::new(&code.module));
+        // The smaller budget, as every mutant runs these tests again.
+        let results = runner
+            .trace_each(&code.tests, |test| runner.run(&code.module, &program, test, code.max_steps, None));
         let results = results.map_err(|trouble| troubled(trouble, "tests"))?;
         let original = Original::new(&code.text, &code.module, code.max_steps);
         let baselines =
