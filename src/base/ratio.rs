@@ -1,6 +1,7 @@
 //! Exact numbers, and how they are written for people.
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 pub type Ratio = num_rational::BigRational;
@@ -11,11 +12,24 @@ pub fn whole(number: impl Into<BigInt>) -> Ratio {
 
 /// `part / total`, where all of nothing counts as all.
 pub fn share(part: usize, total: usize) -> Ratio {
-    if total == 0 { Ratio::one() } else { Ratio::new(part.into(), total.into()) }
+    // Reducing machine words is many times quicker than reducing big integers.
+    let common = part.gcd(&total);
+    if total == 0 { Ratio::one() } else { Ratio::new_raw((part / common).into(), (total / common).into()) }
 }
 
+/// Added over a common denominator, and reduced only once.
 pub fn sum<'a>(values: impl IntoIterator<Item = &'a Ratio>) -> Ratio {
-    values.into_iter().fold(Ratio::zero(), |total, value| total + value)
+    let (mut total, mut common) = (BigInt::zero(), BigInt::one());
+    for value in values {
+        let (mut times, rest) = common.div_rem(value.denom());
+        if !rest.is_zero() {
+            let widening = value.denom() / rest.gcd(value.denom());
+            (total, common) = (total * &widening, common * widening);
+            times = &common / value.denom();
+        }
+        total += value.numer() * times;
+    }
+    Ratio::new(total, common)
 }
 
 pub fn mean(values: &[Ratio]) -> Ratio {

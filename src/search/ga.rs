@@ -8,6 +8,7 @@ use super::selection::{Reason, Selection};
 use super::variation::{Fill, Operator, Variation};
 use super::{Genome, Goal, pareto};
 use crate::base::dice::Dice;
+use multiversion::multiversion;
 
 #[derive(Debug, Clone)]
 pub struct Ga {
@@ -296,7 +297,7 @@ impl Population {
         let best = goal.best(fitness, 0..self.size).unwrap_or(0);
         let (mut differing, mut genes) = (0, 0);
         for genome in genomes {
-            let same: u32 = genome.iter().zip(&genomes[best]).map(|(a, b)| u32::from(a == b)).sum();
+            let same = shared_genes(genome, &genomes[best]);
             let length = genome.len().max(genomes[best].len());
             (differing, genes) = (differing + length - same as usize, genes + length);
         }
@@ -309,4 +310,9 @@ impl Population {
             ..Summary::default()
         }
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn shared_genes(one: &[u32], other: &[u32]) -> u32 {
+    one.iter().zip(other).map(|(a, b)| u32::from(a == b)).sum()
 }

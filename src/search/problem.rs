@@ -5,7 +5,7 @@ use super::{Genome, Goal};
 use crate::base::dice::Dice;
 
 /// The most [`Problem::effort`] that one exercise may take.
-pub const MAX_EFFORT: u64 = 7_000_000_000;
+pub const MAX_EFFORT: u64 = 3_500_000_000;
 
 pub trait Problem: Send + Sync {
     fn space(&self) -> &Space;

@@ -22,13 +22,13 @@ impl FirstHits {
         let mut hits = Self { positions: vec![None; matrix.columns()], gains: vec![0; order.len()] };
         let mut seen = vec![0; matrix.stride()];
         for (index, &test) in order.iter().enumerate() {
-            let fresh = seen
-                .iter_mut()
-                .zip(matrix.row(test))
-                .map(|(seen, row)| row & !std::mem::replace(seen, *seen | row));
-            for column in ones(fresh) {
-                hits.positions[column] = Some(index + 1);
-                hits.gains[index] += 1;
+            let words = seen.iter_mut().zip(matrix.row(test)).enumerate();
+            for (word, (seen, row)) in words.filter(|(_, (seen, row))| **row & !**seen != 0) {
+                for bit in ones([row & !*seen]) {
+                    hits.positions[64 * word + bit] = Some(index + 1);
+                    hits.gains[index] += 1;
+                }
+                *seen |= row;
             }
         }
         hits

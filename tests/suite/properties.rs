@@ -314,3 +314,19 @@ fn the_dice_never_change() {
         assert_eq!(dice.below(1000) as u128, (u128::from(next) * 1000) >> 64);
     }
 }
+
+#[test]
+fn shares_and_sums_agree_with_plain_fractions() {
+    use evotutor::base::ratio::{Ratio, share, sum};
+    let dice = &mut evotutor::base::dice::Dice::new(1);
+    for length in 0..40 {
+        let mut fraction = |_| {
+            let (part, total) = (dice.below(60), 1 + dice.below(60));
+            let plain = Ratio::new(part.into(), total.into());
+            assert_eq!(share(part, total).to_string(), plain.to_string());
+            if dice.chance(0.3) { -plain } else { plain }
+        };
+        let fractions: Vec<Ratio> = (0..length).map(&mut fraction).collect();
+        assert_eq!(sum(&fractions).to_string(), fractions.iter().sum::<Ratio>().to_string());
+    }
+}

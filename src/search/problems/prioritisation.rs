@@ -14,7 +14,7 @@ struct Strip([u64; WORDS]);
 
 pub struct Prioritisation {
     space: Space,
-    /// For each strip of columns, a row for each test and then the union of those rows.
+    /// For each strip of columns, what each test misses and then what any test covers.
     strips: Vec<Strip>,
     coverable: usize,
     columns: usize,
@@ -30,16 +30,17 @@ impl Prioritisation {
             for (rows, words) in strips.chunks_mut(tests + 1).zip(coverage.row(test).chunks(WORDS)) {
                 rows[test].0[..words.len()].copy_from_slice(words);
                 rows[tests] = rows[tests].with(&rows[test], |a, b| a | b);
+                rows[test].0 = rows[test].0.map(|word| !word);
             }
         }
         let coverable = strips.chunks(tests + 1).map(|rows| rows[tests].count()).sum();
         let needed = |rows: &[Strip]| {
             let mut waiting = rows[tests];
             let is_done = |row: &Strip| {
-                waiting = waiting.with(row, |a, b| a & !b);
+                waiting = waiting.with(row, |a, b| a & b);
                 waiting.count() == 0
             };
-            rows.iter().position(is_done).unwrap_or(tests)
+            rows[..tests].iter().position(is_done).unwrap_or(tests)
         };
         let rows_needed = strips.chunks(tests + 1).map(needed).sum();
         Self { space: Space::Permutation(tests), strips, coverable, columns: coverage.columns(), rows_needed }
@@ -79,7 +80,7 @@ fn total_waiting(strips: &[Strip], order: &[u32]) -> usize {
         for block in blocks {
             for quarter in 0..4 {
                 for step in 0..4 {
-                    waiting = waiting.with(&rows[block[4 * quarter + step] as usize], |a, b| a & !b);
+                    waiting = waiting.with(&rows[block[4 * quarter + step] as usize], |a, b| a & b);
                     planes[0] = planes[0].with(&waiting, |a, b| a ^ b);
                     if step % 2 == 1 {
                         planes[1] = planes[1].with(&waiting, |a, b| a ^ b);
@@ -97,7 +98,7 @@ fn total_waiting(strips: &[Strip], order: &[u32]) -> usize {
         }
         total += planes[0].count() + 2 * planes[1].count() + 4 * planes[2].count() + 8 * planes[3].count();
         for &test in if waiting.count() == 0 { &[] } else { tail } {
-            waiting = waiting.with(&rows[test as usize], |a, b| a & !b);
+            waiting = waiting.with(&rows[test as usize], |a, b| a & b);
             total += waiting.count();
         }
     }
