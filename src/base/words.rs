@@ -137,6 +137,17 @@ pub fn means_none(text: &str) -> bool {
     )
 }
 
+pub fn means_all(text: &str) -> bool {
+    let text = text.trim().trim_end_matches('.').to_lowercase();
+    matches!(text.as_str(), "all" | "all of them" | "every one" | "모두" | "전부")
+}
+
+/// Whether each word of a search starts a word of the text. Both `mcdc` and `dc` find MC/DC.
+pub fn is_found(search: &str, text: &str) -> bool {
+    let text = format!("{text} {}", text.replace('/', "")).to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| mentions(&text, word.trim_start_matches('/'), false))
+}
+
 /// Whether it is the keyword, in any letter case and with spaces, hyphens or underscores in it.
 pub fn is_spelling_of(written: &str, keyword: &str) -> bool {
     let plain = |c: char| if c.is_whitespace() || "_–".contains(c) { '-' } else { c.to_ascii_lowercase() };

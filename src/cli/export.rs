@@ -8,7 +8,7 @@ use crate::catalogue;
 use crate::export::Layout;
 use crate::export::document::{Document, Reader, Section};
 use crate::export::moodle::{Bank, Entry};
-use crate::lesson::{Answers, Depth, FreeChoices};
+use crate::lesson::{Answers, Depth, Sheet};
 use crate::notation::fault::Fault;
 use crate::topics::Exercise;
 use indexmap::IndexMap;
@@ -101,8 +101,8 @@ impl Options {
         for (exercise, number) in all.iter().zip(1..) {
             let lesson = &exercise.lesson(Depth::Steps, &Answers::new());
             let handout = &exercise.handout(lesson);
-            let marker = &|answers: &Answers| exercise.mark(answers, FreeChoices::FromFile);
-            bank.add(&Entry { number, lesson, handout, marker, with_solutions: self.solutions });
+            let teach = &|sheet: &mut Sheet| exercise.teach(sheet);
+            bank.add(&Entry { number, lesson, handout, teach, with_solutions: self.solutions });
             if bank.is_too_large() {
                 let cause = format!("the question bank would be larger than {} MB", Bank::MOST_MEGABYTES);
                 let remedy =

@@ -2,6 +2,7 @@
 
 use super::{Outcome, print};
 use crate::notation::fault::Fault;
+use crate::notation::source::unwritable;
 use crate::notation::source::write_atomically;
 use rayon::prelude::*;
 use std::io::ErrorKind;
@@ -86,18 +87,5 @@ impl Folder {
                 .map_err(|error| unwritable(&path, &error))?;
         }
         Ok(())
-    }
-}
-
-pub fn unwritable(path: &Path, error: &std::io::Error) -> Fault {
-    let name = path.display();
-    match error.kind() {
-        ErrorKind::AlreadyExists => {
-            Fault::new(format!("{name} exists already"), "give another name, or `--force` to replace it")
-        }
-        kind => Fault::new(
-            format!("cannot write {name}: {kind}"),
-            "check that its folder exists, that you may write there, and that there is room",
-        ),
     }
 }

@@ -1,10 +1,10 @@
 //! `evotutor solve`
 
-use super::output::unwritable;
 use super::{Format, Outcome, load, print, print_json, tell};
 use crate::export::{json, text};
 use crate::lesson::{Answers, Attachment, Depth};
 use crate::notation::fault::Fault;
+use crate::notation::source::unwritable;
 use crate::notation::source::write_atomically;
 use crate::tui::Appearance;
 use std::io::ErrorKind;

@@ -108,6 +108,10 @@ impl Knob {
 
     /// The edits that give this knob another setting.
     pub fn set(&self, setting: &Control) -> Vec<Edit> {
+        let is_blank = |control: &Control| matches!(control, Control::Line(text) if text.trim().is_empty());
+        if is_blank(setting) && is_blank(&self.control) {
+            return vec![];
+        }
         let value = match setting {
             Control::Number { value, .. } => Some(edit::number(&ratio::exact(value))),
             Control::Choice { options, chosen } => Some(options[*chosen].as_str().into()),

@@ -15,6 +15,9 @@ use std::collections::{HashMap, HashSet};
 /// What was typed for each result id.
 pub type Answers = IndexMap<String, String>;
 
+/// Works through a problem on a sheet.
+pub type Teach<'a> = &'a dyn Fn(&mut Sheet);
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -68,12 +71,8 @@ impl Verdict {
 }
 
 /// Marks the answers to what `teach` writes, in the order of the working.
-pub fn mark(teach: &dyn Fn(&mut Sheet), answers: &Answers, free: FreeChoices) -> IndexMap<String, Mark> {
-    let work = |rounded, wrong| {
-        let mut sheet = Sheet::carrying(Depth::Questions, answers, Carry { rounded, wrong });
-        teach(&mut sheet);
-        sheet
-    };
+pub fn mark(teach: Teach, answers: &Answers, free: FreeChoices) -> IndexMap<String, Mark> {
+    let work = |rounded, wrong| worked(teach, answers, Carry { choices: true, rounded, wrong });
     let Sheet { lesson, judgements, .. } = work(false, false);
     let needs_more =
         answers.len() > 1 && judgements.values().any(|judgement| !matches!(judgement, Judgement::Right(_)));
@@ -83,14 +82,26 @@ pub fn mark(teach: &dyn Fn(&mut Sheet), answers: &Answers, free: FreeChoices) ->
     let awaited =
         not_right().filter(|id| free == FreeChoices::Awaited && lesson.results[*id].question.is_free);
     let slips = not_right().filter(|id| valid[0].contains_key(*id) && !is_right(&own, id));
-    let passes = Passes { lesson: &lesson, awaited: awaited.collect(), slips: slips.collect(), valid, own };
-    lesson.results.keys().filter_map(|id| Some((id.clone(), passes.mark(id)?))).collect()
+    Passes { lesson: &lesson, awaited: awaited.collect(), slips: slips.collect(), valid, own }.marks()
 }
 
-/// Where the working first goes wrong, and how much merely follows.
-pub fn summarise(lesson: &Lesson, marks: &IndexMap<String, Mark>) -> String {
+/// Marks each answer as if it were the only one, which takes a single pass.
+pub fn mark_each(teach: Teach, answers: &Answers) -> IndexMap<String, Mark> {
+    let Sheet { lesson, judgements, .. } = worked(teach, answers, Carry::default());
+    let (valid, own) = ([judgements, HashMap::new()], Default::default());
+    Passes { lesson: &lesson, awaited: HashSet::new(), slips: HashSet::new(), valid, own }.marks()
+}
+
+fn worked<'a>(teach: Teach, answers: &'a Answers, carry: Carry) -> Sheet<'a> {
+    let mut sheet = Sheet::carrying(Depth::Questions, answers, carry);
+    teach(&mut sheet);
+    sheet
+}
+
+/// Where the working first goes wrong, and how much merely follows. `with_ids` is for readers who give ids.
+pub fn summarise(lesson: &Lesson, marks: &IndexMap<String, Mark>, with_ids: bool) -> String {
     let those = |verdict| marks.iter().filter(move |(_, mark)| mark.verdict == verdict);
-    let Some((first, _)) = those(Verdict::Wrong).next() else { return String::new() };
+    let Some((first, slip)) = those(Verdict::Wrong).next() else { return String::new() };
     let (followers, others) = (those(Verdict::FollowThrough).count(), those(Verdict::Wrong).count() - 1);
     let followers = (followers > 0).then(|| {
         format!(
@@ -107,11 +118,21 @@ pub fn summarise(lesson: &Lesson, marks: &IndexMap<String, Mark>) -> String {
             words::agree(others, "its", "their")
         )
     });
+    let is_untried = |id: &&str| {
+        let question = lesson.results.get(*id).map(|entry| &entry.question);
+        !marks.contains_key(*id) && question.is_some_and(|it| !it.is_detail && !it.is_given)
+    };
+    let earlier = lesson.uses(first).filter(is_untried).last().filter(|_| slip.mistake.is_none());
+    let advice = earlier.map(|id| {
+        let name = if with_ids { id.into() } else { format!("“{}”", lesson.results[id].question.label) };
+        format!(" To narrow it down, check {name} too.")
+    });
     format!(
-        "The first slip is in “{}”.{}{}",
+        "The first slip is in “{}”.{}{}{}",
         lesson.results[first].question.label,
         followers.unwrap_or_default(),
-        others.unwrap_or_default()
+        others.unwrap_or_default(),
+        advice.unwrap_or_default()
     )
 }
 
@@ -126,6 +147,10 @@ struct Passes<'a> {
 }
 
 impl Passes<'_> {
+    fn marks(&self) -> IndexMap<String, Mark> {
+        self.lesson.results.keys().filter_map(|id| Some((id.clone(), self.mark(id)?))).collect()
+    }
+
     fn mark(&self, id: &str) -> Option<Mark> {
         let first = self.valid[0].get(id)?;
         let mark = |verdict, feedback: String| Some(Mark { verdict, mistake: None, feedback });

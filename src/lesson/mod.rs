@@ -26,7 +26,7 @@ mod step;
 mod value;
 
 pub use known::Known;
-pub use marking::{Answers, FreeChoices, Mark, Verdict, mark, summarise};
+pub use marking::{Answers, FreeChoices, Mark, Teach, Verdict, mark, mark_each, summarise};
 pub use parts::{Paper, Part, PartKeys};
 pub use prose::{Emphasis, Paragraph, ParagraphKind, Prose, Span};
 pub use question::{Ask, OTHER_CONVENTION, Question, Slip};
@@ -109,10 +109,17 @@ impl Lesson {
         self.parts.iter().flat_map(|part| &part.asks).map(String::as_str)
     }
 
-    /// The id as the lesson spells it.
+    /// The id as the lesson spells it. A prefix stands for its only whole result, as `apfd` for `apfd.P1`.
     pub fn resolve(&self, written: &str) -> Option<&str> {
         let squash = |id: &str| id.to_lowercase().replace(' ', "");
         let (exact, squashed) = (self.results.get_key_value(written).map(|(id, _)| id), squash(written));
-        exact.or_else(|| self.results.keys().find(|id| squash(id) == squashed)).map(String::as_str)
+        let only_one = || {
+            let prefix = format!("{squashed}.");
+            let mut whole = (self.results.iter())
+                .filter(|(id, entry)| !entry.question.is_detail && squash(id).starts_with(&prefix));
+            whole.next().filter(|_| whole.next().is_none()).map(|(id, _)| id)
+        };
+        let loosely = || self.results.keys().find(|id| squash(id) == squashed);
+        exact.or_else(loosely).or_else(only_one).map(String::as_str)
     }
 }

@@ -27,6 +27,8 @@ pub struct Question {
     pub is_detail: bool,
     /// Part of the problem, and so on show, wherever it is not asked.
     pub is_given: bool,
+    /// What someone with this problem has most likely come to check.
+    pub is_headline: bool,
     /// The student's own choice, without which what follows from it cannot be marked.
     pub is_free: bool,
     /// Earlier answers that it cannot be asked without showing. A question paper does not ask for those.
@@ -49,6 +51,7 @@ pub struct Slip {
 
 type Test<'a, A> = Box<dyn Fn(&A) -> bool + 'a>;
 type Remark<'a, A> = Box<dyn Fn(&A) -> String + 'a>;
+type Diagnosis<'a, A> = Box<dyn Fn(&A) -> Option<String> + 'a>;
 type Rule<'a, A> = Box<dyn Fn(&A) -> Result<(), Slip> + 'a>;
 
 /// A question being described, over answers of type `A`.
@@ -59,6 +62,7 @@ pub struct Ask<'a, A> {
     rule: Option<Rule<'a, A>>,
     admits: Option<Test<'a, A>>,
     remark: Option<Remark<'a, A>>,
+    diagnosis: Option<Diagnosis<'a, A>>,
 }
 
 struct Mistake<'a, A> {
@@ -102,6 +106,7 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
             rule: None,
             admits: None,
             remark: None,
+            diagnosis: None,
         }
     }
 
@@ -127,6 +132,11 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
 
     pub fn detail(mut self) -> Self {
         self.question.is_detail = true;
+        self
+    }
+
+    pub fn headline(mut self) -> Self {
+        self.question.is_headline = true;
         self
     }
 
@@ -189,6 +199,11 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
         Self { remark: Some(Box::new(remark)), ..self }
     }
 
+    /// What to say of a wrong answer that is no usual mistake, in place of the form's own words.
+    pub fn diagnose(self, diagnosis: impl Fn(&A) -> Option<String> + 'a) -> Self {
+        Self { diagnosis: Some(Box::new(diagnosis)), ..self }
+    }
+
     /// Which wrong answers the lesson can go on with.
     pub fn admit(self, test: impl Fn(&A) -> bool + 'a) -> Self {
         Self { admits: Some(Box::new(test)), ..self }
@@ -230,13 +245,23 @@ impl<'a, A: Clone + PartialEq> Ask<'a, A> {
             Some(test) => test(given),
             None => mistake.answer != *model && form.agrees(text, given, &mistake.answer),
         };
-        match self.mistakes.iter().find(reproduces) {
-            Some(mistake) if slip.mistake.is_none() || mistake.id == OTHER_CONVENTION => {
-                slip = Slip::named(mistake.id, &mistake.feedback)
+        let mut usual = self.mistakes.iter().filter(reproduces);
+        match usual.next() {
+            // The student may never have heard of the other convention, so the plain reason stays.
+            Some(mistake) if mistake.id == OTHER_CONVENTION && !slip.feedback.is_empty() => {
+                slip = Slip::named(mistake.id, format!("{} {}", slip.feedback, mistake.feedback))
+            }
+            Some(mistake) if slip.mistake.is_none() => {
+                let rival = usual.find(|other| other.id != mistake.id && !other.feedback.is_empty());
+                let doubt = rival.map(|it| format!(" Another slip gives the same answer: {}", it.feedback));
+                slip = Slip::named(mistake.id, mistake.feedback.clone() + &doubt.unwrap_or_default())
             }
             _ if slip.feedback.is_empty() => match form.doubt(text) {
                 Some(doubt) => return Judgement::Unreadable(doubt),
-                None => slip.feedback = form.locate(text, given, model),
+                None => {
+                    let own = self.diagnosis.as_ref().and_then(|diagnosis| diagnosis(given));
+                    slip.feedback = own.unwrap_or_else(|| form.locate(text, given, model));
+                }
             },
             _ => {}
         }

@@ -15,9 +15,11 @@ pub enum Depth {
     Steps,
 }
 
-/// Which of a student's answers the working goes on with, beyond their valid choices.
+/// Which of a student's answers the working goes on with.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Carry {
+    /// A right answer where several are right.
+    pub choices: bool,
     pub rounded: bool,
     pub wrong: bool,
 }
@@ -35,12 +37,12 @@ pub struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     /// A sheet that goes on with the valid choices among `answers`, such as a tie-break.
     pub fn new(depth: Depth, answers: &'a Answers) -> Self {
-        Self::carrying(depth, answers, Carry::default())
+        Self::carrying(depth, answers, Carry { choices: true, ..Carry::default() })
     }
 
     /// A sheet that goes on with all of `answers` that it can, right or wrong.
     pub fn following(depth: Depth, answers: &'a Answers) -> Self {
-        Self::carrying(depth, answers, Carry { rounded: true, wrong: true })
+        Self::carrying(depth, answers, Carry { choices: true, rounded: true, wrong: true })
     }
 
     pub(super) fn carrying(depth: Depth, answers: &'a Answers, carry: Carry) -> Self {
@@ -74,7 +76,9 @@ impl<'a> Sheet<'a> {
                 Ok(given) => {
                     let judgement = ask.judge(&form, text, &given, &model);
                     let is_carried = match judgement {
-                        Judgement::Right(_) => self.carry.rounded || ask.has_many_answers(),
+                        Judgement::Right(_) => {
+                            self.carry.rounded || (self.carry.choices && ask.has_many_answers())
+                        }
                         Judgement::Wrong(_) => {
                             self.carry.wrong && form.admits(&given, &model) && ask.admits(&given)
                         }

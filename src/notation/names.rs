@@ -1,8 +1,11 @@
 //! A fixed list of names, and reading them back however they are spaced, separated or cased.
 
 use crate::base::words;
-use std::collections::{BTreeSet, HashMap};
+use indexmap::IndexSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
+
+const FILLERS: [&str; 4] = ["and", "then", "only", "just"];
 
 /// Cheap to clone.
 #[derive(Debug, Clone, Default)]
@@ -23,7 +26,42 @@ struct Index {
     token_counts: BTreeSet<usize>,
 }
 
+/// A name such as `S12` or `L2b`, in the order in which people count them.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Numbered<'a> {
+    /// In lower case.
+    pub stem: String,
+    number: u64,
+    suffix: &'a str,
+}
+
+impl<'a> Numbered<'a> {
+    fn read(name: &'a str) -> Option<Self> {
+        let (stem, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+        let suffix = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = rest[..rest.len() - suffix.len()].parse().ok()?;
+        Some(Self { stem: stem.to_lowercase(), number, suffix })
+    }
+
+    /// Only a word and a number, as in `S12` or `node_3`.
+    pub fn plain(name: &'a str) -> Option<Self> {
+        let is_word = |stem: &str| stem.chars().all(is_word_character);
+        Self::read(name).filter(|own| own.suffix.is_empty() && is_word(&own.stem))
+    }
+}
+
 impl Names {
+    /// The names that a text uses, each once, and in the order of their numbers if all have one.
+    /// `s1` beside `S1` is a slip of the hand, where `a.py` beside `A.py` may not be.
+    pub fn used<'a>(written: impl IntoIterator<Item = &'a str>) -> Self {
+        let (mut names, mut seen): (IndexSet<&str>, _) = (written.into_iter().collect(), HashSet::new());
+        names.retain(|name| Numbered::plain(name).is_none() || seen.insert(name.to_lowercase()));
+        if names.iter().all(|name| Numbered::plain(name).is_some()) {
+            names.sort_by_cached_key(|name| Numbered::plain(name));
+        }
+        Self::new(names)
+    }
+
     pub fn new<T: ToString>(names: impl IntoIterator<Item = T>) -> Self {
         Self(Arc::new(Inner {
             list: names.into_iter().map(|name| name.to_string()).collect(),
@@ -43,6 +81,30 @@ impl Names {
             aliases: aliases.into_iter().chain(self.0.aliases.iter().cloned()).collect(),
             ..Inner::default()
         }))
+    }
+
+    /// Where the names are all such as `T1` and `T2`, each can be given by its number too.
+    pub fn with_numbers(&self) -> Self {
+        let stem = self.first().and_then(|name| Numbered::read(name)).map(|first| first.stem);
+        let alias = |(name, index)| {
+            let own = Numbered::read(name).filter(|own| own.suffix.is_empty())?;
+            (Some(&own.stem) == stem.as_ref()).then(|| (own.number.to_string(), index))
+        };
+        let aliases: Option<Vec<_>> = self.iter().zip(0..).map(alias).collect();
+        aliases.map_or_else(|| self.clone(), |aliases| self.with_aliases(aliases))
+    }
+
+    /// The names strictly between the ends of a range such as `T1-T4`, or why it cannot be told.
+    pub fn between(&self, first: usize, last: usize) -> Result<Vec<usize>, String> {
+        let (from, to) = (&self[first], &self[last]);
+        match Numbered::read(from).zip(Numbered::read(to)) {
+            Some((low, high)) if low.stem == high.stem && low <= high => {
+                let is_inside = |name| Numbered::read(name).is_some_and(|own| low < own && own < high);
+                Ok((0..self.len()).filter(|&index| is_inside(&self[index])).collect())
+            }
+            _ if first.abs_diff(last) <= 1 => Ok(vec![]),
+            _ => Err(format!("`{from}-{to}` could be a range or two names, so name each one")),
+        }
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
@@ -81,7 +143,9 @@ impl Names {
             let longest = lengths.find_map(|&length| Some((self.lookup(&rest[..length])?, length)));
             let names = match longest {
                 Some((index, _)) => vec![index],
-                None if !first.starts_with(is_word_character) || matches!(first, "and" | "then") => {
+                None if !first.starts_with(is_word_character)
+                    || FILLERS.contains(&&*first.to_lowercase()) =>
+                {
                     gap += first;
                     vec![]
                 }

@@ -59,6 +59,7 @@ pub fn read(text: &str, comma: Comma) -> Result<Numeral, String> {
         return Err(refuse("is too long for a number"));
     }
     let last = text.rsplit(['=', '≈']).next().unwrap_or(text).trim().trim_start_matches('~');
+    let last = &last.replace(" out of ", "/");
     let mut parser = Parser { rest: last, comma, nesting: 0 };
     match parser.sum() {
         Ok(numeral) if parser.rest.trim().is_empty() => Ok(numeral),

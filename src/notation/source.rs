@@ -153,3 +153,16 @@ pub fn whole_text(name: &str, stream: impl Read) -> Result<String, Fault> {
 pub fn unreadable(name: &str, error: &std::io::Error) -> Fault {
     Fault::new(format!("cannot read {name}: {error}"), "check the name and the permissions of the file")
 }
+
+pub fn unwritable(path: &Path, error: &std::io::Error) -> Fault {
+    let name = path.display();
+    match error.kind() {
+        std::io::ErrorKind::AlreadyExists => {
+            Fault::new(format!("{name} exists already"), "give another name, or `--force` to replace it")
+        }
+        kind => Fault::new(
+            format!("cannot write {name}: {kind}"),
+            "check that its folder exists, that you may write there, and that there is room",
+        ),
+    }
+}

@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// Between this many checkpoints and twice as many are kept, as far as `CHECKPOINT_GENES` allows.
 const CHECKPOINTS: usize = 256;
 const CHECKPOINT_GENES: usize = 4_000_000;
-const MAX_ROUNDS: usize = 5_000_000;
+pub const MAX_ROUNDS: usize = 5_000_000;
 
 /// An algorithm defines its state and one round. Round 0 makes the starting point.
 pub trait Algorithm: Send + Sync {

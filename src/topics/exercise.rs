@@ -11,6 +11,9 @@ use crate::notation::fault::{Fault, InputError};
 use crate::notation::source::Source;
 use indexmap::IndexMap;
 
+const NOT_AN_EXERCISE: &str = "to paste in a matrix or code, run `evotutor check` with no file; or copy the \
+                               form of a file from `evotutor new prioritisation`, or any other kind";
+
 pub struct Exercise {
     pub source: Source,
     pub topic: &'static Topic,
@@ -33,7 +36,12 @@ impl Exercise {
     }
 
     fn read(source: &Source, seed: Option<u64>, progress: &Progress) -> Result<Self, Fault> {
-        let mut document = Document::parse(source.text())?;
+        let mut document = Document::parse(source.text()).map_err(|mut fault| {
+            if !source.text().contains("kind") {
+                fault.remedy = NOT_AN_EXERCISE.into();
+            }
+            fault
+        })?;
         let kind = document.string("kind").ok_or_else(|| {
             let kinds = words::or(TOPICS.iter().map(|topic| topic.kind));
             Fault::new(
@@ -92,7 +100,7 @@ impl Exercise {
         lesson
     }
 
-    fn teach(&self, sheet: &mut Sheet) {
+    pub fn teach(&self, sheet: &mut Sheet) {
         self.paper.announce(sheet);
         self.problem.teach(sheet);
         self.paper.ask_choices(sheet);

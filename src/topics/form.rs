@@ -13,7 +13,11 @@ pub struct Field {
     /// Shown while the field is empty. The examples of a form together make a valid exercise.
     pub example: &'static str,
     pub style: Style,
+    /// A test for text that belongs in another field, and that field's key.
+    misplaced: Option<(Test, &'static str)>,
 }
+
+type Test = fn(&str) -> bool;
 
 pub enum Style {
     /// One line of text, or a number.
@@ -34,7 +38,12 @@ pub enum Style {
 
 impl Field {
     pub const fn new(label: &'static str, key: &'static str, style: Style, example: &'static str) -> Self {
-        Self { label, key, example, style }
+        Self { label, key, example, style, misplaced: None }
+    }
+
+    /// Text that passes the test goes to the field with this key, if that one is empty.
+    pub const fn unless(self, test: Test, key: &'static str) -> Self {
+        Self { misplaced: Some((test, key)), ..self }
     }
 
     pub fn is_multiline(&self) -> bool {
@@ -68,6 +77,10 @@ impl Field {
 pub fn to_file(topic: &Topic, values: &[String]) -> Result<String, (usize, Fault)> {
     let mut file = format!("kind = \"{}\"\n", topic.kind);
     for (index, (field, text)) in topic.fields.iter().zip(values).enumerate() {
+        let rightful = field.misplaced.filter(|(test, _)| test(text)).and_then(|(_, key)| {
+            topic.fields.iter().zip(values).find(|(other, text)| other.key == key && text.trim().is_empty())
+        });
+        let field = rightful.map_or(field, |(other, _)| other);
         file =
             field.edits(text).and_then(|edits| edit::apply(&file, &edits)).map_err(|fault| (index, fault))?;
     }

@@ -111,9 +111,11 @@ trait Problem: Send + Sync {
 
 pub fn topic(kind: &str) -> Result<&'static Topic, Fault> {
     TOPICS.iter().find(|topic| words::is_spelling_of(kind, topic.kind)).ok_or_else(|| {
+        let named = TOPICS.iter().find(|topic| kind.len() > 3 && words::is_found(kind, topic.name));
+        let remedy = named.map(|topic| format!("did you mean `{}`?", topic.kind));
         Fault::new(
             format!("there is no kind `{kind}`"),
-            words::suggest(kind, TOPICS.iter().map(|topic| topic.kind)),
+            remedy.unwrap_or_else(|| words::suggest(kind, TOPICS.iter().map(|topic| topic.kind))),
         )
     })
 }

@@ -38,11 +38,13 @@ fn listed(lesson: &Lesson) -> Vec<&str> {
 }
 
 impl Check {
-    pub fn new() -> Self {
+    /// On the lesson's headline figure, if it has one.
+    pub fn new(lesson: &Lesson) -> Self {
+        let headline = listed(lesson).iter().position(|id| lesson.results[*id].question.is_headline);
         Self {
             answers: Answers::new(),
             marks: IndexMap::new(),
-            chosen: 0,
+            chosen: headline.unwrap_or(0),
             field: Field::line(""),
             shows_value: false,
             is_advancing: false,
@@ -210,7 +212,7 @@ impl Check {
                 width,
             ));
         }
-        let summary = summarise(lesson, &self.marks);
+        let summary = summarise(lesson, &self.marks, false);
         lines.extend((!summary.is_empty()).then(Line::default));
         lines.extend(text::paragraph(&summary, theme.style(Role::Asked), width));
         lines

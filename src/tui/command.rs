@@ -46,8 +46,8 @@ pub enum Command {
     /// Asks, in these words, which round of a run to go to.
     AskRound(String),
     Seek(usize),
-    /// Opens the editor of the knob with this index.
-    OpenKnob(usize),
+    /// Opens the editor of the knob with this index, perhaps with the first digit of a new value.
+    OpenKnob(usize, Option<char>),
     Edit(Vec<Edit>),
     /// Applies typed text: closes its prompt or editor only if the exercise still loads.
     Submit(Change),

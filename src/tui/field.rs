@@ -38,8 +38,8 @@ impl Typed {
 pub struct Field {
     area: TextArea<'static>,
     is_multiline: bool,
-    /// Whether the text was turned down, so that typing starts afresh.
-    is_rejected: bool,
+    /// Whether typing starts afresh, as after an answer that was turned down.
+    is_replaceable: bool,
 }
 
 impl Field {
@@ -47,6 +47,11 @@ impl Field {
         let mut field = Self::new(text, false);
         field.area.move_cursor(CursorMove::End);
         field
+    }
+
+    /// With a value that typing replaces, unless another key comes first.
+    pub fn replaceable(text: &str) -> Self {
+        Self { is_replaceable: true, ..Self::line(text) }
     }
 
     pub fn block(text: &str) -> Self {
@@ -58,7 +63,7 @@ impl Field {
         // The terminal's own cursor is used, as an input method composes there.
         area.set_cursor_style(Style::new());
         area.set_cursor_line_style(Style::new());
-        Self { area, is_multiline, is_rejected: false }
+        Self { area, is_multiline, is_replaceable: false }
     }
 
     pub fn text(&self) -> String {
@@ -132,11 +137,11 @@ impl Field {
     }
 
     pub fn judge(&mut self, verdict: Verdict) {
-        self.is_rejected = matches!(verdict, Verdict::Wrong | Verdict::Unreadable);
+        self.is_replaceable = matches!(verdict, Verdict::Wrong | Verdict::Unreadable);
     }
 
     pub fn take(&mut self, typed: Typed) {
-        if std::mem::take(&mut self.is_rejected) && typed.starts_an_answer() {
+        if std::mem::take(&mut self.is_replaceable) && typed.starts_an_answer() {
             self.clear_line();
         }
         let is_newline = |key: &KeyEvent| {
@@ -201,7 +206,7 @@ impl Field {
         if is_numbered {
             self.area.set_line_number_style(canvas.theme.muted());
         }
-        self.area.set_style(if self.is_rejected { canvas.theme.muted() } else { Style::new() });
+        self.area.set_style(if self.is_replaceable { canvas.theme.muted() } else { Style::new() });
         canvas.put(&self.area, area);
         if has_focus && !area.is_empty() {
             let (cursor, (top, left)) = (self.area.screen_cursor(), self.area.scroll_offset());

@@ -340,8 +340,8 @@ pub fn bindings(context: Context) -> Vec<&'static Binding> {
 pub fn action(context: Context, event: KeyEvent) -> Option<Action> {
     // Shift is part of typing a character or a back-tab, and not a modifier of it.
     let is_typed = matches!(event.code, Char(_) | BackTab);
-    let pressed =
-        Key(event.code, if is_typed { event.modifiers - KeyModifiers::SHIFT } else { event.modifiers });
+    let code = if let Char(letter) = event.code { Char(letter.to_ascii_lowercase()) } else { event.code };
+    let pressed = Key(code, if is_typed { event.modifiers - KeyModifiers::SHIFT } else { event.modifiers });
     bindings(context)
         .into_iter()
         .find(|binding| binding.keys.contains(&pressed))

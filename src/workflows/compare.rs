@@ -1,8 +1,10 @@
 //! Configurations over many seeds, and whether their results really differ.
 
 use crate::base::work::Progress;
+use crate::key;
 use crate::notation::fault::Fault;
 use crate::search::Goal;
+use crate::search::run::MAX_ROUNDS;
 use crate::search::statistics::{self, five_numbers};
 use crate::topics::Contest;
 use rayon::prelude::*;
@@ -64,6 +66,13 @@ impl Trial {
 
 /// Each run has its own seed and its own place in the report, so threads cannot change the result.
 pub fn compare(contest: &Contest, seeds: usize, on_run: impl Fn() + Sync) -> Result<Report, Fault> {
+    if contest.budget > MAX_ROUNDS {
+        let cause =
+            format!("each run makes {} evaluations, and random search can make {MAX_ROUNDS}", contest.budget);
+        return Err(
+            Fault::new(cause, "lower `generations`, `evaluations` or `population`").at(key!["algorithm"])
+        );
+    }
     let names: Vec<&str> = contest.names().collect();
     let trial = |job: usize| {
         let seed = contest.seed.wrapping_add((job % seeds) as u64);

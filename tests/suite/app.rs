@@ -124,7 +124,7 @@ fn a_broken_edit_keeps_the_lesson_and_saving_never_overwrites_unasked() {
         .press("Esc")
         .shows("not been applied")
         .press("Esc")
-        .shows("Prioritising tests");
+        .shows("Prioritisation and APFD");
     desk.press("F9").paste("title = 'Mine'\n").press("F9").shows("Mine ›");
     desk.press("Ctrl-s Backspace*7").answer("").shows("That file exists").press("Enter");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), MATRIX);

@@ -47,6 +47,7 @@ mod search;
 mod selection;
 mod semseed;
 mod solver;
+mod stories;
 mod support;
 mod symbolic;
 mod terminal;

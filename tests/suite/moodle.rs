@@ -4,7 +4,7 @@ use crate::command_line::run;
 use crate::export::{ALL, HOSTILE, Worked, parse};
 use crate::support::*;
 use evotutor::export::moodle::{Bank, Entry};
-use evotutor::lesson::{Answers, FreeChoices};
+use evotutor::lesson::Sheet;
 use quick_xml::events::Event;
 use std::path::Path;
 
@@ -89,13 +89,12 @@ impl Element {
 }
 
 fn bank(worked: &Worked, with_solutions: bool) -> (Element, Bank) {
-    let marker = |answers: &Answers| worked.exercise.mark(answers, FreeChoices::FromFile);
     let mut bank = Bank::default();
     bank.add(&Entry {
         number: 1,
         lesson: &worked.lesson,
         handout: &worked.handout,
-        marker: &marker,
+        teach: &|sheet| worked.exercise.teach(sheet),
         with_solutions,
     });
     (Element::read(&bank.finish()), bank)
@@ -236,12 +235,12 @@ fn a_long_quiz_is_marked_in_as_few_calls_as_a_short_one() {
         let text = format!("kind = 'quiz'\n{}", (0..parts).map(part).collect::<String>());
         let (Worked { exercise, lesson, handout }, calls) =
             (&Worked::new(load(&text)), std::cell::Cell::new(0));
-        let marker = &|answers: &Answers| {
+        let teach = &|sheet: &mut Sheet| {
             calls.set(calls.get() + 1);
-            exercise.mark(answers, FreeChoices::FromFile)
+            exercise.teach(sheet);
         };
         let mut bank = Bank::default();
-        bank.add(&Entry { number: 1, lesson, handout, marker, with_solutions: false });
+        bank.add(&Entry { number: 1, lesson, handout, teach, with_solutions: false });
         for (at, question) in Element::read(&bank.finish()).questions().enumerate() {
             let is_right: Vec<bool> = question.all("answer").map(|answer| answer.fraction() > 0.0).collect();
             assert_eq!(is_right, [0, 1, 2].map(|choice| choice == at % 3));

@@ -1,19 +1,15 @@
 //! Putting answers to our own marker, which works the whole lesson for each call.
 
-use crate::lesson::{Answers, Lesson, Mark, Verdict};
+use crate::lesson::{Answers, FreeChoices, Mark, Teach, mark, mark_each};
 use indexmap::{IndexMap, IndexSet};
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-/// Marking several answers together takes four passes, so only many are worth it.
-const LEAST_BATCH: usize = 16;
 /// The marks of one round decide which answers are tried in the next.
 const REHEARSALS: usize = 2;
 
-pub type Marker<'a> = &'a dyn Fn(&Answers) -> IndexMap<String, Mark>;
-
 pub struct Judge<'a> {
-    marker: Marker<'a>,
+    teach: Teach<'a>,
     /// By id and answer.
     marks: HashMap<(String, String), Mark>,
     /// In a rehearsal nothing is marked, and the answers to each id are noted here.
@@ -21,23 +17,20 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    /// Learns which answers `rehearse` will ask about, and marks those of many questions in one call.
-    pub fn new(lesson: &Lesson, marker: Marker<'a>, rehearse: impl Fn(&Self)) -> Self {
-        let mut judge = Self { marker, marks: HashMap::new(), noted: None };
+    /// Learns which answers `rehearse` will ask about, and marks one for each question in every call.
+    pub fn new(teach: Teach<'a>, rehearse: impl Fn(&Self)) -> Self {
+        let mut judge = Self { teach, marks: HashMap::new(), noted: None };
         for _ in 0..REHEARSALS {
             judge.noted = Some(RefCell::default());
             rehearse(&judge);
-            let mut batches: HashMap<(usize, usize), Answers> = HashMap::new();
+            let mut batches: HashMap<usize, Answers> = HashMap::new();
             for (id, texts) in judge.noted.take().unwrap_or_default().into_inner() {
-                // Of two results with as many sources, neither is worked out from the other.
-                let sources = lesson.sources(&id).len();
                 for (turn, text) in texts.into_iter().enumerate() {
-                    batches.entry((sources, turn)).or_default().insert(id.clone(), text);
+                    batches.entry(turn).or_default().insert(id.clone(), text);
                 }
             }
-            for batch in batches.into_values().filter(|batch| batch.len() >= LEAST_BATCH) {
-                let marks =
-                    marker(&batch).into_iter().filter(|(_, mark)| mark.verdict != Verdict::FollowThrough);
+            for batch in batches.into_values() {
+                let marks = mark_each(teach, &batch).into_iter();
                 judge.marks.extend(marks.map(|(id, mark)| ((id.clone(), batch[&id].clone()), mark)));
             }
         }
@@ -51,13 +44,13 @@ impl<'a> Judge<'a> {
                 noted.borrow_mut().entry(id.into()).or_default().insert(text.into());
                 None
             }
-            (None, None) => (self.marker)(&Answers::from([(id.into(), text.into())])).swap_remove(id),
+            (None, None) => mark_each(self.teach, &Answers::from([(id.into(), text.into())])).swap_remove(id),
         }
     }
 
     /// Whether the answer to `id` earns its mark beside the other answers. In a rehearsal it does.
     pub fn accepts(&self, answers: &Answers, id: &str) -> bool {
-        self.noted.is_some()
-            || (self.marker)(answers).get(id).is_some_and(|mark| mark.verdict.earns_the_mark())
+        let marks = || mark(self.teach, answers, FreeChoices::FromFile);
+        self.noted.is_some() || marks().get(id).is_some_and(|mark| mark.verdict.earns_the_mark())
     }
 }

@@ -8,13 +8,11 @@ mod rules;
 mod spelling;
 mod xml;
 
-pub use judge::Marker;
-
 use super::document::{Block, Drawn, opening, task_name};
 use super::solution;
 use crate::base::ratio::whole;
 use crate::lesson::handout::{Handout, Task};
-use crate::lesson::{Lesson, Part, Route, Visit};
+use crate::lesson::{Lesson, Part, Route, Teach, Visit};
 use judge::Judge;
 use rules::{Item, Rule};
 
@@ -30,7 +28,7 @@ pub struct Entry<'a> {
     pub number: usize,
     pub lesson: &'a Lesson,
     pub handout: &'a Handout,
-    pub marker: Marker<'a>,
+    pub teach: Teach<'a>,
     /// Whether the worked solution is shown once a question has been answered.
     pub with_solutions: bool,
 }
@@ -45,8 +43,7 @@ impl Bank {
         let steps =
             if entry.with_solutions { solution::steps(number, lesson, handout, &route) } else { vec![] };
         let ids = || handout.tasks().filter_map(|task| task.id.as_deref());
-        let judge =
-            Judge::new(lesson, entry.marker, |judge| ids().for_each(|id| drop(rules::of(lesson, id, judge))));
+        let judge = Judge::new(entry.teach, |judge| ids().for_each(|id| drop(rules::of(lesson, id, judge))));
         for (index, (set, part)) in handout.parts.iter().zip(&lesson.parts).enumerate() {
             for task in &set.tasks {
                 if self.is_too_large() {

@@ -103,8 +103,12 @@ pub fn marks(lesson: &Lesson, answers: &Answers, marks: &IndexMap<String, Mark>)
     }
     let right = marks.values().filter(|mark| mark.verdict == Verdict::Correct).count();
     printable(
-        &format!("{out}\n{right} of {} correct. {}\n", marks.len(), crate::lesson::summarise(lesson, marks))
-            .replace(" \n", "\n"),
+        &format!(
+            "{out}\n{right} of {} correct. {}\n",
+            marks.len(),
+            crate::lesson::summarise(lesson, marks, true)
+        )
+        .replace(" \n", "\n"),
     )
 }
 

@@ -39,13 +39,6 @@ fn read_joined(names: &Names, text: &str) -> Result<Vec<Vec<usize>>, String> {
     if found.is_empty() { Err("there is no name here".into()) } else { Ok(found) }
 }
 
-/// `L2b` is `L`, and then 2 and `b`.
-fn numbered(name: &str) -> Option<(&str, (u64, &str))> {
-    let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
-    let suffix = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-    Some((prefix, (rest[..rest.len() - suffix.len()].parse().ok()?, suffix)))
-}
-
 /// What a listed choice can be given by: its number, or a letter where the choices are numbers.
 fn labels(names: &Names) -> impl Iterator<Item = String> {
     let are_numbers =
@@ -86,18 +79,8 @@ impl Members {
     /// Two joined names are the ends of a range. More are only a list.
     fn expand(&self, joined: Vec<usize>) -> Result<Vec<usize>, String> {
         let [first, last] = joined[..] else { return Ok(joined) };
-        let (from, to) = (&self.names[first], &self.names[last]);
-        match numbered(from).zip(numbered(to)) {
-            Some(((prefix, low), (other, high))) if prefix == other && low <= high => {
-                let is_inside = |&index: &usize| {
-                    numbered(&self.names[index])
-                        .is_some_and(|(own, place)| own == prefix && low < place && place < high)
-                };
-                Ok((0..self.in_ranges).filter(is_inside).chain(joined).collect())
-            }
-            _ if first.abs_diff(last) <= 1 => Ok(joined),
-            _ => Err(format!("`{from}-{to}` could be a range or two names, so name each one")),
-        }
+        let inside = self.names.between(first, last)?.into_iter();
+        Ok(inside.filter(|&index| index < self.in_ranges).chain(joined).collect())
     }
 
     pub fn sorted(members: impl IntoIterator<Item = usize>) -> Vec<usize> {
@@ -121,8 +104,11 @@ impl Form for Members {
     }
 
     fn read(&self, text: &str) -> Result<Vec<usize>, String> {
-        if means_none(text) && self.names.find(text).is_none() {
+        let is_a_name = || self.names.find(text).is_some();
+        if means_none(text) && !is_a_name() {
             Ok(vec![])
+        } else if words::means_all(text) && !is_a_name() {
+            Ok((0..self.in_ranges).collect())
         } else {
             let groups = read_joined(&self.names, text)?.into_iter().map(|joined| self.expand(joined));
             Ok(Self::sorted(groups.collect::<Result<Vec<_>, _>>()?.concat()))
@@ -186,7 +172,7 @@ impl Form for Order {
     }
 
     fn read(&self, text: &str) -> Result<Vec<usize>, String> {
-        read(&self.names, text)
+        read(&self.names.with_numbers(), text)
     }
 
     fn write(&self, answer: &Vec<usize>) -> String {

@@ -33,7 +33,10 @@ const TOO_ROUGH: &str =
 
 impl Number {
     fn numeral(self, text: &str) -> Result<Numeral, String> {
-        number::read(text, if self == Self::Count { Comma::Thousands } else { Comma::Decimal })
+        match self {
+            Self::Count => number::read(without_noun(text), Comma::Thousands),
+            _ => number::read(text, Comma::Decimal),
+        }
     }
 
     fn accepts(self, numeral: &Numeral, target: &Ratio) -> bool {
@@ -44,6 +47,14 @@ impl Number {
         let is_near = (&numeral.value - right).abs() * ratio::whole(5) < right.abs();
         self != Self::Count && is_near && numeral.rounds(right)
     }
+}
+
+/// The number of `4 tests`. A plural is no multiplier, as `k` or `thousand` would be.
+fn without_noun(text: &str) -> &str {
+    let is_plural =
+        |word: &str| word.len() > 3 && word.ends_with('s') && word.chars().all(char::is_alphabetic);
+    let counted = text.trim().rsplit_once(' ').filter(|(_, noun)| is_plural(noun));
+    counted.map_or(text.trim_end().trim_end_matches('개'), |(number, _)| number)
 }
 
 impl Form for Number {

@@ -18,11 +18,18 @@ impl Form for YesNo {
     }
 
     fn read(&self, text: &str) -> Result<bool, String> {
-        match text.trim().trim_end_matches('.').to_lowercase().as_str() {
-            "yes" | "y" | "true" | "t" | "o" | "예" | "네" => Ok(true),
-            "no" | "n" | "false" | "f" | "x" | "아니오" | "아니요" => Ok(false),
-            _ => Err("that is neither yes nor no".into()),
-        }
+        let verdict = |text: &str| match text.trim().trim_end_matches('.') {
+            "yes" | "y" | "true" | "t" | "o" | "예" | "네" => Some(true),
+            "no" | "n" | "false" | "f" | "x" | "아니오" | "아니요" => Some(false),
+            _ => None,
+        };
+        let text = text.to_lowercase().replace(" because ", ", ").replace(" - ", ", ");
+        // A reason may follow a whole word, but a second verdict may not.
+        let is_a_reason = |&(first, rest): &(&str, &str)| {
+            first.trim().len() > 1 && rest.split([',', ';']).all(|clause| verdict(clause).is_none())
+        };
+        let first = text.split_once([',', '.', ';', ':', '(', '–', '—']).filter(is_a_reason);
+        verdict(first.map_or(&text, |(first, _)| first)).ok_or_else(|| "that is neither yes nor no".into())
     }
 
     fn write(&self, answer: &bool) -> String {

@@ -1,9 +1,9 @@
 //! Reading a matrix as it is pasted from a slide, a spreadsheet or Markdown.
 
-use super::{Matrix, blank, empty, numbered, sets};
+use super::{Matrix, blank, empty, sets};
 use crate::base::words::{count, shorten};
 use crate::notation::fault::Fault;
-use crate::notation::names::Names;
+use crate::notation::names::{Names, Numbered};
 use rayon::prelude::*;
 use std::borrow::Cow;
 
@@ -197,7 +197,7 @@ fn read_cells(lines: &[(usize, &str)], separator: Option<char>, prefix: &str) ->
     let columns = match &header {
         None => Names::numbered(prefix, width.saturating_sub(skipped)),
         Some(names) => {
-            let stem = |at: usize| names.get(at).and_then(|name| numbered(name)).map(|(stem, _)| stem);
+            let stem = |at: usize| names.get(at).and_then(|name| Numbered::plain(name)).map(|name| name.stem);
             let starts_with_a_column = is_unnamed
                 || (stem(0).is_some() && stem(0) == stem(1))
                 || (names.len() + 1 == width && !names[0].is_empty());

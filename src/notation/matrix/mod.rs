@@ -5,7 +5,7 @@ pub mod packed;
 mod sets;
 
 use super::fault::Fault;
-use super::names::Names;
+use super::names::{Names, Numbered};
 use super::shape::{Never, Sequence, Shape};
 use super::source::Source;
 use crate::base::bits::BitMatrix;
@@ -141,17 +141,7 @@ impl Matrix {
             let remedy = "list the names that each test covers, or write the matrix as a block with a row on each line";
             return Err(Fault::new(format!("{row} is a row of cells, where a set of names belongs"), remedy));
         }
-        let mut spellings = IndexMap::new();
-        for name in sets.iter().flat_map(|(_, set)| set) {
-            spellings.entry(name.to_lowercase()).or_insert(name.as_str());
-        }
-        let mut columns: IndexSet<&str> = sets.iter().flat_map(|(_, set)| set).map(String::as_str).collect();
-        // `s1` beside `S1` is a slip of the hand, where `a.py` beside `A.py` may not be.
-        columns.retain(|name| numbered(name).is_none() || spellings[&name.to_lowercase()] == *name);
-        if columns.iter().all(|name| numbered(name).is_some()) {
-            columns.sort_by_cached_key(|name| numbered(name));
-        }
-        let columns = Names::new(columns);
+        let columns = Names::used(sets.iter().flat_map(|(_, set)| set).map(String::as_str));
         let mut cells = blank(sets.len(), columns.len())?;
         for (row, (_, set)) in sets.iter().enumerate() {
             set.iter().filter_map(|name| columns.find(name)).for_each(|column| cells.set(row, column, true));
@@ -206,16 +196,10 @@ fn packed_text(set: &Sequence) -> Option<&str> {
     }
 }
 
-/// `S12` as `("s", 12)`.
-fn numbered(name: &str) -> Option<(String, u64)> {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    stem.chars().all(char::is_alphabetic).then_some((stem.to_lowercase(), name[stem.len()..].parse().ok()?))
-}
-
 /// `T1`, `TC 2`, `test_login` or `cart.py::test_empty`, but not a line such as `test_cart.py:12`.
 fn names_a_test(name: &str) -> bool {
     let name = name.rsplit("::").next().unwrap_or(name).to_lowercase();
-    let stem = numbered(&name.replace([' ', '-', '_'], "")).map(|(stem, _)| stem);
+    let stem = Numbered::plain(&name.replace([' ', '-', '_'], "")).map(|name| name.stem);
     matches!(stem.as_deref(), Some("t" | "tc" | "test" | "testcase" | "테스트"))
         || (name.starts_with("test_") && !name.contains(':'))
 }

@@ -1,10 +1,12 @@
 //! Boolean decisions and MC/DC.
 
+mod coupling;
 mod formula;
 mod parse;
 mod suite;
 mod tokens;
 
+pub use coupling::Coupling;
 pub use formula::{Formula, Vector};
 pub use parse::parse;
 pub use suite::{MAX_CONDITIONS_FOR_SUITES, complete_suite};

@@ -1,6 +1,6 @@
 //! What the tests of a decision cover, short of MC/DC.
 
-use super::lesson::decision_figure;
+use super::figure::decision_figure;
 use crate::base::ratio::{self, Ratio, share};
 use crate::base::words;
 use crate::lesson::forms::Number;

@@ -5,7 +5,7 @@ use crate::notation::fault::Fault;
 use crate::notation::shape::{Shape, Word};
 use crate::testing::logic::{Decision, Vector};
 use crate::topics::form::{entries, list_items};
-use crate::topics::shared::mcdc::{read_truth, read_vectors, truth};
+use crate::topics::shared::mcdc::{Wanted, read_truth, read_vectors, truth};
 use indexmap::IndexMap;
 
 const ARROWS: [&str; 4] = ["->", "=>", "→", "⇒"];
@@ -29,7 +29,7 @@ pub fn read_test(
             join(values.iter().map(|(name, value)| format!("{name}={}", value.text)), ", ")
         }
     };
-    let one = |text: &str| match read_vectors(text, conditions, &[])?[..] {
+    let one = |text: &str| match read_vectors(text, conditions, &[], Wanted::Test)?[..] {
         [vector] => {
             logic.case(vector).ok_or_else(|| "a - stands for a condition that is evaluated".to_string())
         }

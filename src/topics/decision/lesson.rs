@@ -2,13 +2,15 @@
 
 use super::Logic;
 use super::coverage::ask_coverage;
+use super::figure::decision_figure;
 use crate::base::ratio::whole;
 use crate::base::words::count;
 use crate::key;
-use crate::lesson::figure::{Cell, CodeLine, Figure, Listing, Role, Row, Table};
+use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::{Number, Order};
 use crate::lesson::knob::{Control, Knob};
 use crate::lesson::{OTHER_CONVENTION, Sheet, Step};
+use crate::notation::edit::Edit;
 use crate::testing::logic::{Case, MAX_CONDITIONS_FOR_SUITES, Vector};
 use crate::topics::shared::first_rows;
 use crate::topics::shared::mcdc::{Context, Study, Vectors, convention, omit_suites, truth, variant_knob};
@@ -30,9 +32,10 @@ pub fn teach(problem: &Logic, sheet: &mut Sheet) {
         });
         let tests = Table::new([""].into_iter().chain(study.conditions.iter()), first_rows(tests));
         Step::new("The problem")
-            .lead(
-                "A decision is made of conditions. MC/DC asks for evidence that each one matters: two tests \
-                 in which changing it changes the outcome.",
+            .say(
+                "A decision joins conditions with and, or and not. MC/DC (modified condition/decision \
+                 coverage) asks for evidence that each condition matters: two tests in which changing it \
+                 changes the outcome.",
             )
             .figure(decision_figure(study))
             .figures((!problem.tests.is_empty()).then(|| Figure::new("Tests", tests)))
@@ -73,32 +76,22 @@ pub fn teach(problem: &Logic, sheet: &mut Sheet) {
                 count(total, "condition"),
                 count(1 << total, "row")
             ))
-            .point("The variants differ only in what the other conditions may do meanwhile.")
+            .point(
+                "Meanwhile, unique-cause holds all the others still. Masking lets them change if this one \
+                 still decides, and short-circuit ignores any that are skipped.",
+            )
     });
     sheet.knobs(|| {
         let decision = Knob::new("Decision", key!["decision"], Control::Line(study.text.clone()));
-        [variant_knob(variant), decision].into_iter().chain(Knob::entries(
-            "test",
-            "tests",
-            "T",
-            &problem.tests,
-        ))
+        let afresh =
+            Knob::new("A new decision, with no tests", key!["decision"], Control::Line(String::new()))
+                .with(["tests", "title", "statement", "ask", "parts"].map(|name| Edit::remove(key![name])));
+        let tests = Knob::entries("test", "tests", "T", &problem.tests);
+        [variant_knob(variant), decision]
+            .into_iter()
+            .chain((!problem.tests.is_empty()).then_some(afresh))
+            .chain(tests)
     });
-}
-
-/// The decision, with each condition in the colour of its pairs.
-pub fn decision_figure(study: &Study) -> Figure {
-    let marked = study.own.logic.formula.write(&|condition| format!("\0{condition}\0"));
-    let pieces = marked.split('\0').enumerate().map(|(position, piece)| {
-        match piece.parse::<usize>().ok().filter(|_| position % 2 == 1) {
-            Some(condition) => (study.conditions[condition].clone(), Role::Series(condition)),
-            None => (piece.into(), Role::Plain),
-        }
-    });
-    Figure::new(
-        "Decision",
-        Listing { lines: vec![CodeLine { code: Cell::joined(pieces), ..CodeLine::default() }] },
-    )
 }
 
 /// Returns the rows that the student has the other way round.
@@ -110,10 +103,13 @@ fn ask_true_rows(problem: &Logic, sheet: &mut Sheet, context: &Context) -> Vec<u
     let with_values =
         |row: &Case| study.own.logic.formula.write(&|condition| row.vector.letter(condition).into());
     let model = rows(true);
-    let given = sheet.ask("true_rows", Vectors::of(study), model.clone(), |q| {
+    let given = sheet.ask("true_rows", Vectors::rows_of(study), model.clone(), |q| {
         q.given()
             .label("The true rows")
-            .prompt("In which rows of the truth table is the decision true?")
+            .prompt(format!(
+                "In which rows of the truth table is the decision true? Write a row as its values: the last is {}.",
+                "F".repeat(study.conditions.len())
+            ))
             .hint("Work out the innermost brackets first.")
             .hint("`and` needs every side true; `or` needs at least one; `not` binds tightest.")
             .hint(format!(
@@ -231,9 +227,10 @@ fn ask_smallest(study: &Study, sheet: &mut Sheet, context: &Context, suite: &[Ca
             .say(reason)
     });
     sheet.explain("minimal_suite", || {
-        let chosen: Vec<Case> = chosen.iter().filter_map(|&vector| study.own.logic.case(vector)).collect();
+        let cases: Vec<Case> = chosen.iter().filter_map(|&vector| study.own.logic.case(vector)).collect();
         Step::new("The smallest suite")
-            .figures(table("minimal_suite", &chosen))
+            .figures(table("minimal_suite", &cases))
             .say("The ticked rows are the suite, and each bracket joins the pair for one condition.")
+            .say(study.caveat(&chosen))
     });
 }

@@ -1,6 +1,7 @@
 //! `decision`: the truth table, MC/DC pairs and suites of one Boolean decision.
 
 mod coverage;
+mod figure;
 mod generate;
 mod given;
 mod lesson;

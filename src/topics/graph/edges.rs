@@ -3,8 +3,6 @@
 use crate::base::words::shorten;
 use crate::notation::fault::Fault;
 use crate::notation::names::Names;
-use indexmap::IndexSet;
-use std::collections::HashMap;
 
 pub const MOST_NODES: usize = 5_000;
 const MOST_EDGES: usize = 20_000;
@@ -35,12 +33,7 @@ pub fn read(text: &str) -> Result<(Names, Vec<(usize, usize)>), Fault> {
     {
         written.remove(0);
     }
-    // `N2` beside `n2` is a slip of the hand, where `A` beside `a` may not be.
-    let mut spellings = HashMap::new();
-    for node in written.iter_mut().flatten().filter(|node| numbered(node).is_some()) {
-        *node = *spellings.entry(node.to_lowercase()).or_insert(*node);
-    }
-    let mut nodes: IndexSet<&str> = written.iter().flatten().copied().collect();
+    let nodes = Names::used(written.iter().flatten().copied());
     if nodes.is_empty() {
         return Err(Fault::new("there are no edges", EXAMPLE));
     }
@@ -48,16 +41,9 @@ pub fn read(text: &str) -> Result<(Names, Vec<(usize, usize)>), Fault> {
         let cause = format!("the graph has more than {MOST_NODES} nodes or {MOST_EDGES} edges");
         return Err(Fault::new(cause, "use a smaller graph"));
     }
-    if nodes.iter().all(|name| numbered(name).is_some()) {
-        nodes.sort_by_cached_key(|name| numbered(name));
-    }
-    let index = |name: &str| nodes.get_index_of(name).unwrap_or(0);
-    Ok((Names::new(&nodes), written.iter().map(|[from, to]| (index(from), index(to))).collect()))
-}
-
-fn numbered(name: &str) -> Option<(&str, u64)> {
-    let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some((prefix, name[prefix.len()..].parse().ok()?))
+    let index = |name: &str| nodes.find(name).unwrap_or(0);
+    let edges = written.iter().map(|[from, to]| (index(from), index(to))).collect();
+    Ok((nodes, edges))
 }
 
 fn pairs(line: &str) -> Result<Vec<[&str; 2]>, String> {

@@ -108,6 +108,7 @@ impl Prioritisation {
             self.ask_fault_positions(sheet, target, curve).filter(|sum| *sum != whole(hits.position_sum()));
         let model = slipped.map_or_else(|| &curve.mean - &half_step, from_sum);
         let apfd = sheet.ask(&id, Number::Share, model, |q| {
+            let q = if self.targets.len() == 1 { q.headline() } else { q };
             q.label(format!("APFD of {}", curve.name))
                 .prompt(format!("What is the APFD of {}?", curve.name))
                 .uses([Measure::ApfdPrime.id(&curve.name), curve.fault_positions_id()])

@@ -3,7 +3,7 @@
 use super::curve::Curve;
 use super::{Prioritisation, Target};
 use crate::base::ratio::{self, Ratio, whole};
-use crate::base::words::chain;
+use crate::base::words::{self, chain};
 use crate::lesson::figure::{Cell, Role, Row, Table};
 use crate::lesson::forms::{Number, Numbers};
 use crate::lesson::{Sheet, Step};
@@ -56,6 +56,15 @@ impl Prioritisation {
                 .hint(format!("The tests are {}.", chain(finders, ", ")))
                 .mistake("off-by-one", firsts.iter().map(|first| whole(first - 1)).collect(), FROM_ZERO)
                 .mistake("test-number", self.test_numbers(curve).map(whole).collect(), TEST_NUMBER)
+                .diagnose(|given| {
+                    let wrong = faults
+                        .iter()
+                        .zip(&firsts)
+                        .zip(given)
+                        .filter(|((_, first), given)| whole(**first) != **given);
+                    let wrong = words::and(wrong.map(|((fault, _), _)| fault));
+                    (given.len() == faults.len()).then(|| format!("Look again at {wrong}."))
+                })
         });
         sheet.explain_if_asked(&id, || {
             Step::new(label)

@@ -259,7 +259,8 @@ impl Prioritisation {
             .map(|order| format!(" The best possible is {}.", self.score(order)))
             .unwrap_or_default();
         format!(
-            "Always taking the test that adds most scores {}{own}.{optimum}",
+            "By {}, always taking the test that adds most scores {}{own}.{optimum}",
+            self.targets[0].terms.mean.title(),
             self.score(&self.strategies.additional)
         )
     }

@@ -26,22 +26,23 @@ use crate::lesson::{Sheet, Step};
 use crate::notation::document::schema_of;
 use crate::notation::edit::Edit;
 use crate::notation::matrix::Matrix;
-use crate::notation::names::Names;
+use crate::notation::names::{Names, Numbered};
 use crate::search::Goal;
 use curve::Curve;
 
 pub const TOPIC: Topic = Topic {
     kind: "prioritisation",
-    name: "Prioritising tests",
+    name: "Prioritisation and APFD",
     about: "Coverage progression, early coverage, APFD and greedy orders",
     fields: &[
         Field::new(
-            "Coverage matrix (or leave empty)",
+            "Coverage matrix, for early coverage (or leave empty)",
             "coverage",
             Style::Block,
             "    S1 S2 S3\nT1  1  1  0\nT2  0  1  1\nT3  0  0  1",
-        ),
-        Field::new("Fault matrix (or leave empty)", "faults", Style::Block, "T1: F1\nT3: F2, F3"),
+        )
+        .unless(lists_faults, "faults"),
+        Field::new("Fault matrix, for APFD (or leave empty)", "faults", Style::Block, "T1: F1\nT3: F2, F3"),
         Field::new("Orders, one a line", "orders", Style::Lines("P"), "P1 = T1 T2 T3\nP2 = T3 T2 T1"),
         Field::new("Offspring, if any", "offspring", Style::Lines("O"), "O1 = T2 T1 T3"),
         Field::new("All the faults, if some are never found", "fault_names", Style::Text, "F1 F2 F3 F4"),
@@ -132,6 +133,15 @@ const FAULTS: Terms = Terms {
     mean: Measure::ApfdPrime,
     best: "best_for_faults",
 };
+
+/// Whether a pasted matrix has columns such as F1 or Fault 2.
+fn lists_faults(text: &str) -> bool {
+    let is_a_fault = |name: &str| {
+        let stem = Numbered::plain(&name.replace(' ', "")).map(|name| name.stem);
+        matches!(stem.as_deref(), Some("f" | "fault" | "bug" | "결함"))
+    };
+    Matrix::from_file("", text, "S").is_ok_and(|matrix| matrix.columns.iter().all(is_a_fault))
+}
 
 impl Measure {
     fn title(self) -> &'static str {

@@ -53,6 +53,7 @@ impl Prioritisation {
                 })
         });
         let (mean_id, total) = (terms.mean.id(name), ratio::sum(&curve.shares));
+        let mistaken = if sheet.needs_wording(&mean_id) { curve.mistaken(target) } else { &[] };
         curve.mean = sheet.ask(&mean_id, Number::Share, &total / whole(tests), |q| {
             let usual = if target.is_faults() { "APFD" } else { "APSC, the coverage twin of APFD" };
             q.label(format!("{} of {name}", capitalise(terms.mean.title())))
@@ -92,9 +93,7 @@ impl Prioritisation {
                     "That is where the curve ends, which is the same for every order. Take the mean of all \
                      its points.",
                 )
-                .each(curve.mistaken(target), |q, (mistake, tally, feedback)| {
-                    q.mistake(mistake, tally.mean(), feedback)
-                })
+                .each(mistaken, |q, (mistake, tally, feedback)| q.mistake(mistake, tally.mean(), feedback))
         });
         if index == 0 && tests <= MOST_SCAFFOLDED && std::ptr::eq(target, &self.targets[0]) {
             (1..=tests).for_each(|position| sheet.usually_ask(&curve.position_id(position)));

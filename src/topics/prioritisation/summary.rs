@@ -23,8 +23,10 @@ impl Prioritisation {
             let best = sheet.ask(terms.best, Members::of(&self.names).never_empty(), tied.clone(), |q| {
                 let other_aims =
                     self.targets.iter().zip(curves).filter(|(other, _)| other.terms.key != terms.key);
+                // With one order there is nothing to choose, and it need not be the best there is.
+                let q = if self.orders.len() == 1 { q.detail() } else { q };
                 q.label(format!("Best order for {aim}"))
-                    .prompt(format!("Which order is best for {aim}? If several tie, name them all."))
+                    .prompt(format!("Which of the orders is best for {aim}? If several tie, name them all."))
                     .uses(self.names.iter().map(|name| terms.mean.id(name)))
                     .hint("Every order ends at the same height. Which gets there soonest?")
                     .hint(format!("Compare their {}: higher is better.", terms.mean.title()))

@@ -2,6 +2,7 @@
 
 use crate::base::work::Progress;
 use crate::key;
+use crate::lesson::knob::Knob;
 use crate::notation::fault::Fault;
 use crate::search::Goal;
 use crate::search::run::History;
@@ -87,6 +88,17 @@ impl Contest {
                 )))
             })
             .transpose()
+    }
+
+    pub(super) fn named_rivals(&self) -> &[Entrant] {
+        &self.entrants[1..self.named]
+    }
+
+    /// A rival whose name has a number in it keeps its numbers.
+    pub(super) fn knobs(&self) -> Vec<Knob> {
+        let free =
+            self.named_rivals().iter().filter(|(name, _)| !name.contains(|c: char| c.is_ascii_digit()));
+        free.filter_map(|(name, plan)| plan.rival_knob(name, &self.entrants[0].1)).collect()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

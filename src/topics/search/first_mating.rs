@@ -1,6 +1,6 @@
 //! One mating of the run, for the student to work out before the animation shows the rest.
 
-use super::{MOST_GENES, ask_fitness, report};
+use super::{MOST_GENES, ask_fitness, settings};
 use crate::base::ratio::whole;
 use crate::base::words::{capitalise, count};
 use crate::lesson::figure::Figure;
@@ -58,7 +58,7 @@ fn ask_cost(evolution: &Evolution, sheet: &mut Sheet) {
     sheet.usually_ask("ten_generations");
     sheet.explain("ten_generations", || {
         Step::new("The budget")
-            .figure(report::settings(&evolution.plan))
+            .figure(settings::figure(&evolution.plan, &[]))
             .formula(format!("{sum} = {}", size + 10 * brood))
             .say(format!(
                 "Each generation makes {}. Searches are compared by evaluations, as those are what takes \

@@ -4,6 +4,7 @@ mod contest;
 mod first_mating;
 mod first_moves;
 mod report;
+mod settings;
 
 pub use contest::Contest;
 
@@ -69,7 +70,7 @@ pub const TOPIC: Topic = Topic {
 struct Keys {
     problem: ProblemKeys,
     algorithm: AlgorithmKeys,
-    /// What [algorithm] is called beside its rivals. The default is its type.
+    /// What [algorithm] is called beside its rivals. The default is its type, or what sets it apart from them.
     name: Option<String>,
     /// The first individuals or the starting point, here or under [algorithm]. "greedy" seeds a prioritisation run.
     initial: Option<Shape<Sequence, Never>>,
@@ -113,8 +114,10 @@ fn load(reading: &Reading) -> Loaded {
     };
     // Queens keep a row each unless the file's operators or individuals need otherwise.
     let setting = problem.read(reading)?;
-    let (setting, plan) = planned(setting.clone())
+    let (setting, mut plan) = planned(setting.clone())
         .or_else(|fault| setting.with_repeats().and_then(|loose| planned(loose).ok()).ok_or(fault))?;
+    let kin = rivals.values().filter(|rival| rival.kind.is_none_or(|other| other == kind));
+    plan.contested = kin.flat_map(AlgorithmKeys::given).collect();
     let filmed = plan.film(setting.clone(), reading)?;
     let film = filmed.screening();
     let (spent, has_ended_early) = (
@@ -125,7 +128,7 @@ fn load(reading: &Reading) -> Loaded {
         plan.planned_evaluations().unwrap_or(if has_ended_early { spent.max(OPEN_BUDGET) } else { spent });
     let rivals = Contest::rivals(&rivals, &algorithm, budget, &*setting)?;
     let contest = Contest::new(
-        (name.unwrap_or(kind.to_string()), plan),
+        (name.unwrap_or_else(|| settings::name(&plan, &rivals)), plan),
         rivals,
         budget,
         setting.clone(),
@@ -190,9 +193,11 @@ impl Problem for Search {
     fn teach(&self, sheet: &mut Sheet) {
         let film = self.filmed.screening();
         sheet.open(|| {
-            Step::new("The problem")
-                .say(self.setting.introduction())
-                .figures([self.setting.figure(), report::settings(film.plan())])
+            let mut figures =
+                [self.setting.figure(), settings::figure(film.plan(), self.contest.named_rivals())];
+            // A race is about the settings, and the problem is only its track.
+            figures.rotate_left(self.race.iter().len());
+            Step::new("The problem").say(self.setting.introduction()).figures(figures)
         });
         match &self.filmed {
             Filmed::Population(evolution) => {
@@ -202,10 +207,10 @@ impl Problem for Search {
             Filmed::Single(walk) => first_moves::teach(walk, &self.setting, sheet),
         }
         report::results(&*film, self.setting.clone(), self.race.as_deref(), sheet);
-        sheet.close(|| run_step("The run", film.clone()));
         self.race.iter().for_each(|race| sheet.close(|| race.step()));
+        sheet.close(|| run_step("The run", film.clone()));
         sheet.close(|| report::takeaway(&*film, &*self.setting, &self.last_company(), self.race.as_deref()));
-        sheet.knobs(|| film.knobs().into_iter().chain(self.setting.knobs()));
+        sheet.knobs(|| self.contest.knobs().into_iter().chain(film.knobs()).chain(self.setting.knobs()));
     }
 
     /// The first steps are worth working out, and the run improves on where it starts.

@@ -1,61 +1,17 @@
-//! What a run was set to do, what came of it, and what that shows.
+//! What came of a run, and what that shows.
 
 use crate::base::ratio::{approximate, whole};
 use crate::base::words::{capitalise, count, shorten};
-use crate::lesson::figure::{Cell, Figure, Role, Row, Table};
 use crate::lesson::forms::{Choice, Number, Reals};
 use crate::lesson::{Sheet, Step};
 use crate::notation::names::Names;
 use crate::search::Genome;
-use crate::search::ga::Rated;
-use crate::search::local::Strategy;
 use crate::search::run::{StopReason, Summary};
-use crate::search::selection::Method;
 use crate::topics::shared::evolution::{
-    AlgorithmType, Engine, Evolution, Fitness, Genotype, Plan, Race, Screening, Subject,
+    AlgorithmType, Evolution, Fitness, Genotype, Race, Screening, Subject,
 };
-use crate::topics::shared::policies;
 use crate::topics::shared::subjects::Setting;
 use std::sync::Arc;
-
-pub fn settings(plan: &Plan) -> Figure {
-    let rows = match &plan.engine {
-        Engine::Population(ga) => {
-            let settings = ga.settings.at(0);
-            let selection = match settings.selection.method {
-                Method::Tournament => format!("tournament of {}", settings.selection.size),
-                method => method.to_string(),
-            };
-            let rated =
-                |rated: &Rated| format!("{}, rate {}", rated.variation.operator, approximate(rated.rate));
-            vec![
-                ("population", settings.population.to_string()),
-                ("selection", selection),
-                ("crossover", rated(&settings.crossover)),
-                ("mutation", rated(&settings.mutation)),
-                ("replacement", policies::title(settings.replacement)),
-            ]
-        }
-        Engine::Single(search) => match *search.strategies.at(0) {
-            Strategy::Random => vec![],
-            Strategy::Climb { ascent, restarts } => {
-                vec![("ascent", ascent.to_string()), ("restarts", restarts.to_string())]
-            }
-            Strategy::Alternate { restarts } => vec![("restarts", restarts.to_string())],
-            Strategy::Adaptive { candidates } => vec![("candidates", candidates.to_string())],
-            Strategy::Tabu { tenure } => vec![("tenure", tenure.to_string())],
-            Strategy::Anneal { temperature, cooling } => vec![
-                ("temperature", temperature.map_or("twice the first loss".into(), approximate)),
-                ("cooling", format!("× {cooling} a move")),
-            ],
-        },
-    };
-    let rows = std::iter::once(("type", plan.kind.to_string())).chain(rows);
-    Figure::new(
-        "The algorithm",
-        Table::bare(rows.map(|(name, value)| Row::new([Cell::new(name, Role::Muted), value.into()]))),
-    )
-}
 
 pub fn results(film: &dyn Screening, subject: Arc<dyn Subject>, race: Option<&Race>, sheet: &mut Sheet) {
     let history = film.history();

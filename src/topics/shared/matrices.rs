@@ -102,13 +102,14 @@ pub fn permutation_flaw(order: &[usize], names: &Names) -> Option<String> {
 
 /// An order of all the matrix's tests.
 pub fn read_order<T>(written: &Shape<Word, T>, matrix: &Matrix) -> Result<Vec<usize>, Fault> {
-    let order = written.among(&matrix.rows).map_err(|name| match matrix.columns.find(&name) {
-        Some(_) => Fault::new(
-            format!("`{name}` is a column of the matrix, but tests are its rows"),
-            "turn the matrix so that each test has a row",
-        ),
-        None => Fault::new(format!("the matrix has no test `{name}`"), matrix.rows.remedy()),
-    })?;
+    let order =
+        written.among(&matrix.rows.with_numbers()).map_err(|name| match matrix.columns.find(&name) {
+            Some(_) => Fault::new(
+                format!("`{name}` is a column of the matrix, but tests are its rows"),
+                "turn the matrix so that each test has a row",
+            ),
+            None => Fault::new(format!("the matrix has no test `{name}`"), matrix.rows.remedy()),
+        })?;
     match permutation_flaw(&order, &matrix.rows) {
         Some(flaw) => Err(Fault::new(format!("this order {flaw}"), "list every test exactly once")),
         None => Ok(order),

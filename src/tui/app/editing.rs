@@ -56,7 +56,7 @@ impl App {
         }
     }
 
-    pub(super) fn open_knob(&mut self, index: usize) {
+    pub(super) fn open_knob(&mut self, index: usize, digit: Option<char>) {
         let Some(knob) = self.session.as_ref().and_then(|session| session.knobs().into_iter().nth(index))
         else {
             return;
@@ -67,16 +67,17 @@ impl App {
             Control::Block(block) => Box::new(Editor::new(label, &block, false, move |text| {
                 Command::Submit(Change::Edits(knob.set(&Control::Block(text))))
             })),
-            Control::Number { step, .. } => {
-                Box::new(Prompt::new(label, &text, move |text| match number::read(&text, Comma::Decimal) {
+            Control::Number { step, .. } => Box::new(
+                Prompt::new(label, &text, move |text| match number::read(&text, Comma::Decimal) {
                     Ok(numeral) => Command::Submit(Change::Edits(knob.set(&Control::Number {
                         value: numeral.value,
                         step: step.clone(),
                         range: None,
                     }))),
                     Err(why) => Command::Complain(format!("{why}.")),
-                }))
-            }
+                })
+                .replacing(digit),
+            ),
             _ => Box::new(Prompt::new(label, &text, move |text| {
                 Command::Submit(Change::Edits(knob.set(&Control::Line(text))))
             })),

@@ -2,8 +2,8 @@
 
 use super::App;
 use crate::base::work::Progress;
-use crate::notation::fault::{Fault, InputError};
-use crate::notation::source::{Source, write_atomically};
+use crate::notation::fault::InputError;
+use crate::notation::source::{Source, unwritable, write_atomically};
 use crate::topics::Exercise;
 use crate::tui::command::{Command, MenuItem};
 use crate::tui::overlays::Prompt;
@@ -128,7 +128,7 @@ impl App {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 self.ask_to_replace(&path.clone(), Command::SaveAttachment { index, path, overwrite: true })
             }
-            Err(error) => self.complain(&unwritable(&path, &error)),
+            Err(error) => self.complain(&unwritable(&path, &error).into()),
         }
     }
 }
@@ -143,8 +143,4 @@ fn unused_name(source: &Source) -> PathBuf {
         folder.join(if number == 1 { format!("{stem}.toml") } else { format!("{stem}-{number}.toml") })
     };
     (1..1000).map(name).find(|path| !path.exists()).unwrap_or_else(|| name(1))
-}
-
-fn unwritable(path: &Path, error: &std::io::Error) -> InputError {
-    Fault::new(format!("cannot write {}: {}", path.display(), error.kind()), "choose another place").into()
 }

@@ -256,7 +256,7 @@ impl App {
                 self.session.iter_mut().for_each(|session| session.go_to(at));
                 self.paper.iter_mut().for_each(|paper| paper.go_to(at));
             }
-            Command::OpenKnob(index) => self.open_knob(index),
+            Command::OpenKnob(index, digit) => self.open_knob(index, digit),
             Command::Edit(edits) => self.change(super::command::Change::Edits(edits), false),
             Command::Submit(change) => self.change(change, true),
             Command::Save { path, overwrite } => self.save(&path, overwrite),

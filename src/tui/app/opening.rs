@@ -17,7 +17,8 @@ impl App {
     pub(super) fn enter(&mut self, worked: Worked, mode: Mode) -> &mut Session {
         self.keep_place();
         let stage = self.stage();
-        let session = self.session.insert(Session::new(worked, mode, Check::new()));
+        let figures = Check::new(&worked.lesson);
+        let session = self.session.insert(Session::new(worked, mode, figures));
         session.set_stage(stage);
         session
     }
@@ -77,7 +78,7 @@ impl App {
         };
         self.spawn("Working the problem", work, |app, worked| match worked {
             Ok(worked) => {
-                let figures = app.form_figures.take().unwrap_or_else(Check::new);
+                let figures = app.form_figures.take().unwrap_or_else(|| Check::new(&worked.lesson));
                 let session = app.session.insert(Session::new(worked, Mode::Check, figures));
                 (session.kept, session.origin) = (None, Origin::generated(session.lesson.kind));
             }

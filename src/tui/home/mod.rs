@@ -11,7 +11,7 @@ use super::canvas::{Canvas, Target};
 use super::command::{Command, Screen, Study, moved};
 use super::field::{Field, Typed};
 use super::keys::{Action, Context};
-use crate::base::words::mentions;
+use crate::base::words;
 use crate::catalogue::Entry;
 use crate::glossary;
 use crate::notation::fault::InputError;
@@ -23,7 +23,7 @@ use std::ops::Range;
 
 /// A list of up to this many exercises is shown whole.
 const FEW: usize = 20;
-/// A Korean search lists the exercises of this many terms, the closest first.
+/// A search through the glossary lists the exercises of this many terms, the closest first.
 const MOST_TERMS: usize = 6;
 
 pub struct Home {
@@ -86,37 +86,38 @@ impl Home {
     }
 
     fn is_found_in(&self, text: &str) -> bool {
-        // With and without its slashes, so that both `mcdc` and `dc` find MC/DC.
-        let text = format!("{text} {}", text.replace('/', "")).to_lowercase();
-        self.search
-            .text()
-            .to_lowercase()
-            .split_whitespace()
-            .all(|word| mentions(&text, word.trim_start_matches('/'), false))
+        words::is_found(&self.search.text(), text)
     }
 
-    /// The exercises are in English, so Korean finds them through the glossary.
-    fn found_by_translation(&self) -> Vec<&str> {
-        let words = self.search.text();
-        let terms = if words.is_ascii() { vec![] } else { glossary::search(&words) };
-        let entries = terms.into_iter().take(MOST_TERMS).flat_map(|term| term.exercises(&self.entries));
-        entries.map(|entry| entry.id.as_str()).collect()
+    /// The exercises that the search finds, in order.
+    fn found(&self) -> Vec<usize> {
+        let is_found = |&index: &usize| {
+            let Entry { id, kind, title, group, statement, .. } = &self.entries[index];
+            let (name, about) = topic(kind).map_or(("", ""), |topic| (topic.name, topic.about));
+            let about = if statement.is_empty() { about } else { statement };
+            self.is_found_in(&format!("{group} {title} {about} {id} {kind} {name}"))
+        };
+        let (mut found, search): (Vec<usize>, _) =
+            ((0..self.entries.len()).filter(is_found).collect(), self.search.text());
+        // The glossary knows the Korean terms, and what an abbreviation stands for.
+        if found.is_empty() || !search.is_ascii() {
+            let terms = glossary::search(&search).into_iter().take(MOST_TERMS);
+            let entries = terms.flat_map(|term| term.exercises(&self.entries));
+            found.extend(entries.filter_map(|entry| self.entries.iter().position(|own| own.id == entry.id)));
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
     }
 
     fn rows(&self) -> Vec<Row> {
-        let translated = self.found_by_translation();
-        let is_found = |&index: &usize| {
-            let Entry { id, kind, title, group, statement, .. } = &self.entries[index];
-            let about = topic(kind).ok().filter(|_| statement.is_empty()).map_or("", |topic| topic.about);
-            translated.contains(&id.as_str())
-                || self.is_found_in(&format!("{group} {title} {statement} {id} {kind} {about}"))
-        };
+        let found = if self.search.is_empty() { vec![] } else { self.found() };
         let mut rows: Vec<Row> =
             DOINGS.into_iter().filter(|row| self.is_found_in(self.title(*row))).collect();
         for (index, Group { entries, is_open }) in self.topics.iter().enumerate() {
             let shown: Vec<usize> = match self.search.is_empty() {
                 true => entries.clone().filter(|_| *is_open).collect(),
-                false => entries.clone().filter(is_found).collect(),
+                false => found.iter().copied().filter(|entry| entries.contains(entry)).collect(),
             };
             rows.extend((self.search.is_empty() || !shown.is_empty()).then_some(Row::Topic(index)));
             rows.extend(shown.into_iter().map(Row::Exercise));

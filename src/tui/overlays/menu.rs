@@ -1,8 +1,10 @@
 //! A list to choose from.
 
 use super::Overlay;
+use crate::base::words::is_found;
 use crate::tui::canvas::{Canvas, Target, centred};
 use crate::tui::command::{Command, MenuItem, Screen, moved};
+use crate::tui::field::{Field, Typed};
 use crate::tui::keys::{self, Action, Context};
 use crate::tui::text::{fit, span};
 use ratatui::layout::Rect;
@@ -13,12 +15,15 @@ use unicode_width::UnicodeWidthStr;
 pub struct Menu {
     title: &'static str,
     items: Vec<MenuItem>,
+    /// What has been typed, which leaves only the items that it finds.
+    search: Field,
+    /// Among those that are left.
     chosen: usize,
 }
 
 impl Menu {
     pub fn new(title: &'static str, items: Vec<MenuItem>) -> Self {
-        Self { title, items, chosen: 0 }
+        Self { title, items, search: Field::line(""), chosen: 0 }
     }
 
     pub fn at(self, chosen: usize) -> Self {
@@ -40,10 +45,17 @@ impl Menu {
         Self::new("Actions", worthwhile.map(item).collect())
     }
 
+    fn found(&self) -> Vec<&MenuItem> {
+        let search = self.search.text();
+        self.items.iter().filter(|item| is_found(&search, &format!("{} {}", item.label, item.note))).collect()
+    }
+
     fn choose(&self) -> Command {
-        self.items
-            .get(self.chosen)
-            .map_or(Command::Close, |item| Command::CloseAnd(Box::new(item.command.clone())))
+        match self.found().get(self.chosen) {
+            Some(item) => Command::CloseAnd(Box::new(item.command.clone())),
+            None if self.items.is_empty() => Command::Close,
+            None => Command::Nothing,
+        }
     }
 }
 
@@ -58,8 +70,17 @@ impl Screen for Menu {
         if action == Action::Confirm {
             return Some(self.choose());
         }
-        self.chosen = moved(self.chosen, self.items.len(), action)?;
+        self.chosen = moved(self.chosen, self.found().len(), action)?;
         Some(Command::Nothing)
+    }
+
+    fn type_in(&mut self, typed: Typed) -> Command {
+        let before = self.search.text();
+        self.search.take(typed);
+        if self.search.text() != before {
+            self.chosen = 0;
+        }
+        Command::Nothing
     }
 
     fn click(&mut self, target: Target) -> Command {
@@ -82,6 +103,13 @@ impl Screen for Menu {
             (self.items.len().min(999) as u16 + 2).min(area.height.saturating_sub(1)),
         );
         let inner = canvas.panel(panel, self.title, true);
+        let found = self.found();
+        let search = match self.search.text() {
+            search if found.is_empty() && !search.is_empty() => format!(" › {search}: nothing matches "),
+            search if !search.is_empty() => format!(" › {search} "),
+            _ => String::new(),
+        };
+        canvas.edge_note(panel, true, Line::from(span(search, canvas.theme.accent())));
         let line = |(index, item): (usize, &MenuItem)| {
             let style = if index == self.chosen { canvas.theme.accent() } else { Style::new() };
             (
@@ -93,6 +121,6 @@ impl Screen for Menu {
                 Some(index),
             )
         };
-        canvas.list(self.items.iter().enumerate().map(line).collect(), self.chosen, panel, inner);
+        canvas.list(found.into_iter().enumerate().map(line).collect(), self.chosen, panel, inner);
     }
 }

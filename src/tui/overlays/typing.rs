@@ -36,6 +36,13 @@ impl Prompt {
     pub fn new(title: impl Into<String>, text: &str, submit: impl Fn(String) -> Command + 'static) -> Self {
         Self { title: title.into(), field: Field::line(text), submit: Box::new(submit), error: None }
     }
+
+    /// Typing takes the place of the text that it starts with, or follows `typed`.
+    pub fn replacing(self, typed: Option<char>) -> Self {
+        let field =
+            typed.map_or_else(|| Field::replaceable(&self.field.text()), |it| Field::line(&it.to_string()));
+        Self { field, ..self }
+    }
 }
 
 impl Editor {

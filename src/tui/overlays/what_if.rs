@@ -4,6 +4,7 @@ use super::Overlay;
 use crate::lesson::knob::{Control, Knob};
 use crate::tui::canvas::{Canvas, Target};
 use crate::tui::command::{Command, Screen, moved};
+use crate::tui::field::Typed;
 use crate::tui::keys::{Action, Context};
 use crate::tui::text::{clip, fit, span};
 use ratatui::layout::Rect;
@@ -54,12 +55,21 @@ impl Screen for WhatIf {
             | (Action::Left | Action::Right | Action::Confirm, Control::Choice { .. } | Control::Switch(_)) => {
                 turn(action != Action::Left)
             }
-            (Action::Confirm | Action::Right, _) => Command::OpenKnob(self.chosen),
+            (Action::Confirm | Action::Right, _) => Command::OpenKnob(self.chosen, None),
             _ => {
                 self.chosen = moved(self.chosen, self.knobs.len(), action)?;
                 Command::Nothing
             }
         })
+    }
+
+    fn type_in(&mut self, typed: Typed) -> Command {
+        let digit =
+            if let Typed::Key(key) = typed { key.code.as_char().filter(char::is_ascii_digit) } else { None };
+        match self.knobs.get(self.chosen).map(|knob| &knob.control) {
+            Some(Control::Number { .. }) if digit.is_some() => Command::OpenKnob(self.chosen, digit),
+            _ => Command::Nothing,
+        }
     }
 
     fn click(&mut self, target: Target) -> Command {

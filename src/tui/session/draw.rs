@@ -18,6 +18,8 @@ const WIDEST_PROSE: u16 = 96;
 const PROSE_ROWS: u16 = 9;
 const CAPTION_ROWS: u16 = 3;
 const LEAST_FIGURE_ROWS: u16 = 8;
+/// With fewer, as above the what-if panel, it would crowd out the figure.
+const LEAST_ROWS_FOR_LARGE_TYPE: u16 = 20;
 
 impl Session {
     pub(super) fn draw_step(&mut self, canvas: &mut Canvas, area: Rect) {
@@ -26,7 +28,8 @@ impl Session {
         let run = self.view.animation.clone();
         body = centred(body, if run.is_some() { body.width } else { WIDEST_STEP }, body.height);
         let is_roomy = body.height >= 32;
-        if self.mode == Mode::Present && run.is_none() && (is_roomy || self.stage.is_projector) {
+        let is_large = self.stage.is_projector && body.height >= LEAST_ROWS_FOR_LARGE_TYPE;
+        if self.mode == Mode::Present && run.is_none() && (is_roomy || is_large) {
             let link;
             (body, link) = split_bottom(body, 1);
             self.draw_link(canvas, link);
@@ -43,7 +46,7 @@ impl Session {
         } else {
             (PROSE_ROWS + 5 * u16::from(is_roomy)).min(body.height * 9 / 22)
         };
-        let tight = self.words(canvas.theme, width.into(), false);
+        let tight = self.words(canvas.theme, width.into(), false, is_large);
         let length = |words: &Words| words.lines.len().min(999) as u16;
         // Figures that need the room get what the words can spare, and the words spread into what is left.
         let figures = &self.view.figures[..];
@@ -61,7 +64,7 @@ impl Session {
         } else {
             rows.max(LEAST_FIGURE_ROWS.min(body.height * 2 / 3))
         };
-        let airy = self.words(canvas.theme, width.into(), run.is_none());
+        let airy = self.words(canvas.theme, width.into(), run.is_none(), is_large);
         let words = if length(&airy) <= body.height - rows { airy } else { tight };
         let arrangement = if self.stage.is_projector {
             Arrangement::Single

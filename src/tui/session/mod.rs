@@ -164,7 +164,7 @@ impl Session {
 
     /// Shows another problem from its start.
     pub fn replaced(&mut self, worked: Worked) {
-        (self.practice, self.check, self.at) = (Practice::default(), Check::new(), 0);
+        (self.practice, self.check, self.at) = (Practice::default(), Check::new(&worked.lesson), 0);
         self.kept = Some(worked.exercise.source.clone());
         self.take(worked);
     }
@@ -296,6 +296,9 @@ impl Screen for Session {
     fn act(&mut self, action: Action) -> Option<Command> {
         if self.mode == Mode::Check {
             return self.check.act(&self.lesson, action).or_else(|| self.switch_mode(action));
+        }
+        if action == Action::Back && self.mode == Mode::Present && !self.check.answers.is_empty() {
+            return self.switch_mode(Action::CheckMode);
         }
         if self.gallery.act(action) {
             return Some(Command::Nothing);

@@ -234,10 +234,14 @@ impl Session {
             (Action::CheckMode, _) => (Mode::Check, self.at),
             (Action::SwitchMode, Mode::Check) => {
                 let id = self.check.chosen(&self.lesson);
-                (
-                    Mode::Present,
-                    self.route.stops.iter().position(|stop| stop.result() == Some(id)).unwrap_or(0),
-                )
+                let stops = || self.route.stops.iter().map(|stop| stop.result());
+                // A figure that has no step of its own is worked out in the first that uses it.
+                let uses_it = |result: Option<&str>| {
+                    result
+                        .is_some_and(|it| self.lesson.results[it].question.uses.iter().any(|used| used == id))
+                };
+                let own = stops().position(|result| result == Some(id));
+                (Mode::Present, own.or_else(|| stops().position(uses_it)).unwrap_or(0))
             }
             (Action::SwitchMode, Mode::Present) if !self.check.answers.is_empty() => (Mode::Check, self.at),
             (Action::SwitchMode, Mode::Present) => (Mode::Practise, self.at),

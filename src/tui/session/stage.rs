@@ -29,7 +29,9 @@ impl Session {
         let figures = &self.view.figures;
         let is_news = |index: &usize| {
             let figure = &figures[*index];
-            !figure.is_spare && !is_bare_axes(figure) && !before.contains(figure)
+            let is_fresh = !is_bare_axes(figure) && !before.contains(figure);
+            // An animation changes every figure as it goes.
+            !figure.is_spare && (is_fresh || self.view.animation.is_some())
         };
         self.slides = (0..figures.len()).filter(is_news).collect();
         if self.slides.is_empty() {

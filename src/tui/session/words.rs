@@ -23,7 +23,8 @@ pub struct Words {
 }
 
 impl Session {
-    pub(super) fn words(&self, theme: Theme, width: usize, is_airy: bool) -> Words {
+    /// With `is_large`, a result is repeated in large type.
+    pub(super) fn words(&self, theme: Theme, width: usize, is_airy: bool, is_large: bool) -> Words {
         let (view, mut words) = (&self.view, Words::default());
         let breathe =
             |words: &mut Words| words.lines.extend((is_airy && !words.lines.is_empty()).then(Line::default));
@@ -76,13 +77,13 @@ impl Session {
         {
             breathe(&mut words);
             words.lines.extend(text::signed(
-                &format!("{}: ", question.label),
+                &format!("{}: ", if is_whole_question { "✓ The answer" } else { &question.label }),
                 &question.shown,
                 theme.style(Role::Heading),
                 theme.style(Role::Good),
                 width,
             ));
-            if let Some(id) = stop.asks().filter(|_| self.stage.is_projector && !theme.is_ascii) {
+            if let Some(id) = stop.asks().filter(|_| is_large && !theme.is_ascii) {
                 let spellings = [question.shown.clone(), self.lesson.results[id].value.to_string()];
                 let large =
                     spellings.iter().find_map(|text| large::lines(text, theme.style(Role::Good), width));

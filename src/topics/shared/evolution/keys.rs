@@ -150,12 +150,9 @@ impl AlgorithmKeys {
         }
     }
 
-    /// The names of the keys that a change sets.
-    pub fn changed(&self) -> String {
-        crate::base::words::join(
-            self.uses().into_iter().filter(|(_, is_given, _)| *is_given).map(|(key, ..)| key),
-            ", ",
-        )
+    /// The names of the keys that a change or a rival sets.
+    pub fn given(&self) -> Vec<&'static str> {
+        self.uses().into_iter().filter(|(_, is_given, _)| *is_given).map(|(key, ..)| key).collect()
     }
 
     /// These keys, and where they are silent those of `base` that their own algorithm takes.

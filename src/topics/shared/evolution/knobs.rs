@@ -45,7 +45,26 @@ impl Plan {
         self.settings_knobs(from, space, key!["changes", entry]).into_iter().map(live).collect()
     }
 
+    /// How many individuals this rival keeps or replaces, if the file's own algorithm has another policy.
+    pub fn rival_knob(&self, name: &str, own: &Self) -> Option<Knob> {
+        let (Engine::Population(rival), Engine::Population(own)) = (&self.engine, &own.engine) else {
+            return None;
+        };
+        let (settings, own) = (rival.settings.at(0), own.settings.at(0));
+        let knob = amount_knob(settings, &|keys| key!["rivals", name, keys[0], keys[1]])?;
+        (settings.replacement.policy != own.replacement.policy)
+            .then(|| Knob { label: format!("{} ({name})", knob.label), ..knob })
+    }
+
     fn settings_knobs(&self, round: usize, space: &Space, table: KeyPath) -> Vec<Knob> {
+        let renaming = |knob: Knob| {
+            let is_contested = self.contested.contains(&knob.path[table.len()].as_str());
+            knob.with(is_contested.then(|| Edit::remove(key!["name"])))
+        };
+        self.plain_knobs(round, space, &table).into_iter().map(renaming).collect()
+    }
+
+    fn plain_knobs(&self, round: usize, space: &Space, table: &KeyPath) -> Vec<Knob> {
         let path = |keys: &[&str]| {
             table.iter().cloned().chain(keys.iter().map(ToString::to_string)).collect::<Vec<_>>()
         };
@@ -116,7 +135,13 @@ fn population_knobs(settings: &Settings, space: &Space, path: &dyn Fn(&[&str]) -
                 .with([Edit::set(method, selection.method.name())]),
         );
     }
-    knobs.push(Knob::choice("Replacement", policy.clone(), Policy::NAMES, replacement.policy.name()));
+    knobs.push(Knob::choice("Replacement", policy, Policy::NAMES, replacement.policy.name()));
+    knobs.extend(amount_knob(settings, path));
+    knobs
+}
+
+fn amount_knob(settings: &Settings, path: &dyn Fn(&[&str]) -> Vec<String>) -> Option<Knob> {
+    let Settings { population, replacement, .. } = settings;
     let amount = match replacement.policy {
         Policy::Elitism => Some(Knob::count(
             "Elites",
@@ -134,6 +159,5 @@ fn population_knobs(settings: &Settings, space: &Space, path: &dyn Fn(&[&str]) -
         )),
         _ => None,
     };
-    knobs.extend(amount.map(|knob| knob.with([Edit::set(policy, replacement.policy.name())])));
-    knobs
+    amount.map(|knob| knob.with([Edit::set(path(&["replacement", "policy"]), replacement.policy.name())]))
 }

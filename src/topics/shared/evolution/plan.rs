@@ -25,6 +25,8 @@ pub struct Plan {
     pub budget: Budget,
     /// The generation of each entry of `[[changes]]`, and what it changes. `None` where a file can have none.
     pub changes: Option<Vec<(usize, String)>>,
+    /// The keys in which its rivals differ. A `name` says how it stands on those, and goes if they change.
+    pub contested: Vec<&'static str>,
 }
 
 #[derive(Clone)]
@@ -128,9 +130,9 @@ impl Plan {
             })
         };
         let changes = changes.map(|changes| {
-            changes.iter().map(|change| (change.generation.unwrap_or(1), change.changed())).collect()
+            changes.iter().map(|change| (change.generation.unwrap_or(1), change.given().join(", "))).collect()
         });
-        Self { kind, engine, budget, changes }.within_limits(&*problem, 1).map_err(here)
+        Self { kind, engine, budget, changes, contested: vec![] }.within_limits(&*problem, 1).map_err(here)
     }
 
     /// Random search, as a baseline.
@@ -142,6 +144,7 @@ impl Plan {
             engine,
             budget: Budget { evaluations: Some(evaluations), target, ..Budget::default() },
             changes: None,
+            contested: vec![],
         }
     }
 

@@ -176,7 +176,7 @@ impl Animation for Race {
                 Table::bare(runners.iter().enumerate().map(row)),
             ))
             .say(format!(
-                "After {}, {} {} {}.",
+                "After {}, {} {} a best so far of {}.",
                 count(spent, "evaluation"),
                 words::and(&leaders),
                 if leaders.len() == runners.len() {
@@ -187,7 +187,7 @@ impl Animation for Race {
                 approximate(top)
             ))
             .say(if lap == LAPS {
-                "One run is an anecdote. The compare command repeats the race over 30 seeds."
+                "One run is an anecdote. The compare command runs the race 30 times."
             } else {
                 ""
             })

@@ -240,6 +240,18 @@ impl Evolution {
                 },
                 agree(entering, "gets in", "get in")
             ))
+            .say(self.loss(log).unwrap_or_default())
+    }
+
+    /// What it costs, where the best parent is dropped and no survivor is as good.
+    fn loss(&self, log: &Generation) -> Option<String> {
+        let (goal, fitness) = (self.run.problem.goal(), Vec::from_iter(log.pool.iter().map(|it| it.fitness)));
+        let (before, after) =
+            (goal.best(&fitness, 0..log.parents)?, goal.best(&fitness, log.survivors.iter().copied())?);
+        (!self.run.algorithm.is_pareto && goal.prefers(&fitness[before], &fitness[after])).then(|| {
+            let [before, after] = [before, after].map(|member| approximate(fitness[member]));
+            format!("The best parent, with {before}, is lost: the best that is left has {after}.")
+        })
     }
 }
 

@@ -1,17 +1,19 @@
 //! Answers that are test vectors, or pairs of them.
 
-use super::{Study, read_vectors};
+use super::{Study, Wanted, read_vectors};
 use crate::base::words::{self, means_none};
 use crate::lesson::Value;
 use crate::lesson::forms::{Form, set_difference};
 use crate::notation::names::Names;
-use crate::testing::logic::{Pair, Vector};
+use crate::testing::logic::{MAX_CONDITIONS_FOR_SUITES, Pair, Vector};
 
 /// A set of vectors. A test's name stands for its vector.
 #[derive(Clone)]
 pub struct Vectors {
     conditions: Names,
     tests: Vec<(String, Vector)>,
+    /// Whether a `-` stands for both values.
+    are_rows: bool,
 }
 
 /// One or more pairs, each either way round.
@@ -24,7 +26,12 @@ impl Vectors {
             .iter()
             .zip(&study.own.tests)
             .flat_map(|(label, test)| label.split(", ").map(|name| (name.to_string(), test.vector)));
-        Self { conditions: study.conditions.clone(), tests: named.collect() }
+        Self { conditions: study.conditions.clone(), tests: named.collect(), are_rows: false }
+    }
+
+    /// Rows of the whole truth table, where `T--` is short for four.
+    pub fn rows_of(study: &Study) -> Self {
+        Self { are_rows: study.conditions.len() <= MAX_CONDITIONS_FOR_SUITES, ..Self::of(study) }
     }
 
     /// In the order of a truth table.
@@ -35,8 +42,8 @@ impl Vectors {
         vectors
     }
 
-    fn read_all(&self, text: &str) -> Result<Vec<Vector>, String> {
-        read_vectors(text, &self.conditions, &self.tests)
+    fn read_all(&self, text: &str, wanted: Wanted) -> Result<Vec<Vector>, String> {
+        read_vectors(text, &self.conditions, &self.tests, wanted)
     }
 
     fn one(&self, vector: &Vector) -> String {
@@ -57,7 +64,13 @@ impl Form for Vectors {
     }
 
     fn read(&self, text: &str) -> Result<Vec<Vector>, String> {
-        if means_none(text) { Ok(vec![]) } else { self.read_all(text).map(Self::sorted) }
+        let vectors = Self::sorted(if means_none(text) { vec![] } else { self.read_all(text, Wanted::Set)? });
+        if !self.are_rows {
+            return Ok(vectors);
+        }
+        let known = (1 << self.conditions.len()) - 1;
+        let rows = vectors.into_iter().flat_map(|vector| vector.completions(known));
+        Ok(Self::sorted(rows.map(|values| Vector { known, values })))
     }
 
     fn write(&self, answer: &Vec<Vector>) -> String {
@@ -97,7 +110,7 @@ impl Form for Pairs {
     }
 
     fn read(&self, text: &str) -> Result<Vec<Pair>, String> {
-        let vectors = if means_none(text) { vec![] } else { self.0.read_all(text)? };
+        let vectors = if means_none(text) { vec![] } else { self.0.read_all(text, Wanted::Pairs)? };
         match vectors.as_chunks() {
             (pairs, []) => Ok(pairs.to_vec()),
             _ => Err("a pair is two vectors".into()),

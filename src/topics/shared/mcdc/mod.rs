@@ -10,7 +10,7 @@ mod typed;
 
 pub use conditions::{averaging_mistakes, values_formula};
 pub use forms::Vectors;
-pub use typed::{read_truth, read_vectors};
+pub use typed::{Wanted, read_truth, read_vectors};
 
 use crate::base::words;
 use crate::key;
@@ -19,7 +19,8 @@ use crate::lesson::knob::Knob;
 use crate::lesson::{Sheet, Step};
 use crate::notation::names::Names;
 use crate::testing::logic::{
-    self, Case, Decision, MAX_CONDITIONS, MAX_CONDITIONS_FOR_SUITES, Pair, Variant, Vector, complete_suite,
+    self, Case, Coupling, Decision, MAX_CONDITIONS, MAX_CONDITIONS_FOR_SUITES, Pair, Variant, Vector,
+    complete_suite,
 };
 use std::sync::OnceLock;
 
@@ -38,6 +39,8 @@ pub struct Study {
     pub rivals: Vec<Reading>,
     /// Empty where the decision is too large for a truth table.
     pairs: Vec<Vec<Pair>>,
+    /// Empty in code, where a variable may change between two conditions.
+    coupling: Coupling,
 }
 
 /// A decision and its tests under one variant of MC/DC.
@@ -143,6 +146,7 @@ impl Study {
                 .filter(|&&other| other != variant)
                 .map(|&other| under(other))
                 .collect(),
+            coupling: if name.is_empty() { Coupling::new(conditions) } else { Coupling::default() },
             own,
             labels,
         }
@@ -167,6 +171,17 @@ impl Study {
     /// The conditions that have a pair at all.
     pub fn showable(&self) -> Vec<usize> {
         (0..self.pairs.len()).filter(|&condition| !self.pairs[condition].is_empty()).collect()
+    }
+
+    /// A warning if no input can give one of these vectors, and otherwise nothing.
+    pub fn caveat(&self, vectors: &[Vector]) -> String {
+        let warn = |&vector: &Vector| {
+            let (variable, vector) = (self.coupling.obstacle(vector)?, self.write(vector));
+            Some(format!(
+                "That holds on paper, where conditions are independent, but no value of {variable} gives {vector}."
+            ))
+        };
+        vectors.iter().find_map(warn).unwrap_or_default()
     }
 
     fn is_in_code(&self) -> bool {

@@ -56,6 +56,7 @@ impl Study {
                         None => Ok(()),
                     }
                 })
+                .remark(|given| self.caveat(given.as_flattened()))
                 .each(&self.rivals, |q, rival| {
                     let Some(example) = rival
                         .logic
@@ -66,7 +67,7 @@ impl Study {
                         return q;
                     };
                     let feedback = format!(
-                        "That is a pair under {} MC/DC, but this asks for {variant}.",
+                        "It would be a pair under {} MC/DC, but this asks for {variant}.",
                         rival.logic.variant
                     );
                     let holds = move |given: &Vec<Pair>| {
@@ -123,6 +124,7 @@ impl Study {
                              decision could do without it."
                         ),
                     })
+                    .say(self.caveat(own.as_slice().as_flattened()))
             });
         }
     }

@@ -13,6 +13,9 @@ impl Reading {
     }
 }
 
+/// A longer truth table does not fit beside the tests.
+const MOST_ROWS_BESIDE: usize = 16;
+
 impl Study {
     /// Marks a set of vectors that, with `given`, must show every condition in as few as `fewest`.
     pub fn accept_suite<'a>(
@@ -42,14 +45,21 @@ impl Study {
                     words::and(self.conditions.pick(&lacking))
                 )))
             } else if added.len() > fewest {
-                Err(Slip::named(
-                    "not-minimal",
-                    "That is enough for MC/DC, but fewer tests will do. One test can serve in several pairs.",
-                ))
+                let is_given = |vector: &&Vector| {
+                    self.own.case(**vector).is_some_and(|it| given(&self.own).contains(&it))
+                };
+                let reason = added.iter().find(is_given).map_or_else(
+                    || "fewer tests will do. One test can serve in several pairs.".into(),
+                    |&vector| {
+                        format!("{} is among the tests already. Give only those to add.", self.write(vector))
+                    },
+                );
+                Err(Slip::named("not-minimal", format!("That is enough for MC/DC, but {reason}")))
             } else {
                 Ok(())
             }
         })
+        .remark(|added| self.caveat(added))
         .each(&self.rivals, |q, rival| {
             let Some(example) = best(rival) else { return q };
             let holds = move |added: &Vec<Vector>| {
@@ -101,7 +111,7 @@ impl Study {
                     .hint(format!("It takes {}.", count(model.len(), "more test")))
             });
         context.explain(sheet, &id, || {
-            let added = self.own.cases(&added);
+            let (added, table) = (self.own.cases(&added), self.own.logic.table());
             let hopeless: Vec<usize> =
                 (0..self.conditions.len()).filter(|condition| !self.showable().contains(condition)).collect();
             Step::new("Completing the suite")
@@ -111,6 +121,10 @@ impl Study {
                     &added,
                     &id,
                 )))
+                .figures(
+                    (!self.is_in_code() && table.len() <= MOST_ROWS_BESIDE)
+                        .then(|| self.truth_table(table, context, &vec![], &[], &id).spare()),
+                )
                 .say(match added.len() {
                     0 => "No test needs adding.".into(),
                     many => format!(
@@ -118,6 +132,7 @@ impl Study {
                         count(many, "more test")
                     ),
                 })
+                .say(self.caveat(&Vec::from_iter(added.iter().map(|case| case.vector))))
                 .say(if hopeless.is_empty() {
                     String::new()
                 } else {

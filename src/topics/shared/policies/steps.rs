@@ -79,7 +79,7 @@ impl Pool {
             .figure(self.figure(outcomes, None))
             .figure(
                 Figure::new(
-                    "Mean fitness as M varies",
+                    "Mean fitness, keeping or replacing M parents",
                     Table::new(["M", "M elites", "M replaced"], (0..=self.parents.min(8)).map(row)),
                 )
                 .spare(),
