@@ -1,7 +1,7 @@
 //! How long work tells of its progress and learns that it should stop.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 #[derive(Debug, Clone, Default)]
 pub struct Progress(Arc<State>);
@@ -10,6 +10,7 @@ pub struct Progress(Arc<State>);
 struct State {
     cancelled: AtomicBool,
     thousandths: AtomicU32,
+    spent: AtomicU64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,6 +24,15 @@ impl Progress {
 
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// Counts work, in units of about 10 ns, so that what repeats a job can stop at the same point on every machine.
+    pub fn spend(&self, units: u64) {
+        self.0.spent.fetch_add(units, Relaxed);
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.0.spent.load(Relaxed)
     }
 
     pub fn cancel(&self) {

@@ -143,6 +143,15 @@ impl Outcome {
         })
     }
 
+    /// The `repr`, cut short after so many characters, or `raises IndexError` or `timeout`.
+    pub fn written(&self, most: usize) -> String {
+        match self {
+            Self::Returned(returned) => repr::preview(Some(&mut returned.machine()), &returned.value, most),
+            Self::Raised { class, .. } => format!("raises {class}"),
+            Self::OutOfSteps => "timeout".into(),
+        }
+    }
+
     /// Whether an `except` of the named class would catch this.
     pub fn raises(&self, wanted: &str) -> bool {
         let Self::Raised { class, ancestors, .. } = self else { return false };
@@ -169,16 +178,9 @@ impl Outcome {
     }
 }
 
-/// The `repr`, `raises IndexError` or `timeout`.
 impl std::fmt::Display for Outcome {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Returned(returned) => {
-                out.write_str(&repr::preview(Some(&mut returned.machine()), &returned.value, MAX_REPR))
-            }
-            Self::Raised { class, .. } => write!(out, "raises {class}"),
-            Self::OutOfSteps => out.write_str("timeout"),
-        }
+        out.write_str(&self.written(MAX_REPR))
     }
 }
 

@@ -51,6 +51,7 @@ impl Landscape {
             goal: problem.goal(),
             fitness: Vec::with_capacity(points),
         };
+        progress.spend(problem.units(points));
         for point in 0..points {
             progress.report(point, points).map_err(|_| "the work was stopped")?;
             landscape.fitness.push(problem.fitness(&landscape.genome(point))?);

@@ -23,6 +23,11 @@ pub trait Problem: Send + Sync {
         self.space().genes()
     }
 
+    /// What so many evaluations and the search around them count for in `Progress::spend`.
+    fn units(&self, evaluations: usize) -> u64 {
+        (evaluations * (10 + (self.effort() + self.space().genes()) / 10)) as u64
+    }
+
     /// Whether `a` is better than `b`. A problem may know of differences that a float loses.
     fn prefers(&self, a: &Individual, b: &Individual) -> bool {
         self.goal().prefers(&a.fitness, &b.fitness)

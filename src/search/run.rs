@@ -151,7 +151,9 @@ impl<A: Algorithm> Run<A> {
                     checkpoints.retain(|checkpoint| checkpoint.round.is_multiple_of(interval));
                 }
             }
+            let before = now.ledger.evaluations;
             rounds.push(now.advance(&algorithm, &*problem, None)?);
+            progress.spend(problem.units(now.ledger.evaluations - before));
             let (done, total) = budget
                 .rounds
                 .map_or((now.ledger.evaluations, budget.evaluations), |most| (now.round, Some(most)));

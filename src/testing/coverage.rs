@@ -1,7 +1,7 @@
 //! What each test executes: statements, branches and the values of conditions.
 
 use super::logic::{Case, Decision, Variant, Vector};
-use super::suite::{Runner, Test, TestResult, Trouble};
+use super::suite::{Runner, TRACED_STEPS, Test, TestResult, Trouble};
 use crate::python::{DecisionSite, Evaluation, Frame, Module, Program, Tracer};
 use indexmap::{IndexMap, IndexSet};
 
@@ -64,7 +64,7 @@ impl Coverage {
         let mut in_source_order: Vec<usize> = (0..module.decisions.len()).collect();
         in_source_order.sort_by_key(|&site| module.decisions[site].offset);
         let program = Program::new(module);
-        let traces = runner.trace_each(tests, |test| {
+        let traces = runner.trace_each(tests, TRACED_STEPS, |test| {
             let mut recorder = Recorder::new(module);
             let result = runner.run(module, &program, test, runner.max_steps, Some(&mut recorder))?;
             Ok(recorder.into_trace(result, &counted_as, &in_source_order))

@@ -19,6 +19,8 @@ const MOST_BYTES_PARSED: usize = 30_000_000;
 /// The genotypes that fail no test but are slow share the steps of this many whole calls.
 const SHARED_CALLS: u64 = 5;
 const LEAST_SHARE: u64 = 1_000_000;
+/// The shares shrink, as far as the second number, until they cost no more than the first with their tolls.
+const SHARED_COST: (u64, u64) = (100_000_000, 100_000);
 
 #[derive(Debug, Clone)]
 pub struct Gene {
@@ -145,6 +147,7 @@ pub fn try_out(code: &str, tests: &[Test], runner: &Runner) -> Result<Vec<TestRe
         message: String::new(),
         printed: String::new(),
         steps: 0,
+        cost: 0,
         ending: Ending::Raised,
         passes: false,
     };
@@ -156,18 +159,26 @@ pub fn is_plausible(code: &str, tests: &[Test], runner: &Runner) -> Result<bool,
     compile(code, runner)?.map_or(Ok(false), |module| runner.passes_all(&module, tests))
 }
 
-/// Whether a program passes every test. `None` if it fails none, but takes more than `steps` on some.
-fn screen(code: &str, tests: &[Test], steps: u64, runner: &Runner) -> Result<Option<bool>, Trouble> {
-    let Some(module) = compile(code, runner)? else { return Ok(Some(false)) };
-    let (program, mut is_slow) = (Program::new(&module), false);
+enum Screened {
+    Passes,
+    Fails,
+    /// It fails no test but has not ended on some, where each step costs about this much.
+    Slow(u64),
+}
+
+fn screen(code: &str, tests: &[Test], steps: u64, runner: &Runner) -> Result<Screened, Trouble> {
+    let Some(module) = compile(code, runner)? else { return Ok(Screened::Fails) };
+    let (program, mut weight) = (Program::new(&module), None);
     for test in tests {
         match runner.run(&module, &program, test, steps, None)? {
-            result if result.ending == Ending::TimedOut && steps < runner.max_steps => is_slow = true,
-            result if !result.passes => return Ok(Some(false)),
+            result if result.ending == Ending::TimedOut && steps < runner.max_steps => {
+                weight = weight.max(Some((result.cost + steps / 2) / steps));
+            }
+            result if !result.passes => return Ok(Screened::Fails),
             _ => {}
         }
     }
-    Ok((!is_slow).then_some(true))
+    Ok(weight.map_or(Screened::Passes, Screened::Slow))
 }
 
 impl Census {
@@ -211,17 +222,21 @@ impl RepairProblem {
             self.genes.genes.iter().try_fold(1_usize, |size, gene| size.checked_mul(gene.choices.len()));
         let Some(size) = size.filter(|&size| size <= most) else { return Ok(None) };
         let source = |genotype: &Genome| self.genes.express(genotype).0;
-        let (mut census, mut slow) = (Census::default(), vec![]);
+        let (mut census, mut slow, mut weights) = (Census::default(), vec![], 0);
         for (done, genotype) in self.genes.all().enumerate() {
             runner.progress.report(done, size).map_err(|_| Trouble::Cancelled)?;
             match screen(&source(&genotype), &self.tests, self.runner.max_steps, runner)? {
-                Some(true) => census.plausible.push(genotype),
-                Some(false) => {}
-                None => slow.push(genotype),
+                Screened::Passes => census.plausible.push(genotype),
+                Screened::Fails => {}
+                Screened::Slow(weight) => {
+                    slow.push(genotype);
+                    weights += weight;
+                }
             }
         }
         let share = SHARED_CALLS * runner.max_steps.max(DEFAULT_MAX_STEPS) / slow.len().max(1) as u64;
-        let steps = share.max(LEAST_SHARE).max(self.runner.max_steps).min(runner.max_steps);
+        let affordable = (SHARED_COST.0 / weights.max(1)).max(SHARED_COST.1);
+        let steps = share.max(LEAST_SHARE).min(affordable).max(self.runner.max_steps).min(runner.max_steps);
         let patient = Runner::new(steps, &runner.progress);
         for genotype in slow {
             if is_plausible(&source(&genotype), &self.tests, &patient)? {

@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub const DEFAULT_MAX_STEPS: u64 = 10_000_000;
 pub const MOST_STEPS: u64 = 200_000_000;
 /// What all the calls of one piece of work may take together.
-const TOTAL_STEPS: u64 = 400_000_000;
-/// The same for tracing a suite once, which is slower: twelve endless tests at the default.
-const TRACED_STEPS: u64 = 120_000_000;
+const TOTAL_STEPS: u64 = 200_000_000;
+/// The same for tracing a suite once, which is slower.
+pub const TRACED_STEPS: u64 = 130_000_000;
 /// Parsing and compiling a test, and writing a byte of its value, cost about this many steps.
 const STEPS_TO_PREPARE: u64 = 1000;
 const STEPS_PER_SHOWN_BYTE: u64 = 3;
@@ -29,6 +29,8 @@ pub struct TestResult {
     pub message: String,
     pub printed: String,
     pub steps: u64,
+    /// With its tolls.
+    pub cost: u64,
     pub ending: Ending,
     pub passes: bool,
 }
@@ -109,21 +111,23 @@ impl Runner {
             Outcome::Raised { message, .. } => (Ending::Raised, message.clone()),
             Outcome::OutOfSteps => (Ending::TimedOut, String::new()),
         };
-        Ok(TestResult { returns, message, printed, steps, ending, passes })
+        Ok(TestResult { returns, message, printed, steps, cost, ending, passes })
     }
 
     /// Counts other work against the budget.
     pub fn charge(&self, steps: u64) {
         self.spent.fetch_add(steps, Relaxed);
+        self.progress.spend(steps);
     }
 
-    /// What `trace` makes of each test, which it runs on this runner.
+    /// What `trace` makes of each test, which it runs on this runner within so many `steps` in all.
     pub fn trace_each<T>(
         &self,
         tests: &[Test],
+        steps: u64,
         mut trace: impl FnMut(&Test) -> Result<T, Trouble>,
     ) -> Result<Vec<T>, Trouble> {
-        let most = self.spent.load(Relaxed) + TRACED_STEPS;
+        let most = self.spent.load(Relaxed) + steps;
         let within_budget = |(done, test)| {
             self.progress.report(done, tests.len()).map_err(|_| Trouble::Cancelled)?;
             if self.spent.load(Relaxed) < most { trace(test) } else { Err(Trouble::OverBudget) }

@@ -13,6 +13,8 @@ const MOST_DRAFTS: usize = 3000;
 const MOST_VARIATIONS: usize = 300;
 /// Varying a larger problem is costly, and nobody works one by hand.
 const MOST_BYTES_TO_POLISH: usize = 8000;
+/// No further variation is tried after this much work, which is about a second's.
+const MOST_WORK: u64 = 100_000_000;
 const GENERATED: &str = "# Made by: evotutor new ";
 
 /// A seed from the clock, short enough to tell a friend.
@@ -69,7 +71,8 @@ pub fn vary(exercise: &Exercise, seed: u64, progress: &Progress) -> Result<Exerc
     let (mut dice, mut fallback) = (Dice::for_purpose(seed, "variant"), None);
     // A problem that misses its kind's usual point may be meant to, or be too small to show it.
     let patience = if exercise.problem.is_instructive() { MOST_VARIATIONS } else { MOST_VARIATIONS / 10 };
-    for attempt in 0..patience {
+    let most = progress.spent() + MOST_WORK;
+    for attempt in (0..patience).take_while(|_| progress.spent() < most) {
         progress.report(attempt, patience).map_err(Fault::from)?;
         let varied = edit::apply(text, &exercise.problem.vary(&mut dice, &wording))?;
         let is_large = varied.len() > MOST_BYTES_TO_POLISH;
@@ -80,9 +83,11 @@ pub fn vary(exercise: &Exercise, seed: u64, progress: &Progress) -> Result<Exerc
         }
     }
     let remedy = format!("make a new one instead: evotutor new {}", exercise.topic.kind);
-    fallback.ok_or_else(|| {
-        Fault::new("nothing in this problem can be varied without making its wording false", remedy).into()
-    })
+    let cause = match progress.spent() < most {
+        true => "nothing in this problem can be varied without making its wording false",
+        false => "the variants of this problem take too long to work out",
+    };
+    fallback.ok_or_else(|| Fault::new(cause, remedy).into())
 }
 
 /// The seed and difficulty of `KIND --seed 7 --difficulty exam`.

@@ -56,7 +56,7 @@ fn tracing_stops_when_its_steps_are_spent() {
     use evotutor::testing::suite::{Runner, Test, Trouble};
     let test = Test { name: "T".into(), written: evotutor::notation::call::WrittenTest::read("f()", "") };
     let (runner, mut started) = (Runner::new(1, &Default::default()), 0);
-    let outcome = runner.trace_each(&vec![test; 501], |_| {
+    let outcome = runner.trace_each(&vec![test; 501], 120_000_000, |_| {
         started += 1;
         runner.charge(10_000_000);
         Ok(())

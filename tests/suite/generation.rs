@@ -348,3 +348,15 @@ fn bad_files_are_told_why() {
         assert!(refusal.contains(cause), "{keys}: {refusal}");
     }
 }
+
+#[test]
+fn no_call_is_made_once_a_search_has_spent_its_steps() {
+    let file = "kind = 'test-generation'\ntarget = 'crash'\nvariables = { n = [0, 1000] }\n\
+                code = \'\'\'\ndef f(n):\n    while n >= 0:\n        n = n + 1\n\'\'\'";
+    let progress = evotutor::base::work::Progress::default();
+    let exercise = evotutor::topics::Exercise::load(source(file), &progress).unwrap();
+    let loaded = progress.spent();
+    exercise.lesson(evotutor::lesson::Depth::Steps, &Default::default());
+    // Drawing the landscape would otherwise run a hundred endless calls.
+    assert!(progress.spent() - loaded < 20_000_000, "{}", progress.spent() - loaded);
+}

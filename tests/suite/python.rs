@@ -318,13 +318,15 @@ fn long_code_and_much_memory_cost_more_than_their_steps() {
         (run.outcome.to_string(), run.steps, run.cost)
     };
     let (_, steps, cost) = run("def f(x):\n    for i in range(100):\n        x += i\n    return x");
-    assert_eq!(steps, cost);
+    assert!(cost - steps < 50, "a plain loop pays no toll for its turns");
     let many = |piece: &str, between: &str| vec![piece; 400].join(between);
     let fields: String = (0..400).map(|at| format!("\n        self.a{at} = 0")).collect();
     let variables: String = (0..400).map(|at| format!("\n    a{at} = 0")).collect();
     for (before, turn) in [
         (String::new(), format!("y = {}", many("x > 0", " and "))),
         (String::new(), format!("{} = x", many("y", " = "))),
+        (String::new(), "print(f'{i / 3:.2f}')".into()),
+        ("d = dict.fromkeys(range(30))".into(), "y = dict(d)".into()),
         (String::new(), format!("y = f'{}'", many("{x}", ""))),
         (String::new(), format!("y = [max({}) for k in range(3)]", many("k", ","))),
         (format!("def g():\n    return{variables}"), "g()".into()),

@@ -70,3 +70,12 @@ fn a_choice_that_cannot_be_run_is_not_blamed_on_the_code() {
     let error = refusal(&file("def f(x):\n    return x ** 1", rest));
     assert!(error.contains("with some choice of the genes, on line 2"), "{error}");
 }
+
+#[test]
+fn endless_patches_that_pay_tolls_leave_the_plausible_ones_to_be_listed() {
+    let code = "def f(n):\n    out = []\n    while n > 0:\n        out.append(str(n))\n        n = n - 1\n    return len(out)";
+    let genes =
+        "[{ line = 5, replace = '-', with = '+, -, *' }, { line = 5, replace = '1', with = '0, 1, 2, 3' }]";
+    let text = file(code, &format!("tests.T = 'f(2) -> 2'\ngenes = {genes}"));
+    assert_eq!(results(&text)["plausible"], json!([["-", "1"]]));
+}

@@ -325,3 +325,15 @@ fn the_last_step_of_a_race_tells_of_every_runner() {
         .shows(&format!("generational reached 52, lost ground {losses} times and ended at 48"))
         .shows("elitism reached 59 and never lost ground");
 }
+
+#[test]
+fn a_very_long_run_leaves_out_its_curves_and_is_varied_only_a_few_times() {
+    let file = search("type = 'onemax'\nlength = 1", "type = 'ga'\npopulation = 2\ngenerations = 100001");
+    let solved = results(&file);
+    assert!(solved["best_by_generation"].is_null() && solved["best_fitness"] == 1.0);
+    // No variant of this improves on its start, so the search for one would otherwise go on and on.
+    let file = search("type = 'onemax'\nlength = 1", "type = 'ga'\npopulation = 100\ngenerations = 40000");
+    let progress = Progress::default();
+    evotutor::topics::variant::vary(&load(&file), 1, &progress).unwrap();
+    assert!((100_000_000..200_000_000).contains(&progress.spent()));
+}

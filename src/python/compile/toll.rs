@@ -35,9 +35,11 @@ fn nodes(expression: &Expr) -> usize {
     let own = match expression {
         // Each keyword is looked for among the others.
         Expr::Call(_, arguments) | Expr::Method(_, _, arguments) => {
-            2 + arguments.positional.len() + arguments.keywords.len().pow(2) / 2
+            2 * arguments.positional.len() + arguments.keywords.len().pow(2) / 2
         }
-        Expr::Format { .. } => 2 * NODES_PER_STEP,
+        Expr::Compare(_, links) => 2 * links.len(),
+        Expr::ShortCircuit { operands, .. } => operands.len(),
+        Expr::Format { .. } => NODES_PER_STEP,
         Expr::Lambda(function) => 1 + function.captures.len(),
         _ => 1,
     };

@@ -20,6 +20,7 @@ impl Builtin {
     pub fn call(self, m: &mut Machine, arguments: &[Value], keywords: Keywords) -> Fallible<Value> {
         use Builtin as B;
         let name = self.path();
+        meter::toll(meter::CALL + arguments.len() / 2);
         match self {
             B::Min | B::Max => self.extreme(m, arguments, keywords),
             B::Heappush | B::Heappop => sorting::heap(m, self, arguments, keywords),
@@ -206,6 +207,7 @@ fn print(m: &mut Machine, arguments: &[Value], keywords: Keywords) -> Fallible<V
     let (separator, end) =
         (separator.given().map_or(Ok(" "), Value::str)?, end.given().map_or(Ok("\n"), Value::str)?);
     for (position, value) in arguments.iter().enumerate() {
+        meter::toll(meter::FORMATTING);
         let text = repr::str(m, value)?;
         m.print(if position == 0 { "" } else { separator }).and_then(|()| m.print(&text))?;
     }

@@ -24,6 +24,7 @@ named! { Math {
 
 impl Math {
     pub fn call(self, m: &mut Machine, arguments: &[Value], keywords: Keywords) -> Fallible<Value> {
+        meter::toll(meter::CALL);
         match self {
             Self::Isclose => {
                 return is_close(arrange(

@@ -4,6 +4,7 @@ use super::{Builtin, deques, dicts, lists, no_more, sets, strings, types, wrong_
 use crate::python::runtime::call::Keywords;
 use crate::python::runtime::exception::Fallible;
 use crate::python::runtime::machine::{Machine, emplace};
+use crate::python::runtime::meter;
 use crate::python::runtime::value::Value;
 
 named! { Method {
@@ -75,6 +76,7 @@ impl Method {
         arguments: &[Value],
         keywords: Keywords,
     ) -> Fallible<Value> {
+        meter::toll(meter::CALL);
         match (owner, self, arguments) {
             (Value::List(items), Self::Append, [value]) if keywords.is_empty() => items.change(|values| {
                 emplace(values, || value.duplicate());

@@ -122,6 +122,7 @@ impl Dict {
     }
 
     fn push(&mut self, entry: Entry) -> Fallible<()> {
+        meter::toll(meter::NEW_ENTRY);
         if self.filled * 2 >= self.table.len() {
             self.rebuild()?;
         }

@@ -64,6 +64,9 @@ impl Spec {
     }
 
     pub fn apply(&self, m: &mut Machine, value: &Value) -> Fallible<String> {
+        meter::toll(
+            meter::FORMATTING + if matches!(value, Value::Float(_)) { meter::FLOAT_AS_TEXT } else { 0 },
+        );
         let invalid =
             || value_error(format!("Invalid format specifier for object of type '{}'", value.type_name()));
         let (prefix, digits) = match (value, value.any_int(), self.style) {

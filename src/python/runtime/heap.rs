@@ -53,6 +53,9 @@ impl<T: Contents> Heap<T> {
     pub fn of_class(contents: T, class: Option<Rc<UserClass>>) -> Rc<Self> {
         let held = OBJECT_BYTES + contents.bytes();
         meter::hold(held);
+        meter::toll(
+            meter::NEW_OBJECT + contents.bytes().min(meter::CACHED_BYTES) / meter::VALUE_BYTES_PER_TOLL,
+        );
         Rc::new(Self {
             contents: RefCell::new(contents),
             class,

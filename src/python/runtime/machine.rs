@@ -132,6 +132,7 @@ impl<'t> Machine<'t> {
         if self.depth > self.most_depth {
             return too_deep();
         }
+        meter::toll(meter::CALL);
         self.depth += 1;
         let result = self.with_stack(work);
         self.depth -= 1;

@@ -15,10 +15,21 @@ const CHARACTERS_PER_STEP: usize = 16;
 /// From this size on, memory comes fresh from the system, and is far slower to fill.
 const FRESH_PAGES: usize = 32 << 20;
 /// Memory beyond the processor's caches slows everything that touches it, by a step for so many bytes.
-const CACHED_BYTES: usize = 4 << 20;
+pub const CACHED_BYTES: usize = 4 << 20;
 const PEAK_BYTES_PER_STEP: usize = 4;
 /// A call times out once its tolls come to this, or to its steps if those are more.
 const LEAST_TOLL_ALLOWED: u64 = 50_000_000;
+
+/// The tolls of what takes longer than a plain statement.
+pub const CALL: usize = 3;
+pub const NEW_OBJECT: usize = 5;
+pub const NEW_ENTRY: usize = 4;
+pub const FORMATTING: usize = 16;
+pub const FLOAT_AS_TEXT: usize = 30;
+/// Making a string is tolled by its length up to this. Beyond it, the work is counted in steps.
+pub const CHARACTERS_TOLLED: usize = 64;
+/// Copying so many bytes of values, and dropping them again.
+pub const VALUE_BYTES_PER_TOLL: usize = 32;
 
 thread_local! {
     static STEPS_LEFT: Cell<u64> = const { Cell::new(0) };

@@ -91,6 +91,7 @@ impl Writer<'_, '_> {
             Some(_) => {}
             None => meter::spend(1).and_then(|()| meter::fit(self.out.len()))?,
         }
+        meter::toll(if matches!(value, Value::Float(_)) { meter::FLOAT_AS_TEXT } else { meter::NEW_OBJECT });
         let written = match value {
             Value::None | Value::Unbound => "None".into(),
             Value::NotImplemented => "NotImplemented".into(),

@@ -181,6 +181,7 @@ impl Set {
 
     fn insert(&mut self, m: &mut Machine, slot: Slot) -> Fallible<()> {
         let Err(at) = self.find(m, slot.hash, &slot.item)? else { return Ok(()) };
+        meter::toll(meter::NEW_ENTRY);
         self.slots.resize_with(self.size, Slot::default);
         let was_never_used = std::mem::replace(&mut self.slots[at], slot).hash != VACATED;
         self.length += 1;

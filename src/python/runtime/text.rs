@@ -15,6 +15,7 @@ pub struct Text {
 impl Text {
     pub fn new(string: String) -> Self {
         meter::hold(OBJECT_BYTES + string.len());
+        meter::toll(meter::NEW_OBJECT + string.len().min(meter::CHARACTERS_TOLLED) / 4);
         Self { characters: string.chars().count(), string, hash: Cell::new(0) }
     }
 

@@ -84,6 +84,7 @@ impl Value {
         number.to_i64().map_or_else(
             || {
                 meter::hold(Big::bytes(&number));
+                meter::toll(2 * meter::NEW_OBJECT);
                 Self::Big(Rc::new(Big(number)))
             },
             Self::Int,

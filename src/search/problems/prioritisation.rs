@@ -7,6 +7,8 @@ use multiversion::multiversion;
 /// As many columns as a processor's vector registers can work on without spilling.
 const WORDS: usize = 8;
 const BLOCK: usize = 16;
+/// The rows of a larger matrix come from beyond the processor's nearer caches.
+const CACHED_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -53,7 +55,7 @@ impl Problem for Prioritisation {
     }
 
     fn effort(&self) -> usize {
-        self.rows_needed / 2
+        self.rows_needed * if size_of_val(&self.strips[..]) <= CACHED_BYTES { 9 } else { 25 } / 10
     }
 
     fn fitness(&self, order: &[u32]) -> Result<f64, String> {

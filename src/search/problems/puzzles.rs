@@ -71,7 +71,7 @@ impl Problem for Tour {
     }
 
     fn effort(&self) -> usize {
-        4 * self.cities.len()
+        7 * self.cities.len()
     }
 
     /// The legs are added as whole numbers of tiny units, so that a tour is exactly as long from any start.

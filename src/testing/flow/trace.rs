@@ -4,7 +4,7 @@ use super::{Branch, Flow, Kind, definition};
 use crate::python::tree::{Stmt, StmtKind};
 use crate::python::{Evaluation, Frame, Module, Program, Tracer};
 use crate::testing::graph::Path;
-use crate::testing::suite::{Ending, Runner, Test, TestResult, Trouble};
+use crate::testing::suite::{Ending, Runner, TRACED_STEPS, Test, TestResult, Trouble};
 use indexmap::IndexMap;
 use std::collections::HashMap;
 
@@ -30,7 +30,7 @@ impl Flow {
         };
         let (statements, decisions) = (nodes_by(|node| node.site), nodes_by(|node| node.decision));
         let mut room = MOST_RECORDED;
-        runner.trace_each(tests, |test| {
+        runner.trace_each(tests, TRACED_STEPS, |test| {
             let mut recorder = Recorder {
                 flow: self,
                 entering,

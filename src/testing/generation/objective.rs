@@ -5,6 +5,7 @@ use super::approach::Approach;
 use super::distance::{Normalisation, Rules};
 use super::encoding::Encoding;
 use super::watch::{Closest, Watcher};
+use crate::base::work::Progress;
 use crate::python::tree::{Arguments, Constant, Expr, Function, Stmt, StmtKind};
 use crate::python::{Expression, Module, Outcome, Program};
 use crate::search::problem::{Individual, Problem, Space};
@@ -18,6 +19,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub const SEARCH_STEPS: u64 = 20_000_000;
 /// Setting up a call costs about as much as this many steps, and one more for each gene.
 const STEPS_TO_CALL: u64 = 20;
+/// Measuring distances makes a step take this many times as long.
+const SLOWDOWN: u64 = 5;
 pub const OUT_OF_STEPS: &str = "the calls of the search together take too many steps";
 
 self_cell::self_cell!(
@@ -40,6 +43,8 @@ pub struct Harness {
     pub max_steps: u64,
     pub rules: Rules<f64>,
     pub normalisation: Normalisation,
+    /// Hears what each call costs.
+    pub progress: Progress,
 }
 
 #[derive(Clone)]
@@ -92,6 +97,7 @@ impl Harness {
             None => f64::from(!matches!(run.outcome, Outcome::Raised { .. })),
         };
         let steps = run.cost + STEPS_TO_CALL + self.encoding.genes.len() as u64;
+        self.progress.spend(steps * SLOWDOWN);
         Ok(Trial { outcome: run.outcome, steps, taken: watcher.taken().collect(), closest, fitness })
     }
 
@@ -153,9 +159,14 @@ impl Problem for Objective {
     }
 
     fn fitness(&self, genome: &[u32]) -> Result<f64, String> {
+        let notes = || self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        if notes().as_ref().is_some_and(|notes| notes.steps_left == 0) {
+            return Err(OUT_OF_STEPS.into());
+        }
         let trial = self.trial(genome)?;
-        if let Some(notes) = &mut *self.notes.lock().unwrap_or_else(PoisonError::into_inner) {
-            notes.steps_left = notes.steps_left.checked_sub(trial.steps).ok_or(OUT_OF_STEPS)?;
+        if let Some(notes) = &mut *notes() {
+            notes.steps_left =
+                std::mem::take(&mut notes.steps_left).checked_sub(trial.steps).ok_or(OUT_OF_STEPS)?;
             notes.tried.extend(genome);
             for branch in trial.taken.iter().filter(|_| !matches!(trial.outcome, Outcome::OutOfSteps)) {
                 notes.firsts.entry(*branch).or_insert_with(|| genome.into());

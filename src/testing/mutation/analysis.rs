@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// What all the mutants may take together.
-const TOTAL_STEPS: u64 = 300_000_000;
+const TOTAL_STEPS: u64 = 250_000_000;
 /// Setting up a run, and parsing a byte, cost about as much as this many steps.
 const STEPS_PER_RUN: u64 = 40;
 const STEPS_PER_BYTE: u64 = 8;
@@ -150,14 +150,12 @@ impl Original {
             }
         };
         let threads = mutants.len().div_ceil(MUTANTS_PER_THREAD).min(MOST_THREADS);
-        let shares: Vec<_> = match threads {
-            0 | 1 => vec![work(0)?],
-            _ => (0..threads.min(rayon::current_num_threads()))
-                .into_par_iter()
-                .map(work)
-                .collect::<Result<_, _>>()?,
+        let shares: Result<Vec<_>, _> = match threads {
+            0 | 1 => work(0).map(|share| vec![share]),
+            _ => (0..threads.min(rayon::current_num_threads())).into_par_iter().map(work).collect(),
         };
-        let mut trials: Vec<(usize, Trial)> = shares.into_iter().flatten().collect();
+        progress.spend(if shares.is_ok() { spent.load(Relaxed).min(TOTAL_STEPS) } else { TOTAL_STEPS });
+        let mut trials: Vec<(usize, Trial)> = shares?.into_iter().flatten().collect();
         trials.sort_by_key(|(index, _)| *index);
         // Judged by the total, the answer does not depend on how the threads took turns.
         let is_within_budget = spent.into_inner() <= TOTAL_STEPS;

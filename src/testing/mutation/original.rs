@@ -151,7 +151,7 @@ pub(super) fn owners(module: &Module) -> Vec<Option<usize>> {
 }
 
 pub(super) fn shown(outcome: &Outcome) -> String {
-    shorten(&outcome.to_string(), MOST_CHARACTERS)
+    shorten(&outcome.written(2 * MOST_CHARACTERS), MOST_CHARACTERS)
 }
 
 impl Tracer for Reached {

@@ -4,6 +4,8 @@ use crate::base::work::Progress;
 
 /// About three seconds. One unit is about one propagation of the SAT solver.
 const WHOLE: usize = 24_000_000;
+/// One unit, in those of [`Progress::spend`].
+const PROGRESS_UNITS: u64 = 12;
 
 pub struct Budget {
     total: usize,
@@ -27,6 +29,7 @@ impl Budget {
 
     /// Whether there was that much left.
     pub fn spend(&mut self, work: usize) -> bool {
+        self.progress.spend(work.min(self.left()) as u64 * PROGRESS_UNITS);
         self.spent = self.spent.saturating_add(work);
         let going =
             if self.reports { self.progress.report(self.spent, self.total) } else { self.progress.check() };

@@ -44,7 +44,7 @@ pub fn teach(
     if let Some(steps) = census.and_then(|census| census.cut_off) {
         sheet.omit(format!(
             "Many patches seem never to end, so a call that was still going after {steps} steps counts as \
-             failed. A higher `max_steps` gives them longer."
+             failed. A higher `max_steps` may give them longer."
         ));
     }
     if let Some(plausible) = plausible {

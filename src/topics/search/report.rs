@@ -13,6 +13,8 @@ use crate::topics::shared::evolution::{
 use crate::topics::shared::subjects::Setting;
 use std::sync::Arc;
 
+const MOST_LISTED: usize = 100_000;
+
 pub fn results(film: &dyn Screening, subject: Arc<dyn Subject>, race: Option<&Race>, sheet: &mut Sheet) {
     let history = film.history();
     let best = &history.ledger.best;
@@ -36,6 +38,12 @@ pub fn results(film: &dyn Screening, subject: Arc<dyn Subject>, race: Option<&Ra
     );
     let curves = [("best", (|round| round.best) as fn(&Summary) -> f64), ("mean", |round| round.mean)];
     for (name, value) in curves.into_iter().filter(|_| film.plan().kind.has_a_population()) {
+        if history.rounds.len() > MOST_LISTED + 1 {
+            let reason =
+                format!("The fitness of each generation is listed only for up to {MOST_LISTED} of them.");
+            sheet.omit_results([format!("{name}_by_generation")], reason);
+            continue;
+        }
         sheet.ask(
             &format!("{name}_by_generation"),
             Reals(history.rounds.len()),

@@ -93,7 +93,7 @@ pub fn load(reading: &Reading) -> Loaded {
     let mut scored = lesson.code.tests.clone();
     let has_search_keys = keys.algorithm.is_some() || keys.start.is_some() || !keys.rivals.is_empty();
     if has_search_keys || !variables.variables.is_empty() || scored.is_empty() {
-        let setup = set_up(&lesson, &keys, &variables)?;
+        let setup = set_up(&lesson, &keys, &variables, reading)?;
         if lesson.aim.is_none() {
             lesson.suite = Some(Suite::search(setup, &lesson, reading)?);
         } else {
@@ -159,7 +159,12 @@ fn aim(keys: &Keys, code: &Code, decisions: &Decisions) -> Result<Option<Aim>, F
     Err(Fault::new(cause, remedy).at(key![place]))
 }
 
-fn set_up(lesson: &Generation, keys: &Keys, variables: &VariableKeys) -> Result<Setup, Fault> {
+fn set_up(
+    lesson: &Generation,
+    keys: &Keys,
+    variables: &VariableKeys,
+    reading: &Reading,
+) -> Result<Setup, Fault> {
     let domain = variables.domain(&lesson.code.module, entry_point(&lesson.code))?;
     if domain.variables.is_empty() {
         let cause = format!("`{}` has no parameter to search over", domain.function);
@@ -186,6 +191,7 @@ fn set_up(lesson: &Generation, keys: &Keys, variables: &VariableKeys) -> Result<
         max_steps: keys.max_steps.unwrap_or(USUAL_SEARCH_CALL),
         rules: lesson.float_rules(),
         normalisation: lesson.normalisation,
+        progress: reading.progress.clone(),
     };
     let objective =
         Objective::new(&Arc::new(harness), lesson.aim.clone().unwrap_or(Aim::Crash), SEARCH_STEPS);

@@ -125,5 +125,6 @@ fn breeding(settings: &Settings, genes: usize, is_pareto: bool) -> usize {
         false => 30,
     };
     let varying = genes * if crossover.variation.operator == Operator::Order { 1 } else { 4 };
-    50 + choosing + varying + population * (ranking + genes / 4) / replacement.brood(*population, *population)
+    let generation = 600 + population * (ranking + genes / 4);
+    50 + choosing + varying + generation / replacement.brood(*population, *population)
 }

@@ -17,6 +17,8 @@ use crate::topics::Reading;
 
 /// Mutants times tests.
 const MOST_RUNS: usize = 5_000_000;
+/// For the tests on the original. It is small, as every mutant runs them again.
+const ORIGINAL_STEPS: u64 = 60_000_000;
 /// With more mutants than this, a few are worked by hand and the rest of the matrix is given.
 const MOST_WORKED: usize = 6;
 const SAMPLE: usize = 3;
@@ -52,9 +54,9 @@ impl Kills {
             return Err(too_much(format!("{mutants} and {tests} make more than {MOST_RUNS} runs")));
         }
         let (runner, program) = (code.runner(reading), Program::new(&code.module));
-        // The smaller budget, as every mutant runs these tests again.
-        let results = runner
-            .trace_each(&code.tests, |test| runner.run(&code.module, &program, test, code.max_steps, None));
+        let results = runner.trace_each(&code.tests, ORIGINAL_STEPS, |test| {
+            runner.run(&code.module, &program, test, code.max_steps, None)
+        });
         let results = results.map_err(|trouble| troubled(trouble, "tests"))?;
         let original = Original::new(&code.text, &code.module, code.max_steps);
         let baselines =

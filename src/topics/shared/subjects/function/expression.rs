@@ -21,7 +21,7 @@ const TINY: f64 = 1e-9;
 /// Some hundreds of times the relative error of one operation on floats.
 const NUDGE: f64 = 1e-13;
 const SAMPLES: usize = 5;
-const EFFORT_OF_A_STEP: usize = 35;
+const EFFORT_OF_A_STEP: usize = 14;
 
 pub struct Expression(NumericFunction);
 
