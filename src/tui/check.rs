@@ -69,10 +69,7 @@ impl Check {
 
     fn choose(&mut self, lesson: &Lesson, index: usize) {
         (self.chosen, self.shows_value) = (index.min(listed(lesson).len().saturating_sub(1)), false);
-        self.field = Field::line(self.answers.get(self.chosen(lesson)).map_or("", String::as_str));
-        if let Some(mark) = self.marks.get(self.chosen(lesson)) {
-            self.field.judge(mark.verdict);
-        }
+        self.field = Field::replaceable(self.answers.get(self.chosen(lesson)).map_or("", String::as_str));
     }
 
     fn move_to(&mut self, lesson: &Lesson, index: usize) -> Command {

@@ -101,6 +101,7 @@ fn a_race_never_keeps_a_name_that_a_change_has_made_false() {
 
 #[test]
 fn a_run_says_when_it_loses_its_best() {
+    Desk::home().write("elitism demonstrations").press("Home Tab").shows("Elitism against");
     let mut desk = on_projector("elitism-or-generational");
     desk.until("Right", "The race").press("End Right G").answer("30").press("Tab").until("Right", "is lost");
     on_projector("losing-the-best")
@@ -118,6 +119,7 @@ fn an_apfd_is_checked_as_soon_as_it_is_typed() {
     let mut desk = Desk::start(Start::OwnProblem, DARK, 80, 24);
     desk.write("apfd").press("Enter").paste(FAULTS).press("Tab Tab").write("3 1 2").press("PgDn");
     desk.shows("What is the APFD of P1?").hides("Best order").answer("0.5").shows("1 of 1 correct");
+    desk.press("Up").answer("1/2").shows("1 of 1 correct");
     desk.press("Up*9 Down*2 F8")
         .shows("APFD of P1")
         .hides("The problem")

@@ -144,7 +144,11 @@ impl Home {
             (Row::New, _) => menus::kinds_to_set(),
             (Row::Lectures, _) => lectures(),
             (Row::Topic(topic), _) if mode == Mode::Present => {
-                Command::Lecture(self.entries[self.topics[topic].entries.clone()].into())
+                let listed = self.rows();
+                let entries = self.topics[topic].entries.clone();
+                let found =
+                    entries.filter(|&entry| self.search.is_empty() || listed.contains(&Row::Exercise(entry)));
+                Command::Lecture(found.map(|entry| self.entries[entry].clone()).collect())
             }
             (Row::Topic(topic), _) => {
                 self.unfold(!self.topics[topic].is_open || !self.search.is_empty());

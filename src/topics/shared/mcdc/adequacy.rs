@@ -80,8 +80,8 @@ impl Study {
                 .mistake(
                     "weaker-criterion",
                     self.has_both_outcomes(),
-                    "The decision takes both outcomes, but that is only branch coverage. Each condition \
-                     needs its own pair.",
+                    "Taking both outcomes is enough for branch coverage. For MC/DC every condition needs its \
+                     own pair, and not all have one.",
                 )
         });
         context.explain(sheet, &adequate_id, || {
