@@ -49,11 +49,14 @@ impl Number {
     }
 }
 
-/// The number of `4 tests`. A plural is no multiplier, as `k` or `thousand` would be.
+/// The number of `4 tests`.
 fn without_noun(text: &str) -> &str {
+    const CHANGE_THE_NUMBER: &str =
+        "plus minus less tens dozens hundreds thousands millions billions halves thirds quarters";
+    let is_a_noun = |word: &str| CHANGE_THE_NUMBER.split(' ').all(|other| !word.eq_ignore_ascii_case(other));
     let is_plural =
         |word: &str| word.len() > 3 && word.ends_with('s') && word.chars().all(char::is_alphabetic);
-    let counted = text.trim().rsplit_once(' ').filter(|(_, noun)| is_plural(noun));
+    let counted = text.trim().rsplit_once(' ').filter(|(_, noun)| is_plural(noun) && is_a_noun(noun));
     counted.map_or(text.trim_end().trim_end_matches('개'), |(number, _)| number)
 }
 

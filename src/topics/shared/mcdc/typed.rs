@@ -38,8 +38,16 @@ pub fn read_vectors(
     let text = written.replace("<->", " ").replace("=>", "→");
     let text = if text.contains('<') { text } else { text.replace("->", "→") };
     let letters = vec![None; conditions.len()];
-    let mut reader =
-        Reader { written, conditions, tests, wanted, letters, vectors: vec![], last: Last::Other };
+    let mut reader = Reader {
+        written,
+        conditions,
+        tests,
+        wanted,
+        letters,
+        vectors: vec![],
+        last: Last::Other,
+        is_chain: false,
+    };
     let (mut rest, mut labelled) = (text.trim_start(), None);
     while let Some(first) = rest.chars().next() {
         if let Some((condition, after)) = reader.label(rest) {
@@ -50,6 +58,7 @@ pub fn read_vectors(
         } else {
             let word;
             (word, rest) = rest.split_at(rest.find(is_separator).unwrap_or(rest.len()));
+            reader.is_chain |= matches!(reader.last, Last::Dash(_)) && rest.trim_start().starts_with(DASHES);
             // In `TTF → T F F`, what follows the arrow is a vector and not an outcome.
             let next = rest.split(is_separator).find(|word| !word.is_empty());
             if read_truth(word).and(next.and_then(read_truth)).is_some() {
@@ -85,6 +94,8 @@ struct Reader<'a> {
     written: &'a str,
     wanted: Wanted,
     last: Last<'a>,
+    /// Whether dashes join more than two words here, which makes them a list.
+    is_chain: bool,
     conditions: &'a [String],
     tests: &'a [(String, Vector)],
     /// Those of the vector that is under way.
@@ -109,6 +120,7 @@ impl<'a> Reader<'a> {
     }
 
     fn pass(&mut self, separator: char) {
+        self.is_chain = false;
         self.last = match self.last {
             Last::Whole(_) | Last::Arrow if "→⇒(".contains(separator) => Last::Arrow,
             _ => Last::Other,
@@ -133,7 +145,9 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         if is_apart && let Some(vector) = self.whole(word)? {
-            if let Last::Dash(before) = last {
+            if let Last::Dash(before) = last
+                && !self.is_chain
+            {
                 self.add_between(before, word)?;
             }
             self.vectors.push(vector);
